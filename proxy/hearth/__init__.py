@@ -1,0 +1,1 @@
+"""Web search that knows you, without the search engine knowing you."""

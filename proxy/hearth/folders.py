@@ -1,0 +1,59 @@
+"""Where Hearth keeps things."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import platformdirs
+
+
+@dataclass(frozen=True)
+class Folders:
+    settings: Path
+    data: Path
+
+    @classmethod
+    def of_user(cls) -> "Folders":
+        if home := os.environ.get("HEARTH_HOME"):
+            return cls.under(Path(home).expanduser().absolute())
+        # Windows and macOS have one folder for both, so the data gets a subfolder.
+        return cls(
+            platformdirs.user_config_path("hearth", appauthor=False),
+            platformdirs.user_data_path("hearth", appauthor=False) / "profile",
+        )
+
+    @classmethod
+    def under(cls, home: Path) -> "Folders":
+        return cls(home, home)
+
+    @property
+    def config(self) -> Path:
+        return self.settings / "config.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.data / "hearth.db"
+
+    def create(self) -> None:
+        for folder in (self.settings, self.data):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def bundled(name: str) -> Path:
+    """A data folder that a wheel holds inside the package, and a checkout at its root."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parents[1] / name
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file with an owner-only one, so that a crash leaves the old or the new."""
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+        try:
+            draft.write(content)
+            draft.flush()
+            os.fsync(draft.fileno())
+            draft.close()
+            Path(draft.name).replace(path)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)

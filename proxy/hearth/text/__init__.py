@@ -1,0 +1,1 @@
+"""Words, addresses and sentence vectors."""

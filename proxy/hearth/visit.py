@@ -1,0 +1,20 @@
+"""The one record through which Hearth learns: from files, browsers, the extension and clicks."""
+
+from datetime import datetime
+from typing import Annotated
+
+import msgspec
+
+
+class Visit(msgspec.Struct, omit_defaults=True):
+    """One view of a page, or a bookmark of it. The same URL at the same time is one visit."""
+
+    url: str
+    title: str | None = None
+    text: str | None = None
+    visited_at: datetime | None = None
+    referrer: str | None = None
+    query: str | None = None  # the search that led here
+    seconds: Annotated[float, msgspec.Meta(ge=0)] | None = None  # time on the page
+    links: tuple[str, ...] = ()  # addresses that the page links to; only their sites are kept
+    bookmark: bool = False  # marks the page, and is not itself a visit
