@@ -1,0 +1,161 @@
+"""Heat diffusion on a weighted graph (Ma, King and Lyu, 2012).
+
+With T the step that hands each node's heat to its neighbours, the heat after one unit of time is
+exp(α(T - I))·f = Σ Poisson(k; α)·Tᵏ·f: that of a walk of random, and usually short, length.
+So on a large graph only the frontier around the sources needs to be touched.
+"""
+
+import math
+from collections.abc import Hashable, Mapping
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Vector = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Node = TypeVar("Node", bound=Hashable)
+
+MAX_ALPHA = 100.0
+SMALL_GRAPH = 50_000  # edges; up to here, whole steps cost less than tracking a frontier
+LEAST_FLOW = 2e-5  # the frontier ends where an edge would carry less of the sources' heat
+LONG_WALKS = 1e-9  # the share of walks that is cut short
+
+
+class HeatGraph:
+    """`edges[i, j]` is the weight of i → j; a symmetric matrix is an undirected graph.
+
+    Self-loops are ignored, and a node with no way out keeps its heat.
+    """
+
+    def __init__(self, edges: "sparse.csr_array[Any] | sparse.coo_array[Any]") -> None:
+        rows = edges.tocsr()
+        self.size = rows.shape[0]
+        if rows.shape[1] != self.size or not np.all(np.isfinite(rows.data) & (rows.data >= 0)):
+            raise ValueError("Edges must be a square matrix of finite weights, none negative.")
+        self._degrees = np.diff(rows.indptr)
+        senders = np.repeat(np.arange(self.size), self._degrees)
+        weights = np.where(senders == rows.indices, 0.0, rows.data)
+        outflow = np.bincount(senders, weights, self.size)
+        self._keeps = outflow == 0
+        shares = weights / np.where(self._keeps, 1.0, outflow)[senders]
+        self._flow = sparse.csc_array((shares, rows.indices, rows.indptr), shape=rows.shape)
+
+    def diffuse(
+        self, sources: Mapping[int, float], alpha: float = 1.0, gamma: float = 1.0
+    ) -> Vector:
+        """Every node's heat, starting from `sources`, whose heat may be negative.
+
+        `alpha` is the conductivity. With `gamma` below 1, that share of the flow follows edges
+        and the rest jumps to a random node. On a large graph, faint flows are left out.
+        """
+        if gamma == 1 and self._flow.nnz > SMALL_GRAPH:
+            nodes = np.fromiter(sources, np.intp)
+            return self._diffuse_frontier(nodes, np.fromiter(sources.values(), float), alpha)
+        heat = np.zeros(self.size)
+        heat[list(sources)] = list(sources.values())
+        return self.diffuse_exactly(heat, alpha, gamma)
+
+    def diffuse_exactly(self, heat: Vector, alpha: float = 1.0, gamma: float = 1.0) -> Vector:
+        """Like `diffuse`, from every node's starting heat, and with nothing left out."""
+        if not 0 <= gamma <= 1:
+            raise ValueError("Gamma must be between 0 and 1.")
+        jump = (1 - gamma) * heat.sum() / max(self.size, 1)
+        total = np.zeros(self.size)
+        for chance in _walk_lengths(alpha):
+            total += chance * heat
+            heat = gamma * (self._flow @ heat + self._keeps * heat) + jump
+        return total
+
+    def _diffuse_frontier(self, nodes: Indices, heat: Vector, alpha: float) -> Vector:
+        total, slots = np.zeros(self.size), np.empty(self.size, np.intp)
+        least_flow, walking = LEAST_FLOW * np.abs(heat).sum(), 1.0
+        for chance in _walk_lengths(alpha):
+            keeps = self._keeps[nodes]
+            total[nodes] += heat * np.where(keeps, walking, chance)
+            walking -= chance
+            moves = ~keeps & (walking * np.abs(heat) > least_flow * self._degrees[nodes])
+            if not moves.any():
+                break
+            nodes, heat = _merge(*self._send(nodes[moves], heat[moves]), slots)
+        return total
+
+    def _send(self, nodes: Indices, heat: Vector) -> tuple[Indices, Vector]:
+        """The far end of every edge out of `nodes`, and the heat that the edge carries."""
+        degrees = self._degrees[nodes]
+        ends = np.cumsum(degrees)
+        edges = np.arange(ends[-1]) + np.repeat(self._flow.indptr[nodes + 1] - ends, degrees)
+        receivers = self._flow.indices[edges].astype(np.intp)
+        return receivers, self._flow.data[edges] * np.repeat(heat, degrees)
+
+
+class Graph(Generic[Node]):
+    """A graph built edge by edge over any hashable names. Repeated edges add up."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Node, int] = {}
+        self._names: list[Node] = []
+        self._senders: list[int] = []
+        self._receivers: list[int] = []
+        self._weights: list[float] = []
+        self._kernel: HeatGraph | None = None
+
+    def __contains__(self, name: Node) -> bool:
+        return name in self._numbers
+
+    def add_edge(self, sender: Node, receiver: Node, weight: float = 1.0) -> None:
+        """Let heat flow one way."""
+        self._senders.append(self._number(sender))
+        self._receivers.append(self._number(receiver))
+        self._weights.append(weight)
+        self._kernel = None
+
+    def connect(self, one: Node, other: Node, weight: float = 1.0) -> None:
+        """Let heat flow both ways."""
+        self.add_edge(one, other, weight)
+        self.add_edge(other, one, weight)
+
+    def diffuse(
+        self, sources: Mapping[Node, float], alpha: float = 1.0, gamma: float = 1.0
+    ) -> dict[Node, float]:
+        """The nodes that heat or cold reached, hottest first. Unknown sources are ignored."""
+        known = {self._numbers[name]: heat for name, heat in sources.items() if name in self}
+        if not known:
+            return {}
+        heat = self._built().diffuse(known, alpha, gamma)
+        reached = np.flatnonzero(heat)
+        reached = reached[np.argsort(-heat[reached], kind="stable")]
+        return {self._names[node]: float(heat[node]) for node in reached.tolist()}
+
+    def _number(self, name: Node) -> int:
+        if name not in self._numbers:
+            self._numbers[name] = len(self._names)
+            self._names.append(name)
+        return self._numbers[name]
+
+    def _built(self) -> HeatGraph:
+        if self._kernel is None:
+            size = len(self._names)
+            edges = (np.array(self._weights), (self._senders, self._receivers))
+            self._kernel = HeatGraph(sparse.csr_array(edges, shape=(size, size)))
+        return self._kernel
+
+
+def _walk_lengths(alpha: float) -> list[float]:
+    """The chance that a walk takes 0, 1, 2, … steps."""
+    if not 0 <= alpha <= MAX_ALPHA:
+        raise ValueError(f"Alpha must be between 0 and {MAX_ALPHA:g}.")
+    chances = [math.exp(-alpha)]
+    while 1 - sum(chances) > LONG_WALKS:
+        chances.append(chances[-1] * alpha / len(chances))
+    return chances
+
+
+def _merge(nodes: Indices, heat: Vector, slots: Indices) -> tuple[Indices, Vector]:
+    """Add up the heat of repeated nodes without sorting; `slots` is scratch space, one per node."""
+    positions = np.arange(len(nodes))
+    slots[nodes] = positions
+    chosen = slots[nodes]
+    distinct = chosen == positions
+    return nodes[distinct], np.bincount(chosen, heat, len(nodes))[distinct].astype(np.float64)
