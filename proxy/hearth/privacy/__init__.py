@@ -1,0 +1,1 @@
+"""What an engine may be told: generalisation, risk and the budget."""
