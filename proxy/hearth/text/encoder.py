@@ -7,12 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from hearth.errors import HearthError
-
-Vectors = NDArray[np.float32]
+from hearth.text.vectors import Vectors
 
 MAX_TOKENS = 128
 _MAX_CHARACTERS = 8 * MAX_TOKENS  # the tokenizer reads all it is given before it truncates

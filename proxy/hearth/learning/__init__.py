@@ -1,0 +1,1 @@
+"""From visits to a profile: intake, import, the background learner, forgetting."""

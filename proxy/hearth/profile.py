@@ -1,0 +1,86 @@
+"""One user's open profile: what every part of Hearth is handed."""
+
+import hashlib
+import os
+import threading
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from hearth.config import ConfigFile
+from hearth.errors import HearthError
+from hearth.folders import Folders
+from hearth.store import Database, marks
+from hearth.store.keys import open_database
+from hearth.topics import Classifier, Policy, Taxonomy
+
+if TYPE_CHECKING:
+    from hearth.text.encoder import Encoder
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The encoder, with the classifier built on it."""
+
+    encoder: "Encoder"
+    classifier: Classifier
+    version: str  # changes when vectors or filing would
+
+
+class Profile:
+    def __init__(self, folders: Folders, db: Database) -> None:
+        self.folders = folders
+        self.db = db
+        self.config = ConfigFile(folders.config)
+        self.reader_problem: str | None = None
+        self._reader: Reader | None = None
+        self._loading = threading.Lock()
+
+    @classmethod
+    def open(cls, folders: Folders | None = None, passphrase: str | None = None) -> "Profile":
+        folders = folders or Folders.of_user()
+        passphrase = passphrase or os.environ.get("HEARTH_PASSPHRASE")
+        return cls(folders, open_database(folders, passphrase))
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        return _taxonomy()
+
+    @property
+    def reader(self) -> Reader | None:
+        """Loaded on first use. None when there is no model, and `reader_problem` says why."""
+        with self._loading:
+            if self._reader is None and self.reader_problem is None:
+                config = self.config.read()
+                try:
+                    self._reader = load_reader(config.ranking.model, config.network.socks)
+                except HearthError as error:
+                    self.reader_problem = str(error)
+            return self._reader
+
+    def policy(self) -> Policy:
+        return Policy(self.taxonomy, marks.read(self.db))
+
+    def topic_of_query(self, text: str) -> str | None:
+        if self.reader is None:
+            return None
+        return self.reader.classifier.file_query(text, self.reader.encoder.encode_one(text))
+
+    def close(self) -> None:
+        self.db.close()
+
+
+@cache
+def load_reader(model: str, socks: str | None = None) -> Reader:
+    from hearth.net.model import assets_folder, fetch_model, find_model
+    from hearth.text.encoder import Encoder
+
+    files = find_model(model) or fetch_model(model, socks)
+    with files.model.open("rb") as weights:
+        fingerprint = hashlib.file_digest(weights, "sha256").hexdigest()[:8]
+    encoder = Encoder(files.model, files.tokenizer)
+    classifier = Classifier(_taxonomy(), encoder, assets_folder() / fingerprint)
+    return Reader(encoder, classifier, f"{fingerprint}-{classifier.version[:8]}")
+
+
+_taxonomy = cache(Taxonomy.load)

@@ -1,0 +1,151 @@
+"""The encrypted database: connections, transactions and format migrations."""
+
+import json
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import sqlcipher3
+
+from hearth.errors import StorageError
+
+# formats/N.sql turns format N - 1 into format N. A released file never changes.
+FORMATS = sorted((Path(__file__).parent / "formats").glob("*.sql"), key=lambda sql: int(sql.stem))
+
+_BUSY_SECONDS = 30
+_CAUSES = {
+    "SQLITE_FULL": "The disk that holds {} is full; free some space. Nothing saved was lost.",
+    "SQLITE_IOERR": "{} could not be read or written; check the disk and its free space.",
+    "SQLITE_READONLY": "{} is read-only; check the folder's permissions.",
+    "SQLITE_CANTOPEN": "{} cannot be opened; check the folder's permissions.",
+    "SQLITE_BUSY": "Another program is keeping {} locked; try again when it is done.",
+    "SQLITE_CORRUPT": "{} is damaged and was left as it is; `hearth restore` reads a backup.",
+}
+
+
+class WrongKeyError(StorageError):
+    """The key does not open the file, which is also how a damaged first page looks."""
+
+
+class Version(NamedTuple):
+    revision: int
+    epoch: int
+
+
+class Database:
+    """Gives each thread its own connection, so that reading never waits for the learner.
+
+    A list, set or tuple is passed to SQL as JSON, for `IN (SELECT value FROM json_each(?))`.
+    """
+
+    def __init__(self, path: Path, key: bytes, salt: bytes) -> None:
+        self.path = path
+        self._raw_key = f"x'{key.hex()}{salt.hex()}'"
+        self._local = threading.local()
+        self._connections: list[sqlcipher3.Connection] = []
+        try:
+            self._migrate()
+        except StorageError:
+            self.close()
+            raise
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        with self._explained():
+            return list(self._execute(sql, parameters))
+
+    def stream(self, sql: str, *parameters: object) -> Iterator[Any]:
+        with self._explained():
+            yield from self._execute(sql, parameters)
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        rows = self.rows(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def run(self, sql: str, *parameters: object) -> int:
+        """Returns the number of rows changed."""
+        with self._explained():
+            return int(self._execute(sql, parameters).rowcount)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Holds the write lock from the start, so what is read inside is still true at the end."""
+        with self._explained():
+            connection = self._connection()
+        if connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            if connection.in_transaction:
+                connection.rollback()
+
+    @contextmanager
+    def change(self) -> Iterator[int]:
+        """A transaction that can alter rankings. Yields the new revision."""
+        with self.transaction():
+            yield self.value("UPDATE version SET revision = revision + 1 RETURNING revision")
+
+    def version(self) -> Version:
+        return Version(*self.rows("SELECT revision, epoch FROM version")[0])
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+
+    def _execute(self, sql: str, parameters: tuple[object, ...]) -> sqlcipher3.Cursor:
+        bound = [
+            json.dumps(list(value)) if isinstance(value, list | set | tuple) else value
+            for value in parameters
+        ]
+        return self._connection().execute(sql, bound)
+
+    def _connection(self) -> sqlcipher3.Connection:
+        if not hasattr(self._local, "connection"):
+            connection = sqlcipher3.connect(
+                self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._connections.append(connection)
+            if not connection.execute("PRAGMA cipher_version").fetchone():
+                raise StorageError("This build of SQLite cannot encrypt; reinstall sqlcipher3.")
+            connection.executescript(f"""
+                PRAGMA cipher_log_level = NONE;
+                PRAGMA key = "{self._raw_key}";
+                PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = FULL;
+                PRAGMA foreign_keys = ON;
+                PRAGMA secure_delete = ON;
+                PRAGMA temp_store = MEMORY;
+            """)
+            self._local.connection = connection
+        return self._local.connection
+
+    def _migrate(self) -> None:
+        found = self.value("PRAGMA user_version")
+        if found > len(FORMATS):
+            raise StorageError(f"{self.path} was written by a newer Hearth; upgrade to open it.")
+        for number, script in enumerate(FORMATS[found:], start=found + 1):
+            steps = script.read_text(encoding="utf-8")
+            with self._explained():
+                self._connection().executescript(
+                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {number}; COMMIT;"
+                )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlcipher3.DatabaseError as error:
+            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if code == "SQLITE_NOTADB":
+                raise WrongKeyError(_CAUSES["SQLITE_CORRUPT"].format(self.path)) from None
+            if code in _CAUSES:
+                raise StorageError(_CAUSES[code].format(self.path)) from None
+            raise

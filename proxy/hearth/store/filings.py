@@ -1,0 +1,103 @@
+"""The learner's queue, and what it writes for each page."""
+
+from typing import NamedTuple
+
+from hearth.store import history
+from hearth.store.database import Database
+
+
+class Occasion(NamedTuple):
+    at: float
+    seconds: float | None
+    from_search: bool
+
+
+class Unlearned(NamedTuple):
+    id: int
+    changes: int
+    url: str
+    title: str
+    text: str
+    added_at: float
+    bookmarked: bool
+    rating: int | None
+    chosen_topic: str | None
+    former_topic: str | None
+    visits: list[Occasion]
+
+
+class Filing(NamedTuple):
+    topic: str | None
+    worth: float
+    last_at: float
+    title_terms: list[str]
+    text_terms: list[str]
+    vector: bytes | None
+
+
+def unlearned(db: Database, limit: int) -> list[Unlearned]:
+    """Newest first, so that what was just read does not wait behind a long import."""
+    rows = db.rows(
+        """SELECT id, changes, pages.url, title, coalesce(text, ''), added_at,
+                  bookmarked_at IS NOT NULL, rating, chosen_topic, topic
+           FROM pending CROSS JOIN pages ON id = pending.page_id
+           LEFT JOIN page_texts ON page_texts.page_id = id
+           LEFT JOIN filings ON filings.page_id = id
+           LEFT JOIN opinions USING (site, key)
+           ORDER BY pending.page_id DESC LIMIT ?""",
+        limit,
+    )
+    return [Unlearned._make((*row, _occasions(db, row[0]))) for row in rows]
+
+
+def save(db: Database, page: Unlearned, filing: Filing, reader: str, revision: int) -> None:
+    """Write inside the caller's transaction, unless the page was forgotten meanwhile."""
+    if not db.value("SELECT 1 FROM pages WHERE id = ?", page.id):
+        return
+    db.run(
+        "INSERT OR REPLACE INTO filings VALUES (?, ?, ?, ?, ?, ?)",
+        *(page.id, revision, reader, filing.topic, filing.worth, filing.last_at),
+    )
+    if filing.vector is None:
+        db.run("DELETE FROM page_vectors WHERE page_id = ?", page.id)
+    else:
+        db.run("INSERT OR REPLACE INTO page_vectors VALUES (?, ?)", page.id, filing.vector)
+    indexed = " ".join(filing.title_terms), " ".join(filing.text_terms)
+    if db.rows("SELECT title, text FROM page_terms WHERE rowid = ?", page.id) != [indexed]:
+        db.run(
+            "INSERT OR REPLACE INTO page_terms (rowid, title, text) VALUES (?, ?, ?)",
+            page.id,
+            *indexed,
+        )
+    db.run("DELETE FROM pending WHERE page_id = ? AND changes = ?", page.id, page.changes)
+
+
+def queue_outdated(db: Database, reader: str) -> None:
+    """Have all that another model or taxonomy filed learned again."""
+    outdated = db.column("SELECT page_id FROM filings WHERE reader != ?", reader)
+    with db.transaction():
+        still_here = "SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?))"
+        history.queue(db, db.column(still_here, outdated))
+        db.run("UPDATE queries SET reader = NULL WHERE reader != ?", reader)
+
+
+def move(db: Database, key: str, topic: str) -> bool:
+    """File a page where the user says. It takes effect at once, as it may be a move under seal."""
+    with db.change() as revision:
+        page_id = db.value(
+            "UPDATE pages SET chosen_topic = ? WHERE key = ? RETURNING id", topic, key
+        )
+        if page_id is None:
+            return False
+        db.run(
+            "UPDATE filings SET topic = ?, revision = ? WHERE page_id = ?", topic, revision, page_id
+        )
+        history.queue(db, [page_id])
+        return True
+
+
+def _occasions(db: Database, page_id: int) -> list[Occasion]:
+    rows = db.rows(
+        "SELECT at, seconds, query_id IS NOT NULL FROM visits WHERE page_id = ?", page_id
+    )
+    return [Occasion(*row) for row in rows]

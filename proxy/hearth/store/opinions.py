@@ -1,0 +1,34 @@
+"""The user's ratings and notes, on whole sites and on single pages."""
+
+from typing import NamedTuple
+
+from hearth.store import history
+from hearth.store.database import Database
+
+
+class Opinion(NamedTuple):
+    key: str  # the page's key, or "" for the whole site
+    site: str
+    url: str | None
+    rating: int | None
+    note: str
+    at: float
+
+
+def read(db: Database) -> list[Opinion]:
+    return [Opinion(*row) for row in db.rows("SELECT * FROM opinions ORDER BY at DESC")]
+
+
+def find(db: Database, site: str, key: str = "") -> Opinion | None:
+    rows = db.rows("SELECT * FROM opinions WHERE site = ? AND key = ?", site, key)
+    return Opinion(*rows[0]) if rows else None
+
+
+def write(db: Database, opinion: Opinion) -> None:
+    """An opinion with neither rating nor note is removed."""
+    with db.change():
+        db.run("DELETE FROM opinions WHERE site = ? AND key = ?", opinion.site, opinion.key)
+        if opinion.rating is not None or opinion.note:
+            db.run("INSERT INTO opinions VALUES (?, ?, ?, ?, ?, ?)", *opinion)
+        rated = db.column("SELECT id FROM pages WHERE key = ? AND query_id IS NULL", opinion.key)
+        history.queue(db, rated)  # a rating changes what the page is worth

@@ -1,0 +1,88 @@
+"""Reading the pages that have been learned."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from hearth.store.database import Database
+from hearth.store.fulltext import matching
+
+# Only the newest matches are looked at, so a common word costs the same in any size of history.
+_NEWEST_MATCHES = 400
+
+_PAGE = """SELECT id, key, url, site, title, coalesce(substr(text, 1, 600), ''), topic, last_at
+           FROM pages JOIN filings ON filings.page_id = id
+           LEFT JOIN page_texts ON page_texts.page_id = id"""
+
+
+class Page(NamedTuple):
+    id: int
+    key: str
+    url: str
+    site: str
+    title: str
+    text: str  # its opening
+    topic: str | None
+    last_at: float
+
+
+def by_key(db: Database, keys: Collection[str]) -> dict[str, Page]:
+    rows = db.rows(f"{_PAGE} WHERE key IN (SELECT value FROM json_each(?))", list(keys))
+    return {page.key: page for page in map(Page._make, rows)}
+
+
+def by_id(db: Database, ids: list[int]) -> list[Page]:
+    """In the order asked for."""
+    rows = db.rows(f"{_PAGE} WHERE id IN (SELECT value FROM json_each(?))", ids)
+    found = {page.id: page for page in map(Page._make, rows)}
+    return [found[page_id] for page_id in ids if page_id in found]
+
+
+def filed_under(db: Database, topics: Collection[str], limit: int, offset: int = 0) -> list[Page]:
+    """Newest first."""
+    ids = db.column(
+        """SELECT page_id FROM filings WHERE topic IN (SELECT value FROM json_each(?))
+           ORDER BY last_at DESC LIMIT ? OFFSET ?""",
+        *(list(topics), limit, offset),
+    )
+    return by_id(db, ids)
+
+
+def containing(
+    db: Database,
+    terms: list[str],
+    *,
+    hidden_topics: Collection[str] = (),
+    since: float = 0,
+    limit: int,
+    offset: int = 0,
+) -> list[Page]:
+    """Pages with all the terms, best match first."""
+    ids = db.column(
+        """SELECT page_id FROM (
+               SELECT page_id, bm25(page_terms, 4, 1) AS score
+               FROM page_terms CROSS JOIN filings ON page_id = page_terms.rowid
+               WHERE page_terms MATCH ? AND last_at >= ?
+                 AND coalesce(topic, '') NOT IN (SELECT value FROM json_each(?))
+               ORDER BY page_terms.rowid DESC LIMIT ?
+           ) ORDER BY score, page_id DESC LIMIT ? OFFSET ?""",
+        *(matching(terms), since, list(hidden_topics)),
+        *(max(_NEWEST_MATCHES, 10 * limit), limit, offset),
+    )
+    return by_id(db, ids)
+
+
+def count_by_topic(db: Database) -> dict[str, int]:
+    return dict(db.rows("SELECT topic, count(*) FROM filings WHERE topic NOT NULL GROUP BY topic"))
+
+
+def count_containing(db: Database, terms: list[str], topics: Collection[str]) -> Counter[str]:
+    """Per given topic, the pages with all the terms. Other topics' pages take no part at all."""
+    return Counter(
+        db.column(
+            """SELECT topic FROM page_terms CROSS JOIN filings ON page_id = page_terms.rowid
+               WHERE page_terms MATCH ? AND +topic IN (SELECT value FROM json_each(?))
+               ORDER BY page_terms.rowid DESC LIMIT ?""",
+            *(matching(terms), list(topics), _NEWEST_MATCHES),
+        )
+    )

@@ -1,0 +1,55 @@
+"""The user's past searches."""
+
+from typing import NamedTuple
+
+from hearth.store.database import Database
+from hearth.text.terms import fold, terms
+
+
+class PastQuery(NamedTuple):
+    id: int
+    text: str
+    topic: str | None
+
+
+def key_of(text: str) -> str:
+    return " ".join(fold(text).split())
+
+
+def add(db: Database, text: str, at: float) -> int:
+    return int(
+        db.value(
+            """INSERT INTO queries (key, text, last_at) VALUES (?, ?, ?)
+               ON CONFLICT DO UPDATE SET last_at = max(last_at, excluded.last_at) RETURNING id""",
+            *(key_of(text), text, at),
+        )
+    )
+
+
+def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:
+    """Newest first. One that is not filed yet might be sealed, so it waits."""
+    start = key_of(prefix) + " " * prefix[-1:].isspace()
+    rows = db.rows(
+        """SELECT id, text, topic FROM queries
+           WHERE key >= ?1 AND key < ?1 || char(1114111) AND +reader IS NOT NULL
+           ORDER BY last_at DESC LIMIT ?2""",
+        start,
+        limit,
+    )
+    return [PastQuery(*row) for row in rows]
+
+
+def unlearned(db: Database, limit: int) -> list[PastQuery]:
+    rows = db.rows("SELECT id, text, topic FROM queries WHERE reader IS NULL LIMIT ?", limit)
+    return [PastQuery(*row) for row in rows]
+
+
+def file(db: Database, query: PastQuery, reader: str) -> None:
+    if db.run(
+        "UPDATE queries SET topic = ?, reader = ? WHERE id = ?", query.topic, reader, query.id
+    ):
+        db.run(
+            "INSERT OR REPLACE INTO query_terms (rowid, text) VALUES (?, ?)",
+            query.id,
+            " ".join(terms(query.text)),
+        )

@@ -1,0 +1,17 @@
+"""Unit vectors, and the one-byte-a-dimension form in which they are stored."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+# No component of a sentence vector comes near 127 / 400, so a fixed scale loses next to nothing.
+SCALE = 400.0
+
+
+def quantise(vectors: Vectors) -> NDArray[np.int8]:
+    return np.clip(np.rint(vectors * SCALE), -127, 127).astype(np.int8)
+
+
+def restore(quantised: NDArray[np.int8]) -> Vectors:
+    return quantised.astype(np.float32) / np.float32(SCALE)
