@@ -1,0 +1,68 @@
+"""The user's graph of sites, joined by searches, referrers and links."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+from hearth.heat.kernel import HeatGraph
+from hearth.store import Database, graph
+
+MAX_EDGES = 100_000  # of each kind
+LINK_WEIGHT = 0.25  # a link that was only seen, against one that was followed
+HOTTEST = 500
+
+
+class Edges(msgspec.Struct, frozen=True):
+    """The graph as it is kept. A node is a site, or the id of a query."""
+
+    nodes: list[str | int] = []
+    senders: list[int] = []
+    receivers: list[int] = []
+    weights: list[float] = []
+
+
+def read_edges(db: Database) -> Edges:
+    numbers: dict[str | int, int] = {}
+    senders, receivers, weights = [], [], []
+    for one, other, weight in _connections(db):
+        senders.append(numbers.setdefault(one, len(numbers)))
+        receivers.append(numbers.setdefault(other, len(numbers)))
+        weights.append(weight)
+    return Edges(list(numbers), senders, receivers, weights)
+
+
+def _connections(db: Database) -> Iterator[tuple[str | int, str, float]]:
+    """Counts are damped, so that a daily habit does not drown every other edge."""
+    for one, other, times in [*graph.clicks(db, MAX_EDGES), *graph.referrals(db, MAX_EDGES)]:
+        yield one, other, math.log1p(times)
+    for one, other, times in graph.links(db, MAX_EDGES):
+        yield one, other, LINK_WEIGHT * math.log1p(times)
+
+
+class SiteGraph:
+    def __init__(self, edges: Edges) -> None:
+        self._nodes = edges.nodes
+        self._numbers = {node: number for number, node in enumerate(edges.nodes)}
+        size = len(edges.nodes)
+        one_way = sparse.csr_array(
+            (np.array(edges.weights), (edges.senders, edges.receivers)), shape=(size, size)
+        )
+        both_ways = sparse.csr_array(one_way + one_way.T)
+        self._kernel = HeatGraph(both_ways)
+        self._damping = np.maximum(np.diff(both_ways.indptr), 1) ** -0.25
+
+    def diffuse(self, sources: Mapping[str, float]) -> dict[str, float]:
+        """The sites that the most heat or cold reaches, hottest first."""
+        # A site that is not in the graph yet loses as much as one that is.
+        heat = {s: amount / math.e for s, amount in sources.items() if s not in self._numbers}
+        known = {self._numbers[s]: amount for s, amount in sources.items() if s in self._numbers}
+        if known:
+            spread = self._kernel.diffuse(known) * self._damping  # or hubs are hot for any query
+            reached = np.flatnonzero(spread)
+            for number in reached[np.argsort(-np.abs(spread[reached]), kind="stable")[:HOTTEST]]:
+                if isinstance(site := self._nodes[number], str):
+                    heat[site] = float(spread[number])
+        return dict(sorted(heat.items(), key=lambda item: (-item[1], item[0])))
