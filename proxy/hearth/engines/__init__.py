@@ -1,0 +1,22 @@
+"""Outside search engines: one file each, with paging, deadlines and cool-down shared."""
+
+from hearth.engines.adapter import Kind
+from hearth.engines.engine import KINDS, Engine
+from hearth.engines.errors import EngineError, Failure
+from hearth.engines.model import Category, Query, Result, TimeRange
+from hearth.engines.source import BeforeRequest, Paging, Source
+
+__all__ = [
+    "KINDS",
+    "BeforeRequest",
+    "Category",
+    "Engine",
+    "EngineError",
+    "Failure",
+    "Kind",
+    "Paging",
+    "Query",
+    "Result",
+    "Source",
+    "TimeRange",
+]
