@@ -41,8 +41,7 @@ class Tree:
         return frozenset(step for node in nodes for step in self.paths[node])
 
     def common_ancestor(self, nodes: Iterable[str]) -> str:
-        levels = zip(*(self.paths[node] for node in nodes), strict=False)
-        return [level[0] for level in levels if len(set(level)) == 1][-1]
+        return max(set.intersection(*(set(self.paths[node]) for node in nodes)), key=len)
 
 
 @lru_cache(maxsize=1)
