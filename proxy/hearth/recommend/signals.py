@@ -1,0 +1,74 @@
+"""Four views of which items go with a set of items.
+
+Each takes a taste, which is one weight per item, and is a few passes over the sparse
+user-by-item matrix. Nothing item-by-item is ever stored, so memory follows the number of pairs.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+
+from hearth.heat import HeatGraph
+from hearth.heat.kernel import Indices, Vector
+from hearth.recommend.matrix import Matrix, best
+
+RIDGE = 0.5  # as a share of a typical diagonal entry, so that it suits any amount of data
+RIDGE_STEPS = 8  # more steps of conjugate gradients no longer change the top of the list
+NEIGHBOUR_FOCUS = 4  # the power of similarity that a user's vote is weighed by
+FAINT = 0.05  # a signal counts by its logarithm down to this share of its strongest value
+RARE = 0.001  # the same for popularity
+
+
+class Signals:
+    """`chosen[user, item]` is 1 where the user chose the item."""
+
+    def __init__(self, chosen: Matrix) -> None:
+        self._chosen, self._choosers = chosen, chosen.T.tocsr()
+        self.popularity: Vector = np.maximum(np.diff(self._choosers.indptr), 1.0)
+        self._item_norms = np.sqrt(self.popularity)
+        self._user_norms = np.sqrt(np.maximum(np.diff(chosen.indptr), 1.0))
+        self._rarity = self.popularity**-0.25  # sharing a rare item says more about a taste
+        self._ridge = RIDGE * (self.popularity**1.5).sum() / max(chosen.nnz, 1)
+        self._graph = HeatGraph(sparse.block_array([[None, chosen.T], [chosen, None]]).tocsr())
+
+    def similarity(self, taste: Vector) -> Vector:
+        """Item-to-item filtering: the sum of an item's cosines with the items of the taste."""
+        return self._together(taste / self._item_norms) / self._item_norms
+
+    def heat(self, taste: Vector) -> Vector:
+        """Diffusion from the taste, through the users who share it, to their other items."""
+        sources = {item: taste[item] / self._rarity[item] for item in np.flatnonzero(taste).tolist()}
+        return self._graph.diffuse(sources)[: len(taste)] * self._rarity
+
+    def neighbours(self, taste: Vector) -> Vector:
+        """A vote among users, in which the most alike have nearly all the say."""
+        likeness = self._chosen @ (taste * self._rarity) / self._user_norms
+        return self._choosers @ np.maximum(likeness, 0) ** NEIGHBOUR_FOCUS
+
+    def regression(self, taste: Vector) -> Vector:
+        """Ridge regression of each item on the others, which counts overlapping evidence once.
+
+        This is the idea of EASE (Steck, 2019), solved for one taste rather than by inversion.
+        """
+
+        def gram(weights: Vector) -> Vector:
+            return self._rarity * self._together(self._rarity * weights) + self._ridge * weights
+
+        system = LinearOperator((len(taste), len(taste)), matvec=gram, dtype=np.float64)
+        solution, _ = cg(system, taste * self._rarity, maxiter=RIDGE_STEPS)
+        return -solution * self._item_norms
+
+    def shortlist(self, taste: Vector, count: int) -> tuple[Indices, Vector]:
+        """Promising items outside the taste, and a row of features for each."""
+        views = (self.regression, self.heat, self.similarity, self.neighbours)
+        signals = np.array([view(taste) for view in views]) * (taste == 0)
+        _, heat, similarity, _ = signals
+        supported = (similarity > 0) | ((similarity == 0) & (heat > 0))
+        signals /= np.maximum(np.abs(signals).max(axis=1, keepdims=True), 1e-12)
+        items = best(np.exp(signals.sum(axis=0)) * supported, count)
+        linear = np.vstack([signals[:, items], self.popularity[items] / self.popularity.max()])
+        logarithmic = np.arcsinh(linear / np.array([[FAINT]] * len(views) + [[RARE]]))
+        return items, np.vstack([logarithmic, linear]).T
+
+    def _together(self, weights: Vector) -> Vector:
+        return self._choosers @ (self._chosen @ weights)

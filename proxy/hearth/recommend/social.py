@@ -1,0 +1,71 @@
+"""Social recommendation: heat finds the people close to a user, and their opinions rank items.
+
+Heat flows along trust, and through the items that two people both like. It is never negative, so
+a dislike counts against its item without turning the opinions of others upside down.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+from scipy import sparse
+
+from hearth.heat import HeatGraph
+from hearth.heat.kernel import Vector
+from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tabulate
+
+CONDUCTIVITY = 1.0
+MOST_BACKERS = 3
+
+
+@dataclass(frozen=True)
+class Endorsement(Generic[User, Item]):
+    item: Item
+    heat: float
+    backers: list[User]  # those whose liking counted most, first
+
+
+class SocialRecommender(Generic[User, Item]):
+    """Built from (truster, trusted, weight) and (user, item, opinion), negative for a dislike."""
+
+    def __init__(
+        self,
+        trust: Iterable[tuple[User, User, float]],
+        opinions: Iterable[tuple[User, Item, float]],
+    ) -> None:
+        ties = {(truster, trusted): weight for truster, trusted, weight in trust}
+        views = {(user, item): opinion for user, item, opinion in opinions}
+        self._users = Names([*(user for tie in ties for user in tie), *(user for user, _ in views)])
+        self._items = Names(item for _, item in views)
+        self._by_user = tabulate(views, self._users, self._items)
+        self._by_item = self._by_user.T.tocsr()
+        likes = self._by_user.maximum(0).tocsr()
+        trusts = tabulate(ties, self._users, self._users)
+        edges = sparse.block_array([[_shares(trusts), _shares(likes)], [likes.T, None]])
+        self._graph = HeatGraph(edges.tocsr())
+
+    def recommend(self, user: User, count: int) -> list[Endorsement[User, Item]]:
+        """Items that the user has no opinion of, and those close to them like on balance."""
+        row = self._users.numbers.get(user)
+        if row is None:
+            return []
+        start = np.zeros(self._graph.size)
+        start[row] = 1
+        closeness = self._graph.diffuse_exactly(start, CONDUCTIVITY)[: len(self._users)]
+        heat = self._by_item @ closeness
+        heat[row_of(self._by_user, row)[0]] = 0
+        return [
+            Endorsement(self._items.names[item], float(heat[item]), self._backers(item, closeness))
+            for item in best(heat, count).tolist()
+        ]
+
+    def _backers(self, item: int, closeness: Vector) -> list[User]:
+        users, opinions = row_of(self._by_item, item)
+        backers = users[best(closeness[users] * opinions, MOST_BACKERS)]
+        return [self._users.names[user] for user in backers]
+
+
+def _shares(weights: Matrix) -> Matrix:
+    """Rows scaled to sum to 1, so that a long list of likes cannot drown out trust."""
+    return (sparse.diags_array(1 / np.maximum(weights.sum(axis=1), 1e-12)) @ weights).tocsr()
