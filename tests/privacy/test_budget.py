@@ -20,7 +20,7 @@ def test_an_interest_is_an_unsealed_topic_with_three_pages_of_its_own():
         pytest.param({}, {}, {"B/0/0": 1}, id="an interest"),
         pytest.param({}, {}, {"A/2": 1, "A/2/0": 1}, id="an inner interest, then one below"),
         pytest.param({}, {}, {"B/0": 0.25, "C": 0.25}, id="ancestors"),
-        pytest.param({}, {}, {"B/0": 0.25, "A/0": 2 / 5}, id="a parent of many interests"),
+        pytest.param({}, {}, {"A/0": 2 / 5}, id="a parent of many interests"),
         pytest.param({"B/0/0": 1}, {}, {"B/0/0": 0}, id="a repeat"),
         pytest.param({"B/0/0": 1}, {}, {"B/0": 0.25}, id="a told topic's parent is no repeat"),
         pytest.param({"A/0": 0.25}, {}, {"A/0/0": 1, "A/0/1": 1}, id="under a told parent"),
@@ -132,9 +132,9 @@ def test_no_run_of_hints_names_more_than_the_threshold_share(pages, threshold, w
 
 
 @given(st.dictionaries(topics, st.just(0.25), max_size=6), st.floats(1, 1000))
-def test_raising_one_branch_makes_no_other_interest_cheaper(told, sensitivity):
+def test_raising_one_branch_makes_no_interest_and_no_other_branch_cheaper(told, sensitivity):
     before = budget(told=told)
-    after = budget(told=told, marks={"A": Mark(sensitivity=sensitivity)})
+    after = budget(told=told, marks={"B": Mark(sensitivity=sensitivity)})
     assert after.risk == before.risk
-    for topic in TEN:
+    for topic in [*TEN, "A", "A/0", "C/0"]:
         assert after.charge([topic])[topic] >= before.charge([topic])[topic] - 1e-9

@@ -36,9 +36,10 @@ class Budget:
         self._nameable = self.tree.spanning(self.interests) - {ROOT}
         weights = {self._node(topic): policy.sensitivity(topic) for topic in self.interests}
         self._costs = Costs(self.tree, {leaf: weight for leaf, weight in weights.items() if weight})
+        # The root is no news, and its cost would let one branch's sensitivity discount the others.
+        self._costs.waive(ROOT)
         self._known = Exposure(self._costs)
-        # The root is no news to any engine, so no hint pays for it.
-        self._known.reveal([ROOT, *map(self._node, sorted(self._topics & told.keys()))])
+        self._known.reveal(map(self._node, sorted(self._topics & told.keys())))
 
     @property
     def risk(self) -> float:

@@ -30,6 +30,10 @@ class Costs:
     def __getitem__(self, node: str) -> float:
         return self._cost.get(node, 0.0)
 
+    def waive(self, node: str) -> None:
+        """Makes a node free to show, whatever lies under it."""
+        self._cost[node] = 0.0
+
     def risk(self, nodes: Nodes) -> float:
         """The published per-query measure, from 0 to 1: Risk over the sum of sensitivities."""
         return Exposure(self).reveal(sorted(nodes)) / self.total if self.total else 0.0
