@@ -1,6 +1,7 @@
 """The Netscape bookmark file, which every browser exports."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from lxml import etree
 
@@ -42,8 +43,9 @@ class _LinkCollector:
 
 
 def read_bookmarks(text: str) -> list[Entry]:
-    parser = etree.HTMLParser(target=_LinkCollector(), encoding="utf-8", huge_tree=True)
-    links = etree.fromstring(text.encode(), parser)
+    target: Any = _LinkCollector()  # lxml's types ask for methods that are in fact optional
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+    links: Any = etree.fromstring(text.encode(), parser)
     return oldest_first(_bookmark(link, number) for number, link in enumerate(links, start=1))
 
 

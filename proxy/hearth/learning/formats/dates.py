@@ -70,9 +70,9 @@ def _calendar_time(text: str) -> datetime:
     other = parser.parse(
         plain, default=datetime(2004, 3, 3), tzinfos=_offset, dayfirst=not year_first
     )
-    if one == other:
+    if one == other and str(one.year) in text:  # 26/12/13 could be in either year
         return one
-    if (one.month, one.day) == (other.day, other.month):
+    if one != other and (one.month, one.day) == (other.day, other.month):
         raise HearthError(
             f"{text!r} is ambiguous, as the day or the month may come first; "
             "write it like 2026-12-01."

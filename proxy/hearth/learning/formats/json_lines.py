@@ -60,6 +60,11 @@ def read_list(document: Any) -> Iterator[Entry]:
         yield _entry(record, f"item {number}")
 
 
+def read_request(document: Any) -> Iterator[Entry]:
+    """The same records, saved as the body of `POST /api/visits`."""
+    return read_list(document["visits"])
+
+
 def _lines(file: TextIO) -> Iterator[str | None]:
     """Each line, or None for one too long to hold."""
     while line := file.readline(MAX_LINE_LENGTH + 1):
