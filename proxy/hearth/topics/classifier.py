@@ -1,54 +1,103 @@
-"""Files one text under one topic, or under none."""
+"""Files one text under one topic, or under none.
 
-import io
+Two questions are asked in turn. Might the text be of a sealed subject? All the taxonomy's phrases
+vote on that, and doubt counts as yes. Then, on the side that won, which topic is nearest?
+"""
+
+import hashlib
 from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 
-from hearth.folders import write_whole
-from hearth.text.encoder import Encoder, Vectors
+from hearth.text.encoder import Encoder
 from hearth.text.terms import tidy, words
-from hearth.topics.taxonomy import Taxonomy
+from hearth.text.vectors import Vectors
+from hearth.topics.english import is_english
+from hearth.topics.exemplars import Exemplars
+from hearth.topics.taxonomy import Taxonomy, parent
 
+REVISION = 1  # raise it with any change to filing, so that stored pages are filed again
 PAGE_CHARACTERS = 400
+FEWEST_WORDS = 3  # with fewer, a page's address is read as well
+
+# benchmarks/sealing.py measures what these trade against each other.
+SOFTNESS = 0.06  # a phrase that is nearer by this much has e times the vote
+UNSEALED_WEIGHT = 0.7  # below 1, so that a text near to nothing is not sealed
+SEAL_PAGE_ABOVE = 0.11
+SEAL_QUERY_ABOVE = 0.135
+SEAL_UNREADABLE_ABOVE = 0.2
+LEAST_CLOSENESS = 0.2
+
+# Both keep a reader's pages on one subject together.
+PARENT_WEIGHT = 0.5
+INNER_TOPIC_HANDICAP = 0.05
 
 
 class Classifier:
     def __init__(self, taxonomy: Taxonomy, encoder: Encoder, cache: Path) -> None:
+        """`cache` is the stem of a file name, and must be unique to the encoder's model."""
         self.paths: list[str] = list(taxonomy.topics)
-        self.version: str = f"{cache.name}-{taxonomy.digest}-0"
-        self._sealed = np.array([topic.sealed for topic in taxonomy.topics.values()])
-        file = cache.with_name(f"{self.version}.npy")
-        if not file.exists():
-            means = [encoder.encode(t.examples).mean(axis=0) for t in taxonomy.topics.values()]
-            content = io.BytesIO()
-            np.save(content, means / np.linalg.norm(means, axis=1, keepdims=True))
-            file.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(file, content.getvalue())
-        self.centroids: Vectors = np.load(file)
+        recipe = f"{cache.name} {taxonomy.digest} {REVISION}"
+        self.version: str = hashlib.sha256(recipe.encode()).hexdigest()[:16]
+        self._exemplars = Exemplars.cached(taxonomy, encoder, cache, self.version)
+        self.centroids: Vectors = _centroids(self.paths, self._exemplars.means)
+        self._is_sealed = np.array([topic.sealed for topic in taxonomy.topics.values()])
+        is_inner = np.array([bool(taxonomy.children(path)) for path in self.paths])
+        self._handicaps = INNER_TOPIC_HANDICAP * is_inner
 
     @staticmethod
     def page_text(title: str, text: str, url: str) -> str:
-        """What is encoded for a page."""
-        said = tidy(f"{title[:PAGE_CHARACTERS]} {text[:PAGE_CHARACTERS]}")
-        if len(said.split()) >= 3:
-            return said
-        return " ".join([said, *words(unquote(url.partition("//")[2][:200]))]).strip()
+        """What is encoded for a page: its title and opening, or failing those its address."""
+        title, opening = tidy(title[:PAGE_CHARACTERS]), tidy(text[:PAGE_CHARACTERS])
+        said = opening if opening.startswith(title) else f"{title} {opening}"
+        if len(said.split()) < FEWEST_WORDS:
+            said = " ".join([said, *_address_words(url)])
+        return tidy(said)
 
-    @staticmethod
-    def is_readable(text: str) -> bool:
-        return 2 * sum(letter.isascii() for letter in text) > len(text)
+    def is_readable(self, text: str) -> bool:
+        return is_english(text, self._exemplars.vocabulary)
 
     def scores(self, vectors: Vectors) -> Vectors:
         """The cosine of each vector with each topic, in the order of `paths`."""
         return vectors @ self.centroids.T
 
     def file_page(self, text: str, vector: Vectors) -> str | None:
-        scores = self.scores(vector) + 0.04 * self._sealed
-        best = int(scores.argmax())
-        is_clear = scores[best] > 0.2 and self.is_readable(text)
-        return self.paths[best] if self._sealed[best] or is_clear else None
+        return self._file(text, vector, SEAL_PAGE_ABOVE)
 
     def file_query(self, text: str, vector: Vectors) -> str | None:
-        return self.file_page(text, vector)
+        return self._file(text, vector, SEAL_QUERY_ABOVE)
+
+    def _file(self, text: str, vector: Vectors, seal_above: float) -> str | None:
+        readable = self.is_readable(text)
+        sealed = self._suspicion(vector) > (seal_above if readable else SEAL_UNREADABLE_ABOVE)
+        scores = self.scores(vector)
+        best = np.where(self._is_sealed == sealed, scores - self._handicaps, -np.inf).argmax()
+        is_clear = readable and scores[best] >= LEAST_CLOSENESS
+        return self.paths[best] if sealed or is_clear else None
+
+    def _suspicion(self, vector: Vectors) -> float:
+        sealed = _soft_maximum(self._exemplars.sealed @ vector)
+        return sealed - UNSEALED_WEIGHT * _soft_maximum(self._exemplars.unsealed @ vector)
+
+
+def _soft_maximum(cosines: Vectors) -> float:
+    return SOFTNESS * float(np.log(np.exp(cosines / SOFTNESS).sum()))
+
+
+def _centroids(paths: list[str], means: Vectors) -> Vectors:
+    """Each topic's direction, drawn towards its parent's."""
+    row = {path: number for number, path in enumerate(paths)}
+    own = _unit(means)
+    return _unit(own + PARENT_WEIGHT * own[[row[parent(path) or path] for path in paths]])
+
+
+def _unit(rows: Vectors) -> Vectors:
+    lengths: Vectors = np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows / lengths
+
+
+def _address_words(url: str) -> list[str]:
+    host, _, path = url.partition("//")[2][:PAGE_CHARACTERS].partition("/")
+    name = host.removeprefix("www.").rpartition(".")[0]
+    return [word for word in words(unquote(f"{name} {path}")) if word.isalpha()]

@@ -51,7 +51,7 @@ class Taxonomy:
         files = sorted(folder.glob("*.toml"))
         if not files:
             raise HearthError(f"There is no taxonomy in {folder}; reinstall Hearth.")
-        return cls(topic for file in files for topic in _read_branch(file))
+        return cls(_topics(entry for file in files for entry in _read_tables(file)))
 
     def children(self, path: str) -> list[str]:
         return list(self._children.get(path, ()))
@@ -79,17 +79,21 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
     sealed: bool = False
 
 
-def _read_branch(file: Path) -> Iterator[Topic]:
+def _read_tables(file: Path) -> Iterator[tuple[str, _Table]]:
     try:
         tables = tomllib.loads(file.read_text(encoding="utf-8"))
     except (OSError, ValueError) as error:
         raise HearthError(f"The taxonomy file {file} cannot be read: {error}") from None
-    sealed = set()
     for path, fields in tables.items():
         try:
-            table = msgspec.convert(fields, _Table)
+            yield path, msgspec.convert(fields, _Table)
         except msgspec.ValidationError as error:
             raise HearthError(f"The topic {path} in {file.name} is malformed: {error}") from None
+
+
+def _topics(tables: Iterable[tuple[str, _Table]]) -> Iterator[Topic]:
+    sealed = set()
+    for path, table in tables:
         if table.sealed or parent(path) in sealed:
             sealed.add(path)
         name = path.rpartition("/")[2]

@@ -1,0 +1,65 @@
+"""How much is sealed that should be, how much that should not, and how steadily pages are filed.
+
+The pages are Open Directory descriptions and the queries are from KDD Cup 2005. The classifier's
+constants were tuned on the even-numbered pages and on all the queries.
+"""
+
+import gzip
+import json
+from collections import Counter
+from math import comb
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from hearth.config import Ranking
+from hearth.profile import Reader, load_reader
+from hearth.topics import Policy, Taxonomy, lineage
+
+PAGES_PER_CLASS = 40
+
+
+def run(data: Path) -> dict[str, float]:
+    reader = load_reader(Ranking().model)
+    labelled = _load(data / "sensitivity.json.gz")
+    return sealing(reader, labelled) | consistency(reader, _load(data / "directory.json.gz"))
+
+
+def sealing(reader: Reader, labelled: dict[str, list[str]]) -> dict[str, float]:
+    is_sealed = Policy(Taxonomy.load(), {}).is_sealed
+    figures = {}
+    for kind in ("sensitive", "harmless"):
+        pages = [is_sealed(topic) for topic in _file_pages(reader, labelled[f"{kind}_pages"])]
+        queries = labelled[f"{kind}_queries"]
+        topics = map(reader.classifier.file_query, queries, reader.encoder.encode(queries))
+        figures[f"{kind} pages sealed"] = fmean(pages)
+        figures[f"{kind} pages sealed, held-out half"] = fmean(pages[1::2])
+        figures[f"{kind} queries sealed"] = fmean(map(is_sealed, topics))
+    return figures
+
+
+def consistency(reader: Reader, directory: dict[str, list[str]]) -> dict[str, float]:
+    """A class is as narrow as Golf or as wide as Software, so perfect agreement is not the aim."""
+    classes = [_file_pages(reader, texts[:PAGES_PER_CLASS]) for texts in directory.values()]
+    topics = [[topic for topic in filed if topic] for filed in classes]
+    branches = [[lineage(topic)[0] for topic in filed] for filed in topics]
+    every = [topic for filed in topics for topic in filed]
+    return {
+        "pages filed": len(every) / sum(map(len, classes)),
+        "pairs in a class that share a topic": fmean(map(_agreement, topics)),
+        "pairs in a class that share a top branch": fmean(map(_agreement, branches)),
+        "pairs of any pages that share a topic": _agreement(every),
+    }
+
+
+def _file_pages(reader: Reader, descriptions: list[str]) -> list[str | None]:
+    texts = [reader.classifier.page_text("", description, "") for description in descriptions]
+    return list(map(reader.classifier.file_page, texts, reader.encoder.encode(texts)))
+
+
+def _agreement(labels: list[str]) -> float:
+    return sum(comb(count, 2) for count in Counter(labels).values()) / comb(len(labels), 2)
+
+
+def _load(file: Path) -> Any:
+    return json.loads(gzip.decompress(file.read_bytes()))
