@@ -11,7 +11,7 @@ import msgspec
 from hearth.errors import HearthError
 from hearth.learning.formats.dates import parse_date
 from hearth.learning.formats.entries import Entry, Record, Skipped, search_behind, text_of
-from hearth.visit import Visit
+from hearth.visit import Rank, Visit
 
 MAX_LINE_LENGTH = 16_000_000
 
@@ -23,11 +23,7 @@ def parse_visit(record: object) -> Visit:
     """A visit from decoded JSON. Keys may be in any case; unknown and empty ones are ignored."""
     if not isinstance(record, dict):
         raise HearthError('A visit must be a JSON object with a "url".')
-    fields = {
-        re.sub(r"[\s_-]", "", str(key)).lower(): value
-        for key, value in record.items()
-        if value not in (None, "")
-    }
+    fields = {_plain(str(key)): value for key, value in record.items() if value not in (None, "")}
     url, title, text, referrer, query = (_text(fields, name) for name in _TEXT_FIELDS)
     if not url:
         raise HearthError('A visit needs a "url".')
@@ -42,6 +38,8 @@ def parse_visit(record: object) -> Visit:
         seconds=_typed(fields, "seconds", _Seconds, "a number, zero or more"),
         links=tuple(filter(None, map(text_of, links))),
         bookmark=bool(_typed(fields, "bookmark", bool, "true or false")),
+        rank=_typed(fields, "rank", Rank, "a place among results"),
+        engine_rank=_typed(fields, "engine_rank", Rank, "a place among results"),
     )
 
 
@@ -93,6 +91,10 @@ def _entry(record: object, place: str) -> Entry:
         return Skipped("records that are not valid visits", f"{place}: {error}")
 
 
+def _plain(key: str) -> str:
+    return re.sub(r"[\s_-]", "", key).lower()
+
+
 def _text(fields: dict[str, object], name: str) -> str | None:
     value = fields.get(name)
     if isinstance(value, list | dict | bool) or (name == "url" and isinstance(value, int | float)):
@@ -101,7 +103,8 @@ def _text(fields: dict[str, object], name: str) -> str | None:
 
 
 def _typed(fields: dict[str, object], name: str, kind: Any, wanted: str) -> Any:
+    value = fields.get(_plain(name))
     try:
-        return msgspec.convert(fields[name], kind, strict=False) if name in fields else None
+        return None if value is None else msgspec.convert(value, kind, strict=False)
     except (msgspec.ValidationError, UnicodeError):
         raise HearthError(f'The "{name}" of a visit must be {wanted}.') from None
