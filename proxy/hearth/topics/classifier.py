@@ -60,7 +60,7 @@ class Classifier:
 
     def scores(self, vectors: Vectors) -> Vectors:
         """The cosine of each vector with each topic, in the order of `paths`."""
-        return vectors @ self.centroids.T
+        return _cosines(self.centroids, vectors)
 
     def file_page(self, text: str, vector: Vectors) -> str | None:
         return self._file(text, vector, SEAL_PAGE_ABOVE)
@@ -77,8 +77,15 @@ class Classifier:
         return self.paths[best] if sealed or is_clear else None
 
     def _suspicion(self, vector: Vectors) -> float:
-        sealed = _soft_maximum(self._exemplars.sealed @ vector)
-        return sealed - UNSEALED_WEIGHT * _soft_maximum(self._exemplars.unsealed @ vector)
+        sealed = _soft_maximum(_cosines(self._exemplars.sealed, vector))
+        unsealed = _soft_maximum(_cosines(self._exemplars.unsealed, vector))
+        return sealed - UNSEALED_WEIGHT * unsealed
+
+
+def _cosines(rows: Vectors, vectors: Vectors) -> Vectors:
+    # `@` would wake the BLAS threads, and on a busy machine wait milliseconds for them.
+    cosines: Vectors = np.vecdot(rows, vectors[..., np.newaxis, :])
+    return cosines
 
 
 def _soft_maximum(cosines: Vectors) -> float:
