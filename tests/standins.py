@@ -86,7 +86,7 @@ class _WebHandler(BaseHTTPRequestHandler):
         self.server.log.append(received)
         self._send(*self.server.respond(received))
 
-    do_POST = do_GET
+    do_HEAD = do_POST = do_GET
 
     def _receive(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
@@ -110,7 +110,8 @@ class _WebHandler(BaseHTTPRequestHandler):
         for name, value in (usual | (headers or {})).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -81,7 +81,7 @@ def _language(ask: Ask) -> str | None:
 
 
 def _raise_known_error(body: bytes) -> None:
-    if b"SUBSCRIPTION_TOKEN_INVALID" in body or b"SUBSCRIPTION_NOT_FOUND" in body:
+    if b"SUBSCRIPTION_TOKEN_INVALID" in body:
         raise EngineError(Failure.BAD_KEY)
     if b"QUOTA_LIMITED" in body or b"USAGE_LIMIT_EXCEEDED" in body:
         raise EngineError(Failure.OUT_OF_CREDIT)

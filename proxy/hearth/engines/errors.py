@@ -22,7 +22,7 @@ _ADVICE = {
     Failure.BLOCKED: "The engine took Hearth for a robot; use another, or search there directly.",
     Failure.RATE_LIMITED: "The engine has had too many requests; wait, or use another.",
     Failure.BAD_KEY: "The engine did not accept the API key; enter it again in the settings.",
-    Failure.OUT_OF_CREDIT: "The account at the engine has no credit left; add some, or use another.",
+    Failure.OUT_OF_CREDIT: "Your account at the engine has no credit; add some, or use another.",
     Failure.LAYOUT_CHANGED: "The engine's reply was not understood; use another, or update Hearth.",
     Failure.NETWORK: "The engine could not be reached; check the network.",
     Failure.TIMEOUT: "The engine did not answer in time; try again, or use another.",

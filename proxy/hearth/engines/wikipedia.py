@@ -14,7 +14,7 @@ PAGE_SIZE = 50
 _ERRORS = {
     "ratelimited": Failure.RATE_LIMITED,
     "cirrussearch-query-too-long": Failure.UNSUPPORTED,
-    "request_too_long": Failure.UNSUPPORTED,
+    "cirrussearch-query-too-long-with-exemptions": Failure.UNSUPPORTED,
 }
 
 

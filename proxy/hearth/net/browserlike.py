@@ -37,6 +37,7 @@ class BrowserLike:
                 stream=True,
             ) as response:
                 chunks = response.aiter_bytes()
-                return await read_reply(response.status_code, response.headers, chunks, limit)
+                reply = await read_reply(response.status_code, response.headers, chunks, limit)
         except primp.PrimpError:
             raise unreachable(self._socks) from None
+        return reply

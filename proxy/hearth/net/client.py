@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import aiohttp
 
-from hearth.net.addresses import require_encrypted, require_public
+from hearth.net.addresses import require_encrypted
 from hearth.net.messages import NetworkError, Reply, Request, read_reply
 from hearth.net.session import get_following, open_session, plain_errors
 
@@ -46,14 +46,13 @@ class Client:
 
     async def fetch_public(self, url: str, limit: int) -> Reply:
         """Get an address that someone else chose, which must not lead into a private network."""
-        require_public(url)
         with plain_errors(self.socks):
             session = self._session(public_only=True)
             async with (
                 asyncio.timeout(TIMEOUT_SECONDS),
-                get_following(session, url, self.socks, lambda _, to: require_public(to)) as found,
+                get_following(session, url, self.socks, public_only=True) as response,
             ):
-                return await _read(found, limit)
+                return await _read(response, limit)
 
     async def close(self) -> None:
         while self._sessions:

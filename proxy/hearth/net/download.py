@@ -7,6 +7,7 @@ import aiohttp
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
+from hearth.net.addresses import require_encrypted
 from hearth.net.messages import NetworkError, too_large
 from hearth.net.session import get_following, open_session, plain_errors
 
@@ -15,25 +16,24 @@ MAX_FILE_BYTES = 2_000_000_000
 _TIMEOUT = aiohttp.ClientTimeout(connect=8, sock_read=60)
 
 
-async def download(url: str, target: Path, sha256: str | None, socks: str | None) -> dict[str, str]:
-    """Write the file, and return the headers met on the way to it, with names in lower case."""
-    headers: dict[str, str] = {}
+async def header_of(url: str, name: str, socks: str | None) -> str:
+    require_encrypted(url, socks)
+    with plain_errors(socks):
+        async with open_session(socks, _TIMEOUT) as session, session.head(url) as response:
+            return response.headers.get(name, "")
 
-    def note(response: aiohttp.ClientResponse, _target: str = "") -> None:
-        headers.update((name.lower(), value) for name, value in response.headers.items())
 
+async def download(url: str, target: Path, sha256: str | None, socks: str | None) -> None:
     with plain_errors(socks):
         async with (
             open_session(socks, _TIMEOUT) as session,
-            get_following(session, url, socks, note) as response,
+            get_following(session, url, socks, public_only=False) as response,
         ):
             if response.status != 200:
                 raise NetworkError(f"The server answered {response.status} for {target.name}.")
-            note(response)
             digest = await _save(response, target)
     if sha256 not in (None, digest):
         raise NetworkError(f"{target.name} does not have the expected checksum.")
-    return headers
 
 
 async def _save(response: aiohttp.ClientResponse, target: Path) -> str:

@@ -1,22 +1,17 @@
 """The encoder's files: found on disk at every start, fetched from the hub once."""
 
 import asyncio
+import os
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from huggingface_hub import constants as hub
 
 from hearth.errors import HearthError
-from hearth.folders import write_whole
 
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-CHECKSUMS = {
-    "Xenova/all-MiniLM-L6-v2": {
-        FILES[0]: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-        FILES[1]: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    }
-}
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _WEIGHTS = (FILES[0], "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -27,9 +22,25 @@ class ModelFiles(NamedTuple):
     tokenizer: Path
 
 
+class Release(NamedTuple):
+    commit: str
+    sha256: dict[str, str]
+
+
+PINNED = {
+    "Xenova/all-MiniLM-L6-v2": Release(
+        "751bff37182d3f1213fa05d7196b954e230abad9",
+        {
+            FILES[0]: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+            FILES[1]: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        },
+    )
+}
+
+
 def find_model(name: str) -> ModelFiles | None:
     """The model in the folder of that name, or else in the hub's cache. Uses no network."""
-    if found := _in_folder(Path(name).expanduser(), _WEIGHTS):
+    if found := _in_folder(Path(os.path.expanduser(name)), _WEIGHTS):  # noqa: PTH111 (never raises)
         return found
     if not _HUB_NAME.fullmatch(name):
         return None
@@ -50,7 +61,7 @@ def fetch_model(name: str, socks: str | None) -> ModelFiles:
     if hub.HF_HUB_OFFLINE:
         raise HearthError(f"The model {name} is not on this device, and HF_HUB_OFFLINE is set.")
     try:
-        snapshot = asyncio.run(_download(name, socks))
+        snapshot = _download(name, socks)
     except (HearthError, OSError) as error:
         raise HearthError(f"The model {name} was not downloaded: {error}") from None
     return ModelFiles(*(snapshot / file for file in FILES))
@@ -71,30 +82,35 @@ def _cache_of(name: str) -> Path:
     return Path(hub.HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
 
 
-async def _download(name: str, socks: str | None) -> Path:
+def _download(name: str, socks: str | None) -> Path:
     """Fill a snapshot of the hub's cache, with nothing in place until both files are sound.
 
     The hub's own client is not used: its transfer agent and its telemetry connect by themselves,
     outside any SOCKS proxy, and it sends a saved token.
     """
-    from tempfile import TemporaryDirectory
-
     from hearth.net.download import download
 
-    cache = _cache_of(name)
-    cache.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=cache, prefix=".download-") as drafts:
-        for file in FILES:
-            url = f"{hub.ENDPOINT}/{name}/resolve/main/{file}"
-            checksum = CHECKSUMS.get(name, {}).get(file)
-            headers = await download(url, Path(drafts, Path(file).name), checksum, socks)
-        commit = headers.get("x-repo-commit", "")
-        if not re.fullmatch("[0-9a-f]{40}", commit):
-            raise HearthError("The server did not answer as the hub does.")
-        for file in FILES:
-            target = cache / "snapshots" / commit / file
-            target.parent.mkdir(parents=True, exist_ok=True)
-            Path(drafts, target.name).replace(target)
-    (cache / "refs").mkdir(exist_ok=True)
-    write_whole(cache / "refs" / "main", commit.encode())
-    return cache / "snapshots" / commit
+    commit, sha256 = PINNED.get(name) or _latest(name, socks)
+    snapshot = _cache_of(name) / "snapshots" / commit
+    snapshot.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=_cache_of(name), prefix=".download-") as folder:
+        drafts = {file: Path(folder, Path(file).name) for file in FILES}
+        for file, draft in drafts.items():
+            asyncio.run(download(_url(name, commit, file), draft, sha256.get(file), socks))
+        for file, draft in drafts.items():
+            (snapshot / file).parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(snapshot / file)
+    return snapshot
+
+
+def _latest(name: str, socks: str | None) -> Release:
+    from hearth.net.download import header_of
+
+    commit = asyncio.run(header_of(_url(name, "main", FILES[0]), "X-Repo-Commit", socks))
+    if not re.fullmatch("[0-9a-f]{40}", commit):
+        raise HearthError("The hub has no public model of that name.")
+    return Release(commit, {})
+
+
+def _url(name: str, revision: str, file: str) -> str:
+    return f"{hub.ENDPOINT}/{name}/resolve/{revision}/{file}"

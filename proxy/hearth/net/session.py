@@ -1,13 +1,13 @@
 """aiohttp, set up to tell as little as it can."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from urllib.parse import urljoin
 
 import aiohttp
 import aiohttp_socks
 
-from hearth.net.addresses import PublicResolver, require_encrypted
+from hearth.net.addresses import PublicResolver, require_encrypted, require_public
 from hearth.net.messages import NetworkError, unreachable
 
 USER_AGENT = "Hearth (personal search proxy)"
@@ -58,18 +58,16 @@ def plain_errors(socks: str | None) -> Iterator[None]:
 
 @asynccontextmanager
 async def get_following(
-    session: aiohttp.ClientSession,
-    url: str,
-    socks: str | None,
-    on_redirect: Callable[[aiohttp.ClientResponse, str], None],
+    session: aiohttp.ClientSession, url: str, socks: str | None, *, public_only: bool
 ) -> AsyncIterator[aiohttp.ClientResponse]:
-    """Follow a few redirects. `on_redirect` sees each with its target, and may refuse it."""
+    """Follow a few redirects, holding each address to the same rules as the first."""
     for _ in range(MAX_REDIRECTS + 1):
+        if public_only:
+            require_public(url)
         require_encrypted(url, socks)
         async with session.get(url, allow_redirects=False) as response:
             if response.status not in _REDIRECTS or "Location" not in response.headers:
                 yield response
                 return
             url = urljoin(url, response.headers["Location"])
-            on_redirect(response, url)
     raise NetworkError(f"The address redirects more than {MAX_REDIRECTS} times.")
