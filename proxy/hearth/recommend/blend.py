@@ -5,13 +5,13 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from hearth.heat.kernel import Vector
-from hearth.recommend.matrix import Matrix
+from hearth.recommend.matrix import Matrix, dense_row
 from hearth.recommend.signals import Signals
 
-# Regression, heat, similarity, neighbours and popularity: by logarithm, then as they are.
-DEFAULT_WEIGHTS = np.array([0.5, 0.5, 0.5, 0.5, 0, 0, 0, 0, 0, 0])
+# Heat, similarity, neighbours, both regressions and popularity: by logarithm, then as they are.
+DEFAULT_WEIGHTS = np.array([0.4] * 5 + [0.0] * 7)
 CAUTION = 5.0  # the pull towards the defaults, which prevail when there is little to learn from
-SHORTLIST = 60
+SHORTLIST = 100
 HIDDEN_SHARE = 0.2
 FEWEST_ITEMS = 3  # that a user needs to take part in a trial
 FEWEST_TRIALS, MOST_TRIALS = 30, 1000
@@ -52,8 +52,8 @@ def _trials(chosen: Matrix) -> list[tuple[Vector, Vector]]:
     shown.eliminate_zeros()
     signals, trials = Signals(shown), []
     for user in users.tolist():
-        items, features = signals.shortlist(shown[user].toarray(), SHORTLIST)
-        wanted = chosen[user].toarray()[items]
+        items, features = signals.shortlist(dense_row(shown, user), SHORTLIST)
+        wanted = dense_row(chosen, user)[items]
         if wanted.any():
             trials.append((features, wanted))
     return trials

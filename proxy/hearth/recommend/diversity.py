@@ -1,8 +1,10 @@
 """From familiar to surprising: the diversity rankings of Adomavicius and Kwon (2012)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
+
+import numpy as np
 
 from hearth.errors import HearthError
 from hearth.recommend.matrix import Item, User
@@ -19,12 +21,20 @@ class Candidate(Generic[Item]):
     disagreement: float
 
 
-# Sort keys that put the most surprising first.
-RANKINGS: dict[str, Callable[[Candidate[Any]], float]] = {
-    "popularity": lambda candidate: candidate.popularity,
-    "variance": lambda candidate: -candidate.disagreement,
-    "predicted": lambda candidate: candidate.predicted,
-}
+def by_popularity(candidate: Candidate[Any]) -> float:
+    return candidate.popularity
+
+
+def by_variance(candidate: Candidate[Any]) -> float:
+    return -candidate.disagreement
+
+
+def by_prediction(candidate: Candidate[Any]) -> float:
+    return candidate.predicted
+
+
+Ranking = Callable[[Candidate[Any]], float]  # lowest for the most surprising
+RANKINGS = (by_popularity, by_variance, by_prediction)
 
 
 def appraise(model: RatingModel[User, Item], user: User, item: Item) -> Candidate[Item]:
@@ -36,21 +46,24 @@ def appraise(model: RatingModel[User, Item], user: User, item: Item) -> Candidat
 def diversify(
     candidates: Iterable[Candidate[Item]],
     surprise: float,
-    ranking: str = "popularity",
+    rankings: Sequence[Ranking] = RANKINGS,
     liked: float = LIKED,
 ) -> list[Candidate[Item]]:
     """Order the candidates that the user should like.
 
-    Those predicted above a bar come first, the most surprising at the top; the rest follow by
-    falling prediction. As `surprise` goes from 0 to 1, the bar drops from the best to `liked`.
+    Those predicted above a bar come first, ordered by their summed places in the `rankings`; the
+    rest follow by falling prediction. As `surprise` goes from 0 to 1, the bar drops from the best
+    prediction to `liked`.
     """
     if not 0 <= surprise <= 1:
         raise HearthError("Surprise must be a number from 0 to 1.")
-    if ranking not in RANKINGS:
-        raise HearthError(f"The diversity ranking must be one of {', '.join(RANKINGS)}.")
     good = sorted((c for c in candidates if c.predicted >= liked), key=lambda c: -c.predicted)
     if not good:
         return []
     bar = good[0].predicted - surprise * (good[0].predicted - liked)
     above = [candidate for candidate in good if candidate.predicted > bar]
-    return sorted(above, key=RANKINGS[ranking]) + good[len(above) :]
+    places = np.zeros(len(above))
+    for ranking in rankings:
+        values = np.array([ranking(candidate) for candidate in above])
+        places += np.searchsorted(np.sort(values), values)
+    return [above[index] for index in np.argsort(places, kind="stable")] + good[len(above) :]

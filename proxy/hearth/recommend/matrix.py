@@ -49,6 +49,18 @@ def row_of(matrix: Matrix, row: int) -> tuple[Indices, Vector]:
     return matrix.indices[span].astype(np.intp), matrix.data[span]
 
 
+def dense_row(matrix: Matrix, row: int) -> Vector:
+    columns, values = row_of(matrix, row)
+    vector = np.zeros(matrix.shape[1])
+    vector[columns] = values
+    return vector
+
+
+def times(matrix: Matrix, vector: Vector) -> Vector:
+    """`matrix @ vector`, whose type SciPy's stubs leave open."""
+    return np.asarray(matrix @ vector)
+
+
 def best(scores: Vector, count: int) -> Indices:
     """The positions of up to `count` positive scores: highest first, and earliest on a tie."""
     positions = np.flatnonzero(scores > 0)

@@ -104,10 +104,11 @@ def _similarities(rows: Matrix, columns: Matrix, row: int) -> Vector:
     overlap, size = columns[shared], rows.shape[0]
     others, theirs, ours = overlap.indices, overlap.data, np.repeat(own, np.diff(overlap.indptr))
     norms = np.sqrt(np.bincount(others, ours**2, size) * np.bincount(others, theirs**2, size))
-    cosines = np.bincount(others, ours * theirs, size) / np.maximum(norms, 1e-12)
+    cosines: Vector = np.bincount(others, ours * theirs, size) / np.maximum(norms, 1e-12)
     cosines[row] = 0
     counts = np.bincount(others, minlength=size)
-    return cosines * counts / (counts + OVERLAP_CAUTION)
+    cosines *= counts / (counts + OVERLAP_CAUTION)
+    return cosines
 
 
 def _correction(likeness: Vector, residuals: Vector) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hearth.heat.kernel import Indices, Vector
 from hearth.recommend.blend import DEFAULT_WEIGHTS, SHORTLIST, learn_weights
-from hearth.recommend.matrix import Item, Names, User, best, tabulate
+from hearth.recommend.matrix import Item, Names, User, best, dense_row, tabulate
 from hearth.recommend.signals import Signals
 
 
@@ -27,7 +27,7 @@ class Recommender(Generic[User, Item]):
     def recommend(self, user: User, count: int) -> list[Item]:
         """Items new to the user, best first. Popular ones follow where the evidence runs out."""
         row = self._users.numbers.get(user)
-        taste = np.zeros(len(self._items)) if row is None else self._chosen[row].toarray()
+        taste = np.zeros(len(self._items)) if row is None else dense_row(self._chosen, row)
         personal = self._ranked(taste, count)
         popularity = self._signals.popularity * (taste == 0)
         popularity[personal] = 0

@@ -1,4 +1,4 @@
-"""Four views of which items go with a set of items.
+"""Views of which items go with a set of items.
 
 Each takes a taste, which is one weight per item, and is a few passes over the sparse
 user-by-item matrix. Nothing item-by-item is ever stored, so memory follows the number of pairs.
@@ -10,10 +10,8 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from hearth.heat import HeatGraph
 from hearth.heat.kernel import Indices, Vector
-from hearth.recommend.matrix import Matrix, best
+from hearth.recommend.matrix import Matrix, best, times
 
-RIDGE = 0.5  # as a share of a typical diagonal entry, so that it suits any amount of data
-RIDGE_STEPS = 8  # more steps of conjugate gradients no longer change the top of the list
 NEIGHBOUR_FOCUS = 4  # the power of similarity that a user's vote is weighed by
 FAINT = 0.05  # a signal counts by its logarithm down to this share of its strongest value
 RARE = 0.001  # the same for popularity
@@ -28,8 +26,9 @@ class Signals:
         self._item_norms = np.sqrt(self.popularity)
         self._user_norms = np.sqrt(np.maximum(np.diff(chosen.indptr), 1.0))
         self._rarity = self.popularity**-0.25  # sharing a rare item says more about a taste
-        self._ridge = RIDGE * (self.popularity**1.5).sum() / max(chosen.nnz, 1)
-        self._graph = HeatGraph(sparse.block_array([[None, chosen.T], [chosen, None]]).tocsr())
+        self._typical_diagonal = float((self.popularity**1.5).sum()) / max(chosen.nnz, 1)
+        blocks: list[list[Matrix | None]] = [[None, self._choosers], [chosen, None]]
+        self._graph = HeatGraph(sparse.block_array(blocks, format="csr"))
 
     def similarity(self, taste: Vector) -> Vector:
         """Item-to-item filtering: the sum of an item's cosines with the items of the taste."""
@@ -37,32 +36,36 @@ class Signals:
 
     def heat(self, taste: Vector) -> Vector:
         """Diffusion from the taste, through the users who share it, to their other items."""
-        sources = {item: taste[item] / self._rarity[item] for item in np.flatnonzero(taste).tolist()}
+        sources = {
+            item: taste[item] / self._rarity[item] for item in np.flatnonzero(taste).tolist()
+        }
         return self._graph.diffuse(sources)[: len(taste)] * self._rarity
 
     def neighbours(self, taste: Vector) -> Vector:
         """A vote among users, in which the most alike have nearly all the say."""
-        likeness = self._chosen @ (taste * self._rarity) / self._user_norms
-        return self._choosers @ np.maximum(likeness, 0) ** NEIGHBOUR_FOCUS
+        likeness = times(self._chosen, taste * self._rarity) / self._user_norms
+        return times(self._choosers, np.maximum(likeness, 0) ** NEIGHBOUR_FOCUS)
 
-    def regression(self, taste: Vector) -> Vector:
-        """Ridge regression of each item on the others, which counts overlapping evidence once.
+    def sharp_regression(self, taste: Vector) -> Vector:
+        """Suits data in which particular items go together."""
+        return self._regression(taste, ridge=0.5, steps=8) * self.popularity**0.5
 
-        This is the idea of EASE (Steck, 2019), solved for one taste rather than by inversion.
-        """
-
-        def gram(weights: Vector) -> Vector:
-            return self._rarity * self._together(self._rarity * weights) + self._ridge * weights
-
-        system = LinearOperator((len(taste), len(taste)), matvec=gram, dtype=np.float64)
-        solution, _ = cg(system, taste * self._rarity, maxiter=RIDGE_STEPS)
-        return -solution * self._item_norms
+    def smooth_regression(self, taste: Vector) -> Vector:
+        """Suits data in which broad tastes decide."""
+        return self._regression(taste, ridge=4, steps=4) * self.popularity**0.1
 
     def shortlist(self, taste: Vector, count: int) -> tuple[Indices, Vector]:
         """Promising items outside the taste, and a row of features for each."""
-        views = (self.regression, self.heat, self.similarity, self.neighbours)
+        views = (
+            self.heat,
+            self.similarity,
+            self.neighbours,
+            self.sharp_regression,
+            self.smooth_regression,
+        )
+        taste = taste / np.abs(taste).max()
         signals = np.array([view(taste) for view in views]) * (taste == 0)
-        _, heat, similarity, _ = signals
+        heat, similarity = signals[:2]
         supported = (similarity > 0) | ((similarity == 0) & (heat > 0))
         signals /= np.maximum(np.abs(signals).max(axis=1, keepdims=True), 1e-12)
         items = best(np.exp(signals.sum(axis=0)) * supported, count)
@@ -70,5 +73,20 @@ class Signals:
         logarithmic = np.arcsinh(linear / np.array([[FAINT]] * len(views) + [[RARE]]))
         return items, np.vstack([logarithmic, linear]).T
 
+    def _regression(self, taste: Vector, ridge: float, steps: int) -> Vector:
+        """Ridge regression of each item on the others, which counts overlapping evidence once.
+
+        This is the idea of EASE (Steck, 2019), but solved for one taste by conjugate gradients
+        rather than for all by inversion. The ridge is relative, to suit any amount of data.
+        """
+
+        def gram(weights: Vector) -> Vector:
+            together = self._rarity * self._together(self._rarity * weights)
+            return together + ridge * self._typical_diagonal * weights
+
+        system = LinearOperator((len(taste), len(taste)), matvec=gram, dtype=np.float64)
+        solution, _ = cg(system, taste * self._rarity, maxiter=steps)
+        return -np.asarray(solution, np.float64)
+
     def _together(self, weights: Vector) -> Vector:
-        return self._choosers @ (self._chosen @ weights)
+        return times(self._choosers, times(self._chosen, weights))

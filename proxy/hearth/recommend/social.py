@@ -13,7 +13,7 @@ from scipy import sparse
 
 from hearth.heat import HeatGraph
 from hearth.heat.kernel import Vector
-from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tabulate
+from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tabulate, times
 
 CONDUCTIVITY = 1.0
 MOST_BACKERS = 3
@@ -42,8 +42,11 @@ class SocialRecommender(Generic[User, Item]):
         self._by_item = self._by_user.T.tocsr()
         likes = self._by_user.maximum(0).tocsr()
         trusts = tabulate(ties, self._users, self._users)
-        edges = sparse.block_array([[_shares(trusts), _shares(likes)], [likes.T, None]])
-        self._graph = HeatGraph(edges.tocsr())
+        blocks: list[list[Matrix | None]] = [
+            [_shares(trusts), _shares(likes)],
+            [likes.T.tocsr(), None],
+        ]
+        self._graph = HeatGraph(sparse.block_array(blocks, format="csr"))
 
     def recommend(self, user: User, count: int) -> list[Endorsement[User, Item]]:
         """Items that the user has no opinion of, and those close to them like on balance."""
@@ -53,7 +56,7 @@ class SocialRecommender(Generic[User, Item]):
         start = np.zeros(self._graph.size)
         start[row] = 1
         closeness = self._graph.diffuse_exactly(start, CONDUCTIVITY)[: len(self._users)]
-        heat = self._by_item @ closeness
+        heat = times(self._by_item, closeness)
         heat[row_of(self._by_user, row)[0]] = 0
         return [
             Endorsement(self._items.names[item], float(heat[item]), self._backers(item, closeness))
