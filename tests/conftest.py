@@ -1,14 +1,31 @@
+"""Real parts throughout: the encoder, the encrypted store, the server and the browser."""
+
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from driving import Driver, launch_chromium, serve, write_config
+from hearth.app import Hearth
 from hearth.config import Ranking
-from hearth.profile import load_reader
+from hearth.folders import Folders
+from hearth.profile import Profile, load_reader
 from hearth.topics import Taxonomy
+from standins import SearxngStandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# Neither a test nor a command that it runs may touch the developer's own keyring or profile.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+os.environ.pop("HEARTH_PASSPHRASE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEARTH_HOME", str(tmp_path / "home"))
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +39,7 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def reader():
-    return load_reader(Ranking().model)
+    return load_reader(Ranking().model, None)
 
 
 @pytest.fixture(scope="session")
@@ -38,3 +55,51 @@ def classifier(reader):
 @pytest.fixture(scope="session")
 def taxonomy():
     return Taxonomy.load()
+
+
+@pytest.fixture
+def engine():
+    """A loopback engine. Set its `answer(query, page)`, and read its `log`."""
+    with SearxngStandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def folders(engine, reader):
+    """The folders that `HEARTH_HOME` names, with settings that point at `engine`."""
+    folders = Folders.of_user()
+    write_config(folders, engine)
+    return folders
+
+
+@pytest.fixture
+def profile(folders):
+    profile = Profile.open(folders)
+    yield profile
+    profile.close()
+
+
+@pytest.fixture
+async def hearth(profile):
+    """With no background thread: call `hearth.learner.drain()` to learn."""
+    async with Hearth(profile) as hearth:
+        yield hearth
+
+
+@pytest.fixture
+def server(folders):
+    """The whole server in a thread, on a free port."""
+    with serve(folders) as site:
+        yield Driver(site)
+
+
+@pytest.fixture
+def chromium():
+    with launch_chromium() as context:
+        yield context
+
+
+@pytest.fixture
+def page(chromium, server):
+    """A tab that is paired with `server`."""
+    return server.pair(chromium.new_page())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from hearth.config import ConfigFile
 from hearth.errors import HearthError
 from hearth.folders import Folders
-from hearth.store import Database, marks
+from hearth.store import Database, marks, pages
 from hearth.store.keys import open_database
 from hearth.topics import Classifier, Policy, Taxonomy
 
@@ -34,6 +34,8 @@ class Profile:
         self.config = ConfigFile(folders.config)
         self.reader_problem: str | None = None
         self._reader: Reader | None = None
+        self._policy: Policy | None = None
+        self._counts: tuple[int, dict[str, int]] = -1, {}
         self._loading = threading.Lock()
 
     @classmethod
@@ -59,7 +61,29 @@ class Profile:
             return self._reader
 
     def policy(self) -> Policy:
-        return Policy(self.taxonomy, marks.read(self.db))
+        current, policy = marks.read(self.db), self._policy
+        if policy is None or policy.marks != current:
+            policy = self._policy = Policy(self.taxonomy, current)
+        return policy
+
+    def sealed_topics(self) -> list[str]:
+        """Every topic with pages that is sealed, a former taxonomy's included."""
+        return list(filter(self.policy().is_sealed, self.pages_by_topic()))
+
+    def pages_by_topic(self) -> dict[str, int]:
+        revision = self.db.version().revision
+        counted_at, counts = self._counts
+        if counted_at != revision:
+            counts = pages.count_by_topic(self.db)
+            self._counts = revision, counts
+        return counts
+
+    def require_topic(self, path: str) -> str:
+        """The taxonomy's spelling of a topic that a person typed."""
+        for known in self.taxonomy.topics:
+            if known.casefold() == path.strip("/ ").casefold():
+                return known
+        raise HearthError(f"There is no topic {path[:80]!r}; write it like Science/Biology.")
 
     def topic_of_query(self, text: str) -> str | None:
         if self.reader is None:

@@ -1,9 +1,13 @@
 """The one record through which Hearth learns: from files, browsers, the extension and clicks."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated
 
 import msgspec
+
+MAX_QUERY_LENGTH = 1000
+
+Rank = Annotated[int, msgspec.Meta(ge=1, le=10_000)]
 
 
 class Visit(msgspec.Struct, omit_defaults=True):
@@ -18,3 +22,10 @@ class Visit(msgspec.Struct, omit_defaults=True):
     seconds: Annotated[float, msgspec.Meta(ge=0)] | None = None  # time on the page
     links: tuple[str, ...] = ()  # addresses that the page links to; only their sites are kept
     bookmark: bool = False  # marks the page, and is not itself a visit
+    rank: Rank | None = None  # for a chosen result: where Hearth showed it
+    engine_rank: Rank | None = None
+
+
+def moment(seconds: float) -> datetime:
+    """A time from the store, in the form that goes into JSON."""
+    return datetime.fromtimestamp(seconds, UTC)

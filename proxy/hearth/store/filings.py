@@ -16,12 +16,12 @@ class Unlearned(NamedTuple):
     id: int
     changes: int
     url: str
+    site: str
     title: str
     text: str
     added_at: float
     bookmarked: bool
     rating: int | None
-    chosen_topic: str | None
     former_topic: str | None
     visits: list[Occasion]
 
@@ -38,8 +38,8 @@ class Filing(NamedTuple):
 def unlearned(db: Database, limit: int) -> list[Unlearned]:
     """Newest first, so that what was just read does not wait behind a long import."""
     rows = db.rows(
-        """SELECT id, changes, pages.url, title, coalesce(text, ''), added_at,
-                  bookmarked_at IS NOT NULL, rating, chosen_topic, topic
+        """SELECT id, changes, pages.url, site, title, coalesce(text, ''), added_at,
+                  bookmarked_at IS NOT NULL, rating, topic
            FROM pending CROSS JOIN pages ON id = pending.page_id
            LEFT JOIN page_texts ON page_texts.page_id = id
            LEFT JOIN filings ON filings.page_id = id
@@ -52,11 +52,13 @@ def unlearned(db: Database, limit: int) -> list[Unlearned]:
 
 def save(db: Database, page: Unlearned, filing: Filing, reader: str, revision: int) -> None:
     """Write inside the caller's transaction, unless the page was forgotten meanwhile."""
-    if not db.value("SELECT 1 FROM pages WHERE id = ?", page.id):
+    chosen = db.column("SELECT chosen_topic FROM pages WHERE id = ?", page.id)
+    if not chosen:
         return
+    topic = chosen[0] or filing.topic
     db.run(
         "INSERT OR REPLACE INTO filings VALUES (?, ?, ?, ?, ?, ?)",
-        *(page.id, revision, reader, filing.topic, filing.worth, filing.last_at),
+        *(page.id, revision, reader, topic, filing.worth, filing.last_at),
     )
     if filing.vector is None:
         db.run("DELETE FROM page_vectors WHERE page_id = ?", page.id)

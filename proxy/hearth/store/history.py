@@ -72,6 +72,11 @@ def queue(db: Database, page_ids: list[int]) -> None:
     )
 
 
+def has_pending(db: Database) -> bool:
+    waiting = "SELECT 1 FROM pending UNION ALL SELECT 1 FROM queries WHERE reader IS NULL LIMIT 1"
+    return bool(db.value(waiting))
+
+
 def pending(db: Database) -> int:
     return int(
         db.value(

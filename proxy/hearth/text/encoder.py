@@ -13,7 +13,7 @@ from hearth.errors import HearthError
 from hearth.text.vectors import Vectors
 
 MAX_TOKENS = 128
-_MAX_CHARACTERS = 8 * MAX_TOKENS  # the tokenizer reads all it is given before it truncates
+_MAX_CHARACTERS = 8 * MAX_TOKENS
 
 
 class Encoder:
@@ -32,11 +32,11 @@ class Encoder:
             self._session = onnxruntime.InferenceSession(
                 str(model), options, providers=["CPUExecutionProvider"]
             )
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            rules = Tokenizer.from_file(str(tokenizer))
         except Exception as error:  # both libraries raise bare Exceptions
             raise HearthError(f"The model in {tokenizer.parent} cannot be read: {error}") from None
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        rules.padding = rules.truncation = None
+        self._tokenizer = rules.compile()
         self._inputs = [field.name for field in self._session.get_inputs()]
         self._threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "encoder")
         self.dimensions = len(self.encode_one(""))
@@ -47,7 +47,7 @@ class Encoder:
         return np.array(rows, dtype=np.float32).reshape(len(texts), self.dimensions)
 
     def encode_one(self, text: str, max_tokens: int = MAX_TOKENS) -> Vectors:
-        tokens = self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids
+        tokens = list(self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids)
         ids = np.array([tokens[:-1][: max_tokens - 1] + tokens[-1:]], dtype=np.int64)
         feed = {
             "input_ids": ids,

@@ -1,0 +1,109 @@
+"""Running the server, on the user's profile or the demo's."""
+
+import signal
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from hearth.cli.common import note, print_table
+
+if TYPE_CHECKING:
+    from hearth.config import Config
+    from hearth.web.routing import Site
+
+port_option = click.option("--port", type=click.IntRange(1, 65_535), help="The port on 127.0.0.1.")
+browser_option = click.option("--no-browser", is_flag=True, help="Do not open the browser.")
+
+
+@click.command()
+@port_option
+@browser_option
+def serve(port: int | None, no_browser: bool) -> None:
+    """Serve Hearth, and open it in your browser."""
+    from hearth.config import ConfigFile
+    from hearth.folders import Folders
+    from hearth.web.launch import user_site
+
+    folders = Folders.of_user()
+    usual_port = ConfigFile(folders.config).read().network.port
+    _run(user_site(folders, port or usual_port, note), open_browser=not no_browser)
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@port_option
+@browser_option
+def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
+    """Try Hearth as three sample readers; with a QUERY, compare them here."""
+    import asyncio
+
+    from hearth.config import ConfigFile
+    from hearth.folders import Folders
+    from hearth.web.launch import demo_site
+
+    config = ConfigFile(Folders.of_user().config).read()
+    if query:
+        asyncio.run(_compare(" ".join(query), config))
+    else:
+        _run(demo_site(port or 0, config), open_browser=not no_browser)
+
+
+def _run(opening: AbstractAsyncContextManager["Site"], *, open_browser: bool) -> None:
+    import asyncio
+
+    async def run() -> None:
+        async with opening as site:
+            await _announce(site, open_browser)
+            await asyncio.Event().wait()
+
+    # A service manager's request to stop is taken like Ctrl+C, which asyncio unwinds cleanly.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run())
+
+
+async def _announce(site: "Site", open_browser: bool) -> None:
+    import asyncio
+
+    from hearth.store.keys import describe_key
+    from hearth.web.launch import pairing_link
+
+    profile = site.hearth.profile
+    note(f"Hearth is at {site.address}. Stop it with Ctrl+C.")
+    if not site.demo:
+        note(describe_key(profile.folders))
+    # A link that pairs is a secret, and does not belong in a service's log.
+    if open_browser or site.demo or click.get_text_stream("stdout").isatty():
+        link = await pairing_link(site)
+        click.echo(f"This link pairs your browser: {link}")
+        if open_browser:
+            await asyncio.to_thread(click.launch, link)
+    if await asyncio.to_thread(lambda: profile.reader) is None:
+        note(f"{profile.reader_problem} Hearth ranks by terms and heat, and sends no hint.")
+
+
+async def _compare(typed: str, config: "Config") -> None:
+    from hearth.demo import open_demo
+    from hearth.engines import Query
+    from hearth.search.request import SearchRequest, query_text
+
+    request = SearchRequest(Query(query_text(typed)))
+    async with open_demo(config) as opened:
+        outcomes = [await hearth.searcher.search(request) for hearth in opened.hearths.values()]
+    if not outcomes[0].hits:
+        note(f"No sample page matches. Try one of: {', '.join(opened.cast.queries)}.")
+        return
+    orders = [sorted(outcomes[0].hits, key=lambda hit: hit.engine_rank)]
+    orders += [list(outcome.hits) for outcome in outcomes]
+    rows = [
+        [place, *(hit.result.title for hit in hits)]
+        for place, hits in zip(range(1, 6), zip(*orders, strict=False), strict=False)
+    ]
+    told = [", ".join(outcome.disclosure.profile) or "the query alone" for outcome in outcomes]
+    headings = ["", "The engine", *(reader.name for reader in opened.cast.readers)]
+    print_table(headings, [*rows, ["Told", "", *told]])
+
+
+commands = [serve, demo]

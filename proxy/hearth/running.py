@@ -1,0 +1,38 @@
+"""Whether a server is running for a profile, and on which port."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from hearth.errors import HearthError
+from hearth.folders import Folders, write_whole
+
+
+@contextmanager
+def sole_server(folders: Folders) -> Iterator[Callable[[int], None]]:
+    """Yields a way to publish the port. The system frees the lock however the process ends."""
+    folders.create()
+    try:
+        held = _lock(folders).acquire(timeout=0.2)  # `running_port` holds it for an instant
+    except Timeout:
+        raise HearthError(
+            f"Hearth is already running for this profile, on port {running_port(folders)}; "
+            "`hearth open` shows it."
+        ) from None
+    with held:
+        yield lambda port: write_whole(folders.data / "port", str(port).encode())
+
+
+def running_port(folders: Folders) -> int | None:
+    if not folders.data.is_dir():
+        return None
+    try:
+        with _lock(folders).acquire(blocking=False):
+            return None
+    except Timeout:
+        return int((folders.data / "port").read_bytes())
+
+
+def _lock(folders: Folders) -> FileLock:
+    return FileLock(folders.data / "serve.lock")

@@ -1,0 +1,1 @@
+"""One search, from query to ranked list. `Searcher.search` tells the whole story."""

@@ -1,0 +1,82 @@
+"""Ranked results with the user's own decisions laid over them, ready to show."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from hearth.engines import Result
+from hearth.ranking import Ranked
+from hearth.ranking.rules import Rules
+from hearth.store import Database, opinions
+from hearth.store.opinions import Opinion
+from hearth.store.rules import Rule
+from hearth.text.urls import enclosing_sites, page_key, site_of
+
+# A rule multiplies the rank that Hearth would have given; a pin goes above all.
+_RANK_FACTOR: dict[Rule, float] = {"pin": 1e-6, "raise": 0.15, "normal": 1, "lower": 1e6}
+_BECAUSE: dict[Rule, str] = {
+    "pin": "You pinned this site",
+    "raise": "You raised this site",
+    "lower": "You lowered this site",
+}
+
+
+class Hit(msgspec.Struct, frozen=True):
+    result: Result
+    site: str
+    rank: int
+    engine_rank: int
+    hinted: bool = False
+    heat: float = 0.0
+    why: Sequence[str] = ()
+    visited: bool = False
+    sense: int = 0
+    rule: Rule = "normal"
+    opinion: Opinion | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        fields = msgspec.structs.asdict(self)
+        result, opinion = fields.pop("result"), fields.pop("opinion")
+        return {
+            "url": result.url,
+            "title": result.title,
+            "content": result.content,
+            **fields,
+            "rating": opinion.rating if opinion else None,
+            "note": opinion.note if opinion else "",
+        }
+
+
+def as_given(results: Sequence[Result], before: int) -> list[Hit]:
+    """The engine's order. `before` counts the results on earlier pages."""
+    return [Hit(r, site_of(r.url), rank, rank) for rank, r in enumerate(results, before + 1)]
+
+
+def arranged(ranked: Sequence[Ranked], rules: Rules, db: Database, before: int = 0) -> list[Hit]:
+    verdicts = rules.judge([(item.result.url, item.result.title) for item in ranked])
+    kept = [
+        (place * _RANK_FACTOR[rule], item, rule)
+        for place, (item, rule) in enumerate(zip(ranked, verdicts, strict=True), 1)
+        if rule != "block"
+    ]
+    kept.sort(key=lambda entry: entry[0])
+    held = {(opinion.site, opinion.key): opinion for opinion in opinions.read(db)}
+    return [
+        Hit(
+            *(item.result, site_of(item.result.url), rank, before + item.engine_rank),
+            *(item.hinted, item.heat),
+            why=[_BECAUSE[rule], *item.why] if rule in _BECAUSE else item.why,
+            visited=item.visited,
+            sense=item.sense,
+            rule=rule,
+            opinion=_opinion_of(item.result.url, held) if held else None,
+        )
+        for rank, (_, item, rule) in enumerate(kept, before + 1)
+    ]
+
+
+def _opinion_of(url: str, held: dict[tuple[str, str], Opinion]) -> Opinion | None:
+    site = site_of(url)
+    nearest_first = [(site, page_key(url)), *((name, "") for name in enclosing_sites(site))]
+    return next((held[target] for target in nearest_first if target in held), None)

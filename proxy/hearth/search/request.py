@@ -1,0 +1,31 @@
+"""What the user asks for."""
+
+import msgspec
+
+from hearth.engines import Query
+from hearth.errors import HearthError
+from hearth.text.terms import tidy
+from hearth.visit import MAX_QUERY_LENGTH
+
+MAX_PAGE = 5
+
+
+class SearchRequest(msgspec.Struct, frozen=True):
+    query: Query
+    engine: str | None = None  # a name or an operator; by default the first in the settings
+    page: int = 1  # of fifty results each
+    private: bool = False  # neither personalised, hinted nor recorded
+    only: str | None = None  # lenses: rank as if this topic were my only interest…
+    without: str | None = None  # …or as if it were none of mine
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.page <= MAX_PAGE:
+            raise HearthError(f"The page number must be from 1 to {MAX_PAGE}.")
+
+
+def query_text(typed: str) -> str:
+    if len(typed) > MAX_QUERY_LENGTH:
+        raise HearthError(f"A query may have at most {MAX_QUERY_LENGTH:,} characters.")
+    if not (text := tidy(typed)):
+        raise HearthError("The query is empty.")
+    return text

@@ -1,0 +1,95 @@
+"""Pairing, and what a paired client may ask about pairings."""
+
+import hmac
+from typing import Annotated
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from hearth.errors import HearthError
+from hearth.store import pairings
+from hearth.store.pairings import Pairing
+from hearth.text.terms import tidy
+from hearth.visit import moment
+from hearth.web.guards import PAIRING, set_cookie
+from hearth.web.routing import Access, Routes, Site, json_response
+
+routes = Routes()
+
+Short = Annotated[str, Meta(max_length=200)]
+
+
+class Offer(Struct):
+    code: Short
+    name: Short = "Unnamed"
+
+
+class Challenge(Struct):
+    id: Short
+    nonce: Short
+
+
+class Which(Struct):
+    id: str
+
+
+@routes("GET", "/healthz", Access.PUBLIC)
+async def health(site: Site) -> web.Response:
+    ready = site.hearth.background.warm.is_set()
+    return json_response({"ready": ready}, 200 if ready else 503)
+
+
+@routes("POST", "/api/pair", Access.PUBLIC)
+def pair(site: Site, request: web.Request, offer: Offer) -> web.Response:
+    # No other page can send this type without asking first, and so none can use up the tries.
+    if request.content_type != "application/json":
+        raise HearthError("Send the code as application/json.")
+    if pairing := pairings.redeem(site.pairings, offer.code, tidy(offer.name)):
+        return _welcome(request, pairing)
+    raise HearthError("That code is wrong, used or expired; `hearth pair` prints a new one.")
+
+
+@routes("POST", "/api/session")
+async def renew_cookie(request: web.Request) -> web.Response:
+    return _welcome(request, request[PAIRING])
+
+
+@routes("POST", "/api/hello", Access.PUBLIC)
+def prove_identity(site: Site, challenge: Challenge) -> object:
+    """Lets a client check who holds the port before it sends its token.
+
+    The proof covers the port, so an impostor cannot pass the question on to a Hearth on another.
+    """
+    for pairing in pairings.read(site.pairings):
+        if pairing.id == challenge.id:
+            question = f"{challenge.nonce}:{site.port}".encode()
+            return {"proof": hmac.new(pairing.token.encode(), question, "sha256").hexdigest()}
+    raise web.HTTPNotFound(reason="No such pairing")
+
+
+@routes("POST", "/api/pairings")
+def new_code(site: Site) -> object:
+    return {"code": pairings.new_code(site.pairings), "minutes": pairings.CODE_MINUTES}
+
+
+@routes("GET", "/api/pairings")
+def list_pairings(site: Site, request: web.Request) -> object:
+    own = request[PAIRING]
+    return {
+        "pairings": [
+            {"id": p.id, "name": p.name, "paired_at": moment(p.at), "current": p == own}
+            for p in pairings.read(site.pairings)
+        ]
+    }
+
+
+@routes("DELETE", "/api/pairings/{id}")
+def revoke(site: Site, which: Which) -> None:
+    if not pairings.revoke(site.pairings, which.id):
+        raise web.HTTPNotFound(reason="No such pairing")
+
+
+def _welcome(request: web.Request, pairing: Pairing) -> web.Response:
+    response = json_response({"token": pairing.token, "id": pairing.id})
+    set_cookie(request, response, pairing)
+    return response

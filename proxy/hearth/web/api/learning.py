@@ -1,0 +1,120 @@
+"""What clients tell Hearth, and how far it has got with learning it."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from hearth.app import Hearth
+from hearth.errors import HearthError
+from hearth.learning.formats import parse_visit
+from hearth.learning.intake import PAUSED, kept_text, record, record_search
+from hearth.learning.learner import read_page
+from hearth.search.request import query_text
+from hearth.store import history
+from hearth.text.urls import without_secrets
+from hearth.visit import Rank, Visit
+from hearth.web.routing import Routes
+
+routes = Routes()
+
+
+class Visits(Struct):
+    visits: Annotated[list[Any], Meta(max_length=5000)]
+
+
+class Click(Struct):
+    query: str
+    url: str
+    title: str | None = None
+    text: str | None = None
+    rank: Rank | None = None
+    engine_rank: Rank | None = None
+
+
+class Searched(Struct):
+    query: str
+
+
+class Pause(Struct):
+    paused: bool
+
+
+class Texts(Struct):
+    pages: Annotated[list[Any], Meta(max_length=1000)] | None = None
+    queries: Annotated[list[str], Meta(max_length=1000)] | None = None
+
+
+@routes("GET", "/api/status")
+def status(hearth: Hearth) -> object:
+    profile = hearth.profile
+    return history.status(profile.db)._asdict() | {
+        "paused": PAUSED.get(profile.db),
+        "ready": hearth.background.warm.is_set(),
+        "threshold": profile.config.read().privacy.threshold,
+        "problem": hearth.background.problem or profile.reader_problem,
+    }
+
+
+@routes("POST", "/api/visits")
+def add_visits(hearth: Hearth, body: Visits) -> object:
+    return _learn(hearth, _parsed(body.visits))
+
+
+@routes("POST", "/api/clicks")
+def add_click(hearth: Hearth, click: Click) -> object:
+    visit = Visit(
+        *(click.url, click.title, click.text),
+        query=query_text(click.query),
+        rank=click.rank,
+        engine_rank=click.engine_rank,
+    )
+    return _learn(hearth, [visit])
+
+
+@routes("POST", "/api/searches")
+def add_search(hearth: Hearth, searched: Searched) -> None:
+    """Separate from searching, because a GET may have been provoked by a redirect."""
+    record_search(hearth.profile, query_text(searched.query))
+    hearth.background.wake()
+
+
+@routes("PUT", "/api/pause")
+def pause(hearth: Hearth, wish: Pause) -> object:
+    PAUSED.set(hearth.profile.db, wish.paused)
+    return wish
+
+
+@routes("POST", "/api/classify")
+def classify(hearth: Hearth, texts: Texts) -> object:
+    profile, topics = hearth.profile, {}
+    if texts.pages is None and texts.queries is None:
+        raise HearthError('Send "pages" or "queries".')
+    if texts.pages is not None:
+        reader = profile.reader
+        topics["pages"] = [
+            read_page(reader, *kept_text(page), without_secrets(page.url))[0] if reader else None
+            for page in _parsed(texts.pages)
+        ]
+    if texts.queries is not None:
+        topics["queries"] = [profile.topic_of_query(query_text(text)) for text in texts.queries]
+    policy = profile.policy()
+    return {
+        kind: [{"topic": topic, "sealed": policy.is_sealed(topic)} for topic in found]
+        for kind, found in topics.items()
+    }
+
+
+def _learn(hearth: Hearth, visits: list[Visit]) -> object:
+    tally = record(hearth.profile, visits, live=True)
+    hearth.background.wake()
+    return tally.totals() | {"reasons": dict(tally.skipped)}
+
+
+def _parsed(records: list[Any]) -> list[Visit]:
+    visits = []
+    for number, fields in enumerate(records, 1):
+        try:
+            visits.append(parse_visit(fields))
+        except HearthError as error:
+            raise HearthError(f"Item {number}: {error}") from None
+    return visits

@@ -1,0 +1,3 @@
+from hearth.web.routing import Routes
+
+routes = Routes()

@@ -1,0 +1,44 @@
+"""Starting a server, for the user's profile or for the demo."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from hearth.app import Hearth
+from hearth.config import Config
+from hearth.demo import open_demo
+from hearth.folders import Folders
+from hearth.profile import Profile
+from hearth.running import sole_server
+from hearth.store import pairings
+from hearth.web.routing import Site
+from hearth.web.server import create_app, listen, serving
+
+
+@asynccontextmanager
+async def user_site(folders: Folders, port: int, say: Callable[[str], None]) -> AsyncIterator[Site]:
+    with sole_server(folders) as publish_port, listen(port) as listener:
+        port = listener.getsockname()[1]
+        publish_port(port)
+        profile = await asyncio.to_thread(Profile.open, folders)
+        async with Hearth(profile) as hearth:
+            site = Site(hearth, profile.db, port)
+            hearth.background.start()
+            async with serving(create_app(site), listener):
+                yield site
+
+
+@asynccontextmanager
+async def demo_site(port: int, config: Config) -> AsyncIterator[Site]:
+    with listen(port) as listener:
+        async with open_demo(config) as demo:
+            for hearth in demo.hearths.values():
+                hearth.background.start()
+            first = next(iter(demo.hearths.values()))
+            site = Site(first, first.profile.db, listener.getsockname()[1], demo)
+            async with serving(create_app(site), listener):
+                yield site
+
+
+async def pairing_link(site: Site) -> str:
+    return f"{site.address}/pair#{await asyncio.to_thread(pairings.new_code, site.pairings)}"

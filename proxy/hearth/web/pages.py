@@ -1,0 +1,39 @@
+"""Pages that are the same for everyone. What is personal on them comes from the API, by token."""
+
+from aiohttp import web
+
+from hearth.web.rendering import render
+from hearth.web.routing import Access, Routes, Site
+
+routes = Routes()
+
+SHELLS = (
+    *("pair", "setup", "discover", "circles", "insights"),
+    *("interests", "privacy", "ledger", "rules", "proxy", "data"),
+)
+
+
+@routes("GET", "/", Access.PUBLIC)
+def start(site: Site) -> web.Response:
+    return render("pages/start.html", **surroundings(site))
+
+
+@routes("GET", f"/{{name:{'|'.join(SHELLS)}}}", Access.PUBLIC)
+def shell(site: Site, request: web.Request) -> web.Response:
+    name = request.match_info["name"]
+    return render(f"pages/{name}.html", page=name, **surroundings(site))
+
+
+@routes("GET", "/opensearch.xml", Access.PUBLIC)
+def opensearch(site: Site) -> web.Response:
+    response = render("opensearch.xml", address=site.address)
+    response.content_type = "application/opensearchdescription+xml"
+    response.headers["Cross-Origin-Resource-Policy"] = "cross-origin"  # as Firefox fetches it
+    return response
+
+
+def surroundings(site: Site) -> dict[str, object]:
+    """What the frame of every page needs."""
+    readers = site.demo.hearths.items() if site.demo else ()
+    reader = next((name for name, hearth in readers if hearth is site.hearth), None)
+    return {"address": site.address, "demo": site.demo and site.demo.cast, "reader": reader}

@@ -1,0 +1,46 @@
+"""HTML from templates. Everything is escaped; links are http(s) by the time they get here."""
+
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from aiohttp import web
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from hearth.engines import Query
+from hearth.text.terms import tidy
+from hearth.visit import MAX_QUERY_LENGTH
+from hearth.web.routing import Site
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals["demo"] = None
+_templates.filters |= {
+    "day": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y}".lstrip("0"),
+    "path": lambda url: unquote(urlsplit(url).path[:90]).rstrip("/").replace("/", " › "),
+    "topic_name": lambda topic: topic.rpartition("/")[2],
+}
+
+
+def render(template: str, status: int = 200, **values: object) -> web.Response:
+    text = _templates.get_template(template).render(values)
+    return web.Response(text=text, status=status, content_type="text/html")
+
+
+def error_page(message: str, status: int) -> web.Response:
+    return render("error.html", status, message=message)
+
+
+def refusal_page(site: Site, typed: str) -> web.Response:
+    """The same for everyone, and it never submits itself: a reload would count as same-origin."""
+    text = tidy(typed[:MAX_QUERY_LENGTH])
+    source = site.hearth.sources.all()[0]
+    return render(
+        "refusal.html", 403, text=text, engine=source.label, link=source.direct_link(Query(text))
+    )

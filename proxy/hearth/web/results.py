@@ -1,0 +1,77 @@
+"""/search: the results page, and the same as JSON."""
+
+import asyncio
+
+from aiohttp import web
+
+from hearth.app import Hearth
+from hearth.search import local
+from hearth.search.bangs import redirect_for
+from hearth.search.outcome import Outcome, page_as_json
+from hearth.search.parameters import Parameters
+from hearth.search.request import SearchRequest
+from hearth.web.pages import surroundings
+from hearth.web.rendering import render
+from hearth.web.routing import Access, Routes, Site, converted
+
+routes = Routes()
+
+_PATIENCE_SECONDS = 1.5
+_HISTORY_PAGE = 50
+
+
+@routes("POST", "/search")
+@routes("GET", "/search", Access.NAVIGATION)
+async def search(site: Site, request: web.Request) -> object:
+    fields = {**request.query, **await request.post()}
+    asked = converted({k: v for k, v in fields.items() if v != ""}, Parameters, from_text=True)
+    hearth, as_page = site.hearth, asked.format == "html"
+    if as_page and not asked.q.strip():
+        raise web.HTTPSeeOther("/")
+    wanted = asked.request(hearth.profile)
+    if asked.tab == "history":
+        return await asyncio.to_thread(_own_history, site, asked, wanted)
+    if target := await _bang(hearth, wanted):
+        return web.Response(status=302, headers={"Location": target})
+    if not as_page:
+        return (await hearth.searcher.search(wanted)).as_json()
+
+    is_reload = request.headers.get("Cache-Control") in ("max-age=0", "no-cache")
+    shown = await hearth.searcher.recall(asked.view) if asked.view and not is_reload else None
+    if shown is None or shown.request != wanted:
+        shown = await hearth.searcher.search(wanted, _PATIENCE_SECONDS)
+    return await asyncio.to_thread(_results_page, site, asked, shown)
+
+
+async def _bang(hearth: Hearth, wanted: SearchRequest) -> str | None:
+    text = wanted.query.text
+    return await asyncio.to_thread(redirect_for, hearth.profile.db, text) if "!" in text else None
+
+
+def _results_page(site: Site, asked: Parameters, outcome: Outcome) -> web.Response:
+    hits = outcome.hits
+    return render(
+        "results.html",
+        asked=asked,
+        outcome=outcome,
+        hits=sorted(hits, key=lambda hit: hit.engine_rank) if asked.order == "engine" else hits,
+        sources=site.hearth.sources.all(),
+        model_problem=site.hearth.profile.reader_problem,
+        **surroundings(site),
+    )
+
+
+def _own_history(site: Site, asked: Parameters, wanted: SearchRequest) -> object:
+    profile, query = site.hearth.profile, wanted.query
+    pages = local.own_pages(
+        profile,
+        query.text,
+        with_sealed=asked.sealed or local.is_sealed_query(profile, query.text),
+        within=query.time_range,
+        limit=_HISTORY_PAGE,
+        offset=_HISTORY_PAGE * (wanted.page - 1),
+    )
+    if asked.format == "json":
+        return {"query": query.text, "results": [page_as_json(page) for page in pages]}
+    has_more = len(pages) == _HISTORY_PAGE
+    return render("history.html", asked=asked, pages=pages, has_more=has_more, **surroundings(site))

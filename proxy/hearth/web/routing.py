@@ -1,0 +1,109 @@
+"""Turns a typed function into a route.
+
+A handler names what it needs by annotation: the `Hearth`, the `Site`, the raw request, or a msgspec
+Struct, which is filled from the JSON body, the query string and the path. A plain function runs in
+a thread; a coroutine runs on the event loop. What it returns is sent as JSON.
+"""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+import msgspec
+from aiohttp import web
+
+from hearth.app import Hearth
+from hearth.demo import Demo
+from hearth.errors import HearthError
+from hearth.store import Database
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+Function = TypeVar("Function", bound=Callable[..., Any])
+Shape = TypeVar("Shape")
+
+
+class Access(Enum):
+    PUBLIC = auto()  # holds nothing personal
+    NAVIGATION = auto()  # the token, or the cookie when the user went there themselves
+    IMAGE = auto()  # the token, or the cookie for an image on one of Hearth's own pages
+    TOKEN = auto()
+
+
+@dataclass
+class Site:
+    """What one server serves."""
+
+    hearth: Hearth  # the demo changes it with the reader
+    pairings: Database
+    port: int
+    demo: Demo | None = None
+    demo_beside: "Site | None" = None  # opened from the first-run page, on a port of its own
+    children: AsyncExitStack = field(default_factory=AsyncExitStack)  # closed with the server
+
+    @property
+    def address(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+SITE = web.AppKey("site", Site)
+
+
+class Routes:
+    def __init__(self) -> None:
+        self.table: list[tuple[str, str, Access, Handler]] = []
+
+    def __call__(
+        self, method: str, path: str, access: Access = Access.TOKEN
+    ) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            self.table.append((method, path, access, _handler(function)))
+            return function
+
+        return register
+
+
+def json_response(content: object, status: int = 200) -> web.Response:
+    return web.Response(
+        body=msgspec.json.encode(content), status=status, content_type="application/json"
+    )
+
+
+def converted(fields: object, shape: type[Shape], *, from_text: bool) -> Shape:
+    try:
+        return msgspec.convert(fields, shape, strict=not from_text)
+    except msgspec.ValidationError as error:
+        raise HearthError(str(error).replace("`$.", "`")) from None
+
+
+def _handler(function: Callable[..., Any]) -> Handler:
+    needs = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+
+    async def handle(request: web.Request) -> web.StreamResponse:
+        arguments = [await _argument(request, need) for need in needs]
+        if inspect.iscoroutinefunction(function):
+            answer = await function(*arguments)
+        else:
+            answer = await asyncio.to_thread(function, *arguments)
+        if isinstance(answer, web.StreamResponse):
+            return answer
+        return json_response({} if answer is None else answer)
+
+    return handle
+
+
+async def _argument(request: web.Request, need: type) -> object:
+    site = request.app[SITE]
+    given = {Hearth: site.hearth, Site: site, web.Request: request}
+    if need in given:
+        return given[need]
+    if not request.body_exists:
+        return converted({**request.query, **request.match_info}, need, from_text=True)
+    try:
+        body = msgspec.json.decode(await request.read(), type=dict)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise HearthError(f"The body is not a JSON object in UTF-8: {error}") from None
+    return converted(body | request.match_info, need, from_text=False)

@@ -1,0 +1,89 @@
+"""The application, and serving it on a loopback port."""
+
+import errno
+import logging
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import web
+
+from hearth.errors import HearthError
+from hearth.web import guards, pages, results, thumbnails
+from hearth.web.api import (
+    access,
+    data,
+    demo,
+    extension,
+    imports,
+    interests,
+    learning,
+    privacy,
+    recommend,
+    rules,
+    search,
+    settings,
+    system,
+)
+from hearth.web.routing import SITE, Site
+
+SECTIONS = (
+    *(pages, results, thumbnails),
+    *(access, data, demo, extension, imports, interests, learning),
+    *(privacy, recommend, rules, search, settings, system),
+)
+
+# A longest query, percent-encoded at twelve bytes a character, must fit in a line or a Referer.
+_MAX_LINE_BYTES = 65_536
+
+
+def guarded_app() -> web.Application:
+    app = web.Application(
+        middlewares=[guards.explain_errors, guards.own_host_only],
+        client_max_size=guards.MAX_BODY_BYTES,
+    )
+    app.on_response_prepare.append(guards.add_headers)
+    app.router.add_static("/static", Path(__file__).parent / "static")
+    return app
+
+
+def create_app(site: Site) -> web.Application:
+    app = guarded_app()
+    app.middlewares.append(guards.paired_only)
+    app[SITE], app[guards.ACCESS] = site, {}
+    for section in SECTIONS:
+        for method, path, who, handler in section.routes.table:
+            app.router.add_route(method, path, handler)
+            app[guards.ACCESS][handler] = who
+    app.on_cleanup.append(lambda _: site.children.aclose())
+    return app
+
+
+def listen(port: int) -> socket.socket:
+    """Port 0 takes any free one."""
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else "is not open to this user"
+        raise HearthError(f"Port {port} {cause}; choose another with --port.") from None
+
+
+@asynccontextmanager
+async def serving(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
+    # aiohttp's own logs quote request lines, and those hold queries.
+    silent = logging.Logger("unheard", logging.CRITICAL + 1)
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        logger=silent,
+        max_line_size=_MAX_LINE_BYTES,
+        max_field_size=_MAX_LINE_BYTES,
+        shutdown_timeout=1,
+    )
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener.dup()).start()
+        yield
+    finally:
+        await runner.cleanup()

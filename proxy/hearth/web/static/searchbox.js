@@ -1,0 +1,73 @@
+// Suggestions while typing, from the device alone, and `/` to reach the box.
+
+import { $, api, el, session } from "./lib.js";
+
+const input = $("#q");
+const list = el("ul", { id: "suggestions", role: "listbox", "aria-label": "Suggestions", hidden: true });
+const isPrivate = () => input.form.elements.private?.checked;
+let typed = input.value;
+let selected = -1;
+
+input.parentElement.append(list);
+input.role = "combobox";
+input.ariaAutoComplete = "list";
+input.setAttribute("aria-controls", list.id);
+offer([]);
+
+function offer(texts) {
+  const option = (text, index) =>
+    el("li", { id: `suggestion-${index}`, role: "option", onmousedown: () => choose(text) }, text);
+  list.replaceChildren(...texts.map(option));
+  list.hidden = !texts.length;
+  input.ariaExpanded = String(!list.hidden);
+  input.removeAttribute("aria-activedescendant");
+  selected = -1;
+}
+
+function choose(text) {
+  input.value = text;
+  input.form.requestSubmit();
+}
+
+function step(by) {
+  const options = [...list.children];
+  const places = options.length + 1; // the last place is what was typed
+  selected = ((selected + 1 + by + places) % places) - 1;
+  options.forEach((option, index) => (option.ariaSelected = String(index === selected)));
+  input.value = options[selected]?.textContent ?? typed;
+  input.setAttribute("aria-activedescendant", options[selected]?.id ?? "");
+}
+
+input.addEventListener("input", async () => {
+  const q = (typed = input.value);
+  if (!session.token || isPrivate()) return;
+  const { suggestions } = await api("GET", "/api/suggest", { q });
+  if (q === input.value && document.activeElement === input) offer(suggestions);
+});
+
+input.addEventListener("keydown", (event) => {
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (event.isComposing) return;
+  if (by && !list.hidden) step(by);
+  else if (event.key === "Escape") list.hidden ? input.blur() : offer([]);
+  else return;
+  event.preventDefault();
+});
+
+input.addEventListener("blur", () => offer([]));
+
+input.form.addEventListener("submit", () => {
+  const isNew = input.value.trim() && input.value !== input.defaultValue;
+  if (isNew && session.token && !isPrivate()) api("POST", "/api/searches", { query: input.value });
+});
+
+/** Whether a key press is meant for the page, and not for a field or the browser. */
+export const isShortcut = (event) =>
+  !(event.ctrlKey || event.metaKey || event.altKey) &&
+  !event.target.closest("input, textarea, select, dialog");
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || !isShortcut(event)) return;
+  event.preventDefault();
+  input.select();
+});

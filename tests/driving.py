@@ -1,0 +1,184 @@
+"""Running Hearth as its users do: as a server, as a command and in a browser."""
+
+import asyncio
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from hearth.store import pairings
+from hearth.web.launch import user_site
+
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+LOOPBACK_ONLY = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
+
+def write_config(folders, engine, threshold=0.1):
+    folders.create()
+    privacy = "" if threshold is None else f"[privacy]\nthreshold = {threshold}\n\n"
+    folders.config.write_text(f'{privacy}[[engines]]\nkind = "searxng"\nurl = "{engine.url}"\n')
+
+
+def results(*titles):
+    """An engine's results, each on a site of its own."""
+    return [
+        {"url": f"https://site{number}.example/", "title": title, "content": ""}
+        for number, title in enumerate(titles)
+    ]
+
+
+def run_hearth(*arguments, env=None, check=True):
+    """The real command in a process of its own, with no terminal."""
+    done = subprocess.run(
+        [sys.executable, "-m", "hearth", *map(str, arguments)],
+        env=os.environ | (env or {}),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert not (check and done.returncode), done.stderr
+    return done
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.02)
+    return outcome
+
+
+def program(name):
+    """Where a program is. Without it a test skips, except in CI, where it must not."""
+    if path := shutil.which(name):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+@contextmanager
+def in_thread(opening):
+    """Enter an asynchronous context on an event loop of its own."""
+    opened, leave = Future(), threading.Event()
+
+    async def hold():
+        try:
+            async with opening as value:
+                opened.set_result(value)
+                await asyncio.to_thread(leave.wait)
+        except BaseException as error:
+            if opened.done():
+                raise
+            opened.set_exception(error)
+
+    thread = threading.Thread(target=asyncio.run, args=[hold()])
+    thread.start()
+    try:
+        yield opened.result()
+    finally:
+        leave.set()
+        thread.join()
+
+
+def serve(folders, port=0):
+    return in_thread(user_site(folders, port, lambda message: None))
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: object
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode()
+
+    def json(self):
+        return json.loads(self.body)
+
+
+class Driver:
+    """A client of one running server."""
+
+    def __init__(self, site):
+        self.site = site
+        self.address = site.address
+        self.token = pairings.script_token(site.pairings)
+
+    @property
+    def hearth(self):
+        return self.site.hearth
+
+    def fetch(self, method, path, body=None, headers=None):
+        """A bare request, with no token."""
+        connection = HTTPConnection("127.0.0.1", self.site.port, timeout=60)
+        try:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+        finally:
+            connection.close()
+
+    def call(self, method, path, body=None, **fields):
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        payload = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        return self.fetch(method, path + f"?{urlencode(fields)}" * bool(fields), payload, headers)
+
+    def api(self, method, path, body=None, **fields):
+        """The JSON of a call that must succeed."""
+        reply = self.call(method, path, body, **fields)
+        assert reply.status == 200, reply.text
+        return reply.json()
+
+    def search(self, query, **fields):
+        return self.api("GET", "/search", q=query, format="json", **fields)
+
+    def urls(self, query, **fields):
+        return [result["url"] for result in self.search(query, **fields)["results"]]
+
+    def learn(self, visits):
+        self.api("POST", "/api/visits", {"visits": visits})
+        self.settle()
+
+    def settle(self):
+        wait_until(lambda: not self.api("GET", "/api/status")["pending"])
+
+    def pair(self, page):
+        page.goto(f"{self.address}/pair#{pairings.new_code(self.site.pairings)}")
+        page.wait_for_url(lambda url: "/pair" not in url)
+        return page
+
+
+@contextmanager
+def launch_chromium(*arguments, resolver_rules=LOOPBACK_ONLY, folder=""):
+    """A browser that can resolve no outside name."""
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            folder,
+            executable_path=program("chromium"),
+            headless=True,
+            args=[*QUIET_CHROMIUM, f"--host-resolver-rules={resolver_rules}", *arguments],
+        )
+        try:
+            yield context
+        finally:
+            context.close()
