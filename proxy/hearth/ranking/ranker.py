@@ -1,60 +1,66 @@
-"""The long-lived side of ranking: what is held in memory between searches."""
+"""The way in to ranking: one long-lived object for a profile, shared by all threads."""
 
 import threading
 from collections import Counter
 from typing import NamedTuple
 
-import msgspec
-import numpy as np
-
-from hearth.heat.sites import SiteGraph, read_edges
 from hearth.profile import Profile
+from hearth.ranking.choices import Choices
+from hearth.ranking.context import Context
+from hearth.ranking.memory import Memory
+from hearth.ranking.scope import Scope
 from hearth.ranking.scoring import Scoring
-from hearth.store import Version, graph, library, queries
+from hearth.ranking.site_heat import query_sources
+from hearth.ranking.uih import Cluster, readable_clusters
+from hearth.ranking.weights import Weights
+from hearth.ranking.wording import Wording
+from hearth.store import graph, library
+from hearth.store.graph import Choice
 from hearth.text.terms import terms
-from hearth.text.vectors import restore
 from hearth.topics import Policy
+
+MENTIONS = 200
+HOTTEST_SITES = 20
 
 
 class SiteHeat(NamedTuple):
     site: str
     heat: float
-    topic: str | None
+    topic: str | None  # where its pages are mostly filed
 
 
-class Cluster(msgspec.Struct, frozen=True):
-    words: list[str]
-    page_ids: list[int]
-    topics: list[str | None]  # of those pages, in the same order
-    children: list["Cluster"]
+class _Past(NamedTuple):
+    """What the history holds on one query, within a scope."""
+
+    mentions: list[int]
+    choices: list[Choice]
+    site_heat: dict[str, float]
 
 
 class Ranker:
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
+    def __init__(self, profile: Profile, weights: Weights = Weights()) -> None:  # noqa: B008
+        self._profile, self._weights = profile, weights
         self._lock = threading.Lock()
-        self._version = Version(-1, -1)
-        self._pages: dict[int, tuple[str | None, bytes]] = {}
+        self._memory: Memory | None = None
+        self._maintained = -1
 
     def refresh(self) -> None:
-        with self._lock:
-            db, reader = self._profile.db, self._profile.reader
-            version = db.version()
-            if version == self._version:
-                return
-            since = self._version.revision if version.epoch == self._version.epoch else -1
-            pages = dict(self._pages) if since >= 0 else {}
-            for batch in library.filed_since(db, since, reader.version if reader else None):
-                for page, topic, vector in zip(batch.ids, batch.topics, batch.vectors, strict=True):
-                    if vector:
-                        pages[page] = topic, vector
-            self._pages, self._version = pages, version
+        """Bring what is held in memory up to the store."""
+        self._current()
 
     def maintain(self) -> None:
-        self.refresh()
+        """Recompute the interest hierarchy and the site graph, if the history has outgrown them."""
+        memory = self._current()
+        if (revision := memory.revision) != self._maintained:
+            memory.renew()
+            self._maintained = revision
+            self.refresh()
 
     def clusters(self) -> list[Cluster]:
-        return []
+        """The interest hierarchy. It holds sealed subjects too: mind each cluster's `topics`."""
+        memory = self._current()
+        hierarchy = memory.hierarchy
+        return readable_clusters(hierarchy, memory.library.topics(hierarchy.all_page_ids()))
 
     def begin(
         self,
@@ -66,20 +72,57 @@ class Ranker:
         without: str | None = None,
         strength: float = 1.0,
     ) -> Scoring:
-        self.refresh()
-        read = [page for page in self._pages.values() if not policy.is_muted(page[0])][-4000:]
-        vectors = restore(np.array([np.frombuffer(vector, np.int8) for _, vector in read]))
-        hidden = [policy.is_sealed(topic) and not query_is_sealed for topic, _ in read]
-        topics = [None if hide else topic for (topic, _), hide in zip(read, hidden, strict=True)]
-        choices = graph.choices(self._profile.db, query, terms(query))
-        chosen = {c.key: c.times for c in choices if c.query == queries.key_of(query)}
-        return Scoring(vectors, topics, chosen, strength)
+        """Start ranking a search, as if the history held `only` one subtree, or were `without` one."""
+        memory, scope = self._current(), Scope(policy, query_is_sealed, only, without)
+        past, reader = self._past(memory, query, scope), self._profile.reader
+        vector = reader.encoder.encode_one(query) if reader and self._weights.meaning else None
+        admits = None if scope.admits_all else scope.admits
+        context = Context(
+            db=self._profile.db,
+            library=memory.library,
+            hierarchy=memory.hierarchy,
+            weights=self._weights,
+            scope=scope,
+            is_classic=self._profile.config.read().ranking.method == "classic",
+            strength=strength,
+            query=query,
+            query_vector=vector,
+            shelf=memory.library.shelf(vector, past.mentions, admits),
+            wording=Wording(memory.hierarchy, query),
+            site_heat=past.site_heat,
+            choices=Choices(query, past.choices),
+            chosen_sites={choice.site for choice in past.choices if _may_name(scope, choice)},
+        )
+        return Scoring(context)
 
     def site_heat(self, query: str) -> list[SiteHeat]:
-        db = self._profile.db
-        seeds: Counter[str] = Counter()
-        for choice in graph.choices(db, query, terms(query)):
-            seeds[choice.site] += choice.times
-        heat = SiteGraph(read_edges(db)).diffuse(seeds)
-        topics = graph.main_topics(db, heat)
-        return [SiteHeat(site, amount, topics[site]) for site, amount in heat.items()]
+        """The sites that a query warms most, hottest first."""
+        scope = Scope(self._profile.policy(), query_is_sealed=False)
+        heat = Counter(self._past(self._current(), query, scope).site_heat)
+        hottest = {site: amount for site, amount in heat.most_common(HOTTEST_SITES) if amount > 0}
+        topics = graph.main_topics(self._profile.db, hottest)
+        return [SiteHeat(site, amount, topics[site]) for site, amount in hottest.items()]
+
+    def _current(self) -> Memory:
+        db, reader = self._profile.db, self._profile.reader
+        with self._lock:
+            version = db.version()
+            if self._memory is None or self._memory.epoch != version.epoch:
+                self._memory = Memory(db, reader, version.epoch)
+            if self._memory.revision != version.revision:
+                self._memory.catch_up(version.revision)
+            return self._memory
+
+    def _past(self, memory: Memory, query: str, scope: Scope) -> _Past:
+        db, query_terms = self._profile.db, terms(query)
+        topics = memory.library.topics(library.newest_containing(db, query_terms, MENTIONS))
+        mentions = [page for page, topic in topics.items() if scope.admits(topic)]
+        choices = [c for c in graph.choices(db, query, query_terms) if scope.admits(c.topic)]
+        sources = query_sources(query, choices, library.sites_of(db, mentions))
+        heat = Counter(memory.sites.diffuse(sources))
+        heat.update(memory.rating_heat)
+        return _Past(mentions, choices, dict(heat))
+
+
+def _may_name(scope: Scope, choice: Choice) -> bool:
+    return choice.is_filed and scope.shows(choice.topic) and scope.shows(choice.query_topic)

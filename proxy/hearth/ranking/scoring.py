@@ -1,66 +1,128 @@
 """One search: results come in page by page, and leave in the reader's order."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 
 from hearth.engines.model import Result
-from hearth.text.urls import page_key
+from hearth.ranking import senses
+from hearth.ranking.classic import classic_order
+from hearth.ranking.context import Context, Entry, View
+from hearth.ranking.evidence import Evidence, no_evidence, weigh
+from hearth.ranking.fusion import fuse, personal_scores
+from hearth.ranking.meaning import common_ground, distinctive
+from hearth.ranking.reasons import is_visited, reasons
+from hearth.ranking.witnesses import Witnesses
+from hearth.ranking.wording import Matrix
+from hearth.store import pages
+from hearth.store.pages import Page
+from hearth.text.urls import page_key, site_of
 from hearth.text.vectors import Vectors
 
-if TYPE_CHECKING:
-    from hearth.text.encoder import Encoder
+HOT = 0.25  # the personal score that shows as three quarters of full heat
 
 
 class Ranked(msgspec.Struct, frozen=True):
     result: Result
-    engine_rank: int
+    engine_rank: int  # from 1; hinted results follow the bare ones
     hinted: bool
-    heat: float
+    heat: float  # from 0 to 1
     why: list[str]
     visited: bool
-    sense: int
-
-
-def encode_results(encoder: "Encoder", results: Sequence[Result]) -> Vectors:
-    return encoder.encode([f"{result.title} {result.content}" for result in results], 48)
+    sense: int  # its position in `Scoring.senses()`
 
 
 class Scoring:
-    def __init__(
-        self, read: Vectors, topics: list[str | None], chosen: dict[str, int], strength: float
-    ) -> None:
-        self._read, self._topics, self._chosen, self._strength = read, topics, chosen, strength
-        self._found: list[tuple[bool, Result, float, str | None]] = []
+    """For one thread at a time."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._entries: list[Entry] = []  # in the engine's order
+        self._witnesses = Witnesses(context)
+        self._mutual: Matrix = np.zeros((0, 0))
+        self._senses: tuple[list[int], int] = [], 0
 
     def add(
         self, results: Sequence[Result], vectors: Vectors | None, *, hinted: bool = False
     ) -> None:
-        for row, result in enumerate(results):
-            heat, topic = 0.0, None
-            if vectors is not None and len(self._read):
-                likeness = self._read @ vectors[row]
-                heat = float(np.clip(2 * (likeness.max() - 0.45), 0, 1))
-                topic = self._topics[likeness.argmax()] if heat else None
-            self._found.append((hinted, result, heat, topic))
+        """Take a page of results, with their vectors from `encode_results` if there is a model."""
+        if not results:
+            return
+        if self._context.query_vector is None:
+            vectors = None
+        keys = [page_key(result.url) for result in results]
+        read = pages.by_key(self._context.db, keys)
+        new = [
+            self._entry(result, hinted, key, read.get(key), None if vectors is None else vectors[i])
+            for i, (result, key) in enumerate(zip(results, keys, strict=True))
+        ]
+        self._entries = sorted(self._entries + new, key=lambda entry: entry.hinted)
+        self._mutual = self._mutual_likeness()
+        self._senses = senses.group(self._mutual)
+        if vectors is None:
+            self._witnesses.follow_terms([entry.scored.bag for entry in self._entries])
+        else:
+            self._witnesses.follow_meaning(np.array([entry.scored.vector for entry in new]))
 
     def finish(self) -> list[Ranked]:
-        found = enumerate(sorted(self._found, key=lambda item: item[0]), 1)
-        ranked = [
-            Ranked(result, rank, hinted, heat, _why(topic), False, 0)
-            for rank, (hinted, result, heat, topic) in found
+        """All results so far, best first."""
+        context, entries = self._context, self._entries
+        if not entries:
+            return []
+        order, heat, evidence = self._judge()
+        order.sort(key=lambda i: -context.choices.habit(entries[i].key))
+        why, (sense, _) = reasons(context, entries, evidence), self._senses
+        return [
+            Ranked(
+                result=entries[i].result,
+                engine_rank=i + 1,
+                hinted=entries[i].hinted,
+                heat=float(heat[i]),
+                why=why[i],
+                visited=is_visited(context, entries[i]),
+                sense=sense[i],
+            )
+            for i in order
         ]
-        return sorted(ranked, key=self._score, reverse=True)
 
     def senses(self) -> list[str]:
-        return ["all"] if self._found else []
+        """A short label for each group of similar results."""
+        spelt = [entry.spelling for entry in self._entries]
+        return senses.label(self._context.query, spelt, *self._senses)
 
-    def _score(self, ranked: Ranked) -> tuple[bool, float]:
-        is_habit = self._chosen.get(page_key(ranked.result.url), 0) >= 2
-        return is_habit, self._strength * ranked.heat - 0.1 * np.log(ranked.engine_rank)
+    def _judge(self) -> tuple[list[int], Matrix, Evidence]:
+        context, entries = self._context, self._entries
+        evidence = no_evidence(len(entries))
+        if context.is_classic:
+            return *classic_order(context, entries), evidence
+        if self._witnesses.picked:
+            evidence = weigh(context, entries, self._witnesses.picked, self._mutual)
+        personal = personal_scores(context, entries, evidence)
+        heat = np.tanh(np.maximum(personal, 0) / HOT)
+        return fuse(context, entries, evidence, personal), heat, evidence
 
+    def _entry(
+        self, result: Result, hinted: bool, key: str, page: Page | None, vector: Vectors | None
+    ) -> Entry:
+        context = self._context
+        snippet = scored = View(
+            context.wording.bag(result.title, result.content, result.url), vector
+        )
+        if page and page.text and context.scope.admits(page.topic):
+            stored = None if vector is None else context.library.vector(page.id)
+            bag = context.wording.bag(page.title, page.text, page.url)
+            scored = View(bag, vector if stored is None else stored)
+        site, spelling = site_of(result.url), senses.spellings(result)
+        return Entry(result, hinted, key, site, spelling, page, snippet, scored)
 
-def _why(topic: str | None) -> list[str]:
-    return [f"You read about {topic.rpartition('/')[2]}"] if topic else []
+    def _mutual_likeness(self) -> Matrix:
+        """Between results, from their snippets alone."""
+        context, snippets = self._context, [entry.snippet for entry in self._entries]
+        likeness = context.wording.mutual_likeness([snippet.bag for snippet in snippets])
+        if context.query_vector is None or snippets[0].vector is None:
+            return likeness
+        vectors = np.array([snippet.vector for snippet in snippets])
+        apart = distinctive(vectors, common_ground(context.query_vector, vectors))
+        both: Matrix = context.weights.terms * likeness + apart @ apart.T
+        return both

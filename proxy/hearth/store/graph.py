@@ -19,6 +19,8 @@ class Choice(NamedTuple):
     key: str
     site: str
     topic: str | None
+    query_topic: str | None
+    is_filed: bool  # until both are, either might be sealed
     times: int
 
 
@@ -29,7 +31,8 @@ def choices(db: Database, query: str, terms: list[str]) -> list[Choice]:
                SELECT id FROM queries WHERE key = ?1
                UNION SELECT * FROM (SELECT rowid FROM query_terms WHERE query_terms MATCH ?2
                                     ORDER BY rowid DESC LIMIT ?3))
-           SELECT queries.key, pages.key, site, filings.topic, count(*)
+           SELECT queries.key, pages.key, site, filings.topic, queries.topic,
+                  filings.reader NOT NULL AND queries.reader NOT NULL, count(*)
            FROM asked CROSS JOIN visits ON visits.query_id = asked.id
            CROSS JOIN queries ON queries.id = asked.id
            CROSS JOIN pages ON pages.id = visits.page_id AND pages.query_id IS NULL

@@ -40,3 +40,24 @@ def newest_containing(db: Database, terms: list[str], limit: int) -> list[int]:
         matching(terms),
         limit,
     )
+
+
+def best_containing_any(db: Database, terms: list[str], limit: int) -> list[int]:
+    """The best matches among the newest, so a common word costs the same in any history."""
+    return db.column(
+        """SELECT id FROM (SELECT rowid AS id, bm25(page_terms) AS score FROM page_terms
+                           WHERE page_terms MATCH ?1 ORDER BY rowid DESC LIMIT 20 * ?2)
+           ORDER BY score, id LIMIT ?2""",
+        matching(terms, "OR"),
+        limit,
+    )
+
+
+def count_filed_since(db: Database, revision: int) -> int:
+    return int(db.value("SELECT count(*) FROM filings WHERE revision > ?", revision))
+
+
+def sites_of(db: Database, page_ids: list[int]) -> list[str]:
+    return db.column(
+        "SELECT site FROM pages WHERE id IN (SELECT value FROM json_each(?))", page_ids
+    )

@@ -1,0 +1,180 @@
+"""Ranking quality on ambiguous queries: Hearth, its parts, and simpler methods.
+
+The result lists and their sense labels are from AMBIENT and SemEval-2013 task 11; the readers are
+simulated. Hearth's constants were tuned on the first two readers, and the other two are held out.
+"""
+
+import gzip
+import json
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from hearth.config import Ranking
+from hearth.engines import Result
+from hearth.folders import Folders
+from hearth.learning.intake import record
+from hearth.learning.learner import Learner, read_page
+from hearth.profile import Profile, Reader, load_reader
+from hearth.ranking import Ranker, Weights, encode_results
+from hearth.text.terms import terms
+from hearth.text.urls import page_key
+from hearth.text.vectors import Vectors
+from hearth.visit import Visit
+
+TUNING_READERS = 2
+NEAREST_PAGES = 3
+VARIANTS = {
+    "Hearth": Weights(),
+    "no UIH terms": Weights(terms=0),
+    "no heat": Weights(site_heat=0, diffusion=0),
+    "no site heat": Weights(site_heat=0),
+    "no diffusion among results": Weights(diffusion=0),
+    "no engine order": Weights(engine=0),
+    "no encoder": Weights(meaning=0),
+}
+
+
+class Case(NamedTuple):
+    query: str
+    results: list[Result]
+    vectors: Vectors
+    wanted: set[str]  # page keys; none where the reader has no interest
+
+
+Method = Callable[[Case], list[int]]  # positions in the results, best first
+
+
+def run(data: Path) -> dict[str, Any]:
+    """Per method and measure: the mean, its 95% interval, and the mean for the held-out readers."""
+    suite = json.loads(gzip.decompress((data / "relevance.json.gz").read_bytes()))
+    reader = load_reader(Ranking().model)
+    rows: dict[str, dict[str, list[tuple[float, bool]]]] = defaultdict(lambda: defaultdict(list))
+    for number, persona in enumerate(suite["personas"]):
+        cases = list(cases_of(suite, persona, reader))
+        for setting in ("familiar", "never read"):
+            visits = history_of(suite, persona, hide_query=setting == "never read")
+            asked = [case for case in cases if case.wanted or setting == "familiar"]
+            for name, method in _methods(visits, reader):
+                for case in asked:
+                    for measure, value in measures(case, method(case), setting).items():
+                        rows[name][measure].append((value, number >= TUNING_READERS))
+    return {name: {m: _summary(values) for m, values in row.items()} for name, row in rows.items()}
+
+
+def measures(case: Case, order: list[int], setting: str) -> dict[str, float]:
+    if not case.wanted:
+        kept = sum(position < 10 for position in order[:10]) / 10
+        return {"no interest, first in top 3": 0 in order[:3], "no interest, top 10 kept": kept}
+    ranks = 1 + np.flatnonzero([page_key(case.results[i].url) in case.wanted for i in order])
+    best = np.arange(1, min(10, len(case.wanted)) + 1)
+    gain, ideal = (np.sum(1 / np.log2(1 + places)) for places in (ranks[ranks <= 10], best))
+    found = {f"{setting}, mean rank": ranks.mean()} if len(ranks) else {}
+    return {f"{setting}, nDCG@10": gain / ideal} | found
+
+
+def cases_of(suite: Any, persona: Any, reader: Reader) -> Iterator[Case]:
+    """The top 50 for each query, less the pages that the reader has read."""
+    strangers = [{"query": query, "read": [], "wanted": []} for query in persona["strangers"]]
+    for case in persona["cases"] + strangers:
+        listed = [Result(**result) for result in suite["results"][case["query"]]]
+        distinct: dict[str, Result] = {}
+        for result in [r for rank, r in enumerate(listed) if rank not in case["read"]][:50]:
+            distinct.setdefault(page_key(result.url), result)
+        results = list(distinct.values())
+        wanted = {page_key(listed[rank].url) for rank in case["wanted"]}
+        yield Case(case["query"], results, encode_results(reader.encoder, results), wanted)
+
+
+def history_of(suite: Any, persona: Any, *, hide_query: bool) -> list[Visit]:
+    """Unrelated pages and a few per interest, from which `hide_query` strikes the query's words."""
+    read = [(page["url"], page["title"], page["text"]) for page in persona["background"]]
+    for case in persona["cases"]:
+        words = [word for word in re.findall(r"\w{3,}", case["query"]) if word != "the"]
+        hidden = "|".join(map(re.escape, words or [case["query"]])) if hide_query else "(?!)"
+        struck = re.compile(hidden, re.IGNORECASE)
+        for page in (suite["results"][case["query"]][rank] for rank in case["read"]):
+            url = f"https://site{len(read)}.example/" if struck.search(page["url"]) else page["url"]
+            read.append((url, struck.sub("", page["title"]), struck.sub("", page["content"])))
+    ages, now = np.random.default_rng(0).uniform(1, 60, len(read)), datetime.now(UTC)
+    return [Visit(*page, now - timedelta(days=age)) for page, age in zip(read, ages, strict=True)]
+
+
+def through(ranker: Ranker, profile: Profile) -> Method:
+    def method(case: Case) -> list[int]:
+        scoring = ranker.begin(case.query, policy=profile.policy(), query_is_sealed=False)
+        scoring.add(case.results, case.vectors)
+        return [ranked.engine_rank - 1 for ranked in scoring.finish()]
+
+    return method
+
+
+def _methods(visits: list[Visit], reader: Reader) -> Iterator[tuple[str, Method]]:
+    yield "the engine's order", lambda case: list(range(len(case.results)))
+    yield "nearest pages by TF-IDF", _by_tf_idf([f"{v.title} {v.text}" for v in visits])
+    filed = [read_page(reader, v.title or "", v.text or "", v.url) for v in visits]
+    vectors = np.array([vector for _, vector in filed])
+    yield "nearest pages by MiniLM", lambda case: _by_nearest(case.vectors @ vectors.T)
+    yield "taxonomy topic alone", _by_topic(reader, Counter(topic for topic, _ in filed if topic))
+    with (
+        tempfile.TemporaryDirectory() as home,
+        closing(Profile.open(Folders.under(Path(home)), "benchmark")) as profile,
+    ):
+        record(profile, visits)
+        Learner(profile, Ranker(profile)).drain()
+        for name, weights in VARIANTS.items():
+            yield name, through(Ranker(profile, weights), profile)
+        profile.config.update({"ranking.method": "classic"})
+        yield "classic", through(Ranker(profile), profile)
+
+
+def _by_tf_idf(texts: list[str]) -> Method:
+    frequency = Counter(term for text in texts for term in set(terms(text)))
+    column = {term: number for number, term in enumerate(frequency)}
+
+    def weighted(documents: list[str]) -> Any:
+        matrix = sparse.lil_array((len(documents), len(column)))
+        for row, counts in enumerate(Counter(terms(document)) for document in documents):
+            weights = {t: n * np.log(len(texts) / frequency.get(t, 1)) for t, n in counts.items()}
+            length = np.linalg.norm(list(weights.values()))
+            for term in weights.keys() & column.keys():
+                matrix[row, column[term]] = weights[term] / length
+        return matrix.tocsr()
+
+    read = weighted(texts).T
+    return lambda case: _by_nearest(
+        (weighted([f"{r.title} {r.content}" for r in case.results]) @ read).toarray()
+    )
+
+
+def _by_topic(reader: Reader, pages_by_topic: Counter[str]) -> Method:
+    """Results filed where the reader has pages come first."""
+
+    def method(case: Case) -> list[int]:
+        nearest = reader.classifier.scores(case.vectors).argmax(axis=1)
+        is_read = [reader.classifier.paths[topic] in pages_by_topic for topic in nearest]
+        return sorted(range(len(is_read)), key=lambda position: not is_read[position])
+
+    return method
+
+
+def _by_nearest(cosines: Vectors) -> list[int]:
+    scores = np.sort(cosines, axis=1)[:, -NEAREST_PAGES:].mean(axis=1)
+    return list(np.argsort(-scores, kind="stable"))
+
+
+def _summary(rows: list[tuple[float, bool]]) -> dict[str, float]:
+    values, held_out = np.array(rows, dtype=float).T
+    generator = np.random.default_rng(0)
+    means = generator.choice(values, (2000, len(values))).mean(axis=1)
+    low, high = np.percentile(means, [2.5, 97.5])
+    summary = {"mean": values.mean(), "low": low, "high": high}
+    return {k: float(v) for k, v in (summary | {"held out": values[held_out > 0].mean()}).items()}

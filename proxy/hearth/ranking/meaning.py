@@ -1,0 +1,33 @@
+"""Signal: results that mean what the user's pages mean."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hearth.engines.model import Result
+from hearth.text.vectors import Vectors
+
+if TYPE_CHECKING:
+    from hearth.text.encoder import Encoder
+
+RESULT_TOKENS = 48
+
+
+def encode_results(encoder: "Encoder", results: Sequence[Result]) -> Vectors:
+    """A vector from each result alone. The privacy gate sees them, so no profile may."""
+    return encoder.encode([f"{result.title} {result.content}" for result in results], RESULT_TOKENS)
+
+
+def common_ground(query: Vectors, results: Vectors) -> Vectors:
+    """An orthonormal basis, in columns, of the query and of what its results have in common."""
+    basis, _ = np.linalg.qr(np.column_stack([query, results.mean(axis=0)]))
+    return basis.astype(np.float32)
+
+
+def distinctive(vectors: Vectors, common: Vectors) -> Vectors:
+    """Unit vectors without the common ground. Every result says "jaguar"; the rest tells which."""
+    rest = vectors - vectors @ common @ common.T
+    # Where next to nothing is left, it is rounding, and must not be blown up to unit length.
+    unit: Vectors = rest / np.maximum(np.linalg.norm(rest, axis=1, keepdims=True), 0.1)
+    return unit

@@ -1,0 +1,30 @@
+"""Which of the user's pages count in one search, and which may be spoken of."""
+
+from dataclasses import dataclass
+
+from hearth.topics import Policy
+
+
+@dataclass(frozen=True)
+class Scope:
+    policy: Policy
+    query_is_sealed: bool
+    only: str | None = None
+    without: str | None = None
+
+    @property
+    def admits_all(self) -> bool:
+        is_muting = any(mark.muted for mark in self.policy.marks.values())
+        return not (self.only or self.without or is_muting)
+
+    def admits(self, topic: str | None) -> bool:
+        if self.policy.is_muted(topic) or (self.without and _is_under(topic, self.without)):
+            return False
+        return not self.only or _is_under(topic, self.only)
+
+    def shows(self, topic: str | None) -> bool:
+        return self.query_is_sealed or not self.policy.is_sealed(topic)
+
+
+def _is_under(topic: str | None, branch: str) -> bool:
+    return f"{topic or ''}/".startswith(f"{branch}/")

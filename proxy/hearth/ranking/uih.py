@@ -1,0 +1,101 @@
+"""The user interest hierarchy: a reader's terms, from the general to the specific."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, pairwise
+
+import msgspec
+
+from hearth.ranking.correlation import jaccard
+from hearth.ranking.dhc import TermCluster, cluster_terms
+from hearth.ranking.phrases import find_phrases
+from hearth.store.pages import Page
+from hearth.text.terms import FUNCTION_WORDS, stem, terms, words
+
+MAX_PAGES = 2000
+MAX_TERMS = 1500  # in the tree, whose pairs grow with the square of this
+
+
+class Hierarchy(msgspec.Struct, frozen=True):
+    root: TermCluster = TermCluster([])
+    pages: int = 0
+    frequency: dict[str, int] = {}  # pages per term or pair of terms, where there are several
+    depth: dict[str, int] = {}  # this and the rest cover the terms in the tree
+    spelling: dict[str, str] = {}
+    page_ids: dict[str, list[int]] = {}
+
+    def rarity(self, term: str) -> float:
+        return math.log((self.pages + 2) / (self.frequency.get(term, 1) + 0.5))
+
+    def all_page_ids(self) -> list[int]:
+        return sorted(set(chain.from_iterable(self.page_ids.values())))
+
+
+class Cluster(msgspec.Struct, frozen=True):
+    """A branch of the hierarchy, for people to read."""
+
+    words: list[str]  # commonest first; each is on at least one of the pages
+    page_ids: list[int]
+    topics: list[str | None]  # of those pages, in the same order
+    children: list["Cluster"]
+
+
+def with_pairs(found: Sequence[str]) -> list[str]:
+    """Terms, and then each two neighbours as one term."""
+    return [*found, *map(" ".join, pairwise(found))]
+
+
+def build_hierarchy(pages: Sequence[Page]) -> Hierarchy:
+    texts = [f"{page.title} {page.text}" for page in pages]
+    in_order = [terms(text) for text in texts]
+    held = [set(with_pairs(found)) for found in in_order]
+    counts = Counter(chain.from_iterable(held))
+    frequency = {term: count for term, count in sorted(counts.items()) if count > 1}
+    vocabulary = _vocabulary(frequency, find_phrases(in_order))
+    page_ids = defaultdict(list)
+    for page, found in zip(pages, held, strict=True):
+        found &= vocabulary
+        for term in found:
+            page_ids[term].append(page.id)
+    root = cluster_terms(held, jaccard)
+    spelling = _spellings(texts, vocabulary)
+    return Hierarchy(root, len(pages), frequency, root.depths(), spelling, page_ids)
+
+
+def readable_clusters(hierarchy: Hierarchy, topics: Mapping[int, str | None]) -> list[Cluster]:
+    """The branches below the root, largest first. `topics` has each page's topic."""
+
+    def children(parent: TermCluster) -> list[Cluster]:
+        return sorted(map(readable, parent.children), key=lambda child: -len(child.page_ids))
+
+    def readable(cluster: TermCluster) -> Cluster:
+        hits = Counter(page for term in cluster.terms for page in hierarchy.page_ids[term])
+        page_ids = [page for page, count in hits.most_common() if count > 1]
+        commonest = sorted(cluster.terms, key=lambda term: -hierarchy.frequency[term])
+        spelt = without_parts([hierarchy.spelling[term] for term in commonest])
+        return Cluster(spelt, page_ids, [topics[page] for page in page_ids], children(cluster))
+
+    return children(hierarchy.root)
+
+
+def without_parts(phrases: Sequence[str]) -> list[str]:
+    """Leave out the single words that one of the phrases already shows."""
+    parts = {word for phrase in phrases if " " in phrase for word in phrase.split()}
+    return [phrase for phrase in phrases if phrase not in parts]
+
+
+def spelt_terms(text: str) -> Iterator[tuple[str, str]]:
+    """Each term and pair of terms, with the words that it stands for."""
+    said = [word for word in words(text) if word not in FUNCTION_WORDS]
+    return zip(with_pairs([stem(word) for word in said]), with_pairs(said), strict=True)
+
+
+def _vocabulary(frequency: Mapping[str, int], phrases: set[str]) -> set[str]:
+    fit = [term for term in frequency if term in phrases or (term.isalpha() and len(term) > 1)]
+    return set(sorted(fit, key=lambda term: -frequency[term])[:MAX_TERMS])
+
+
+def _spellings(texts: Sequence[str], vocabulary: set[str]) -> dict[str, str]:
+    seen = Counter(pair for text in texts for pair in spelt_terms(text) if pair[0] in vocabulary)
+    return dict(pair for pair, _ in reversed(seen.most_common()))  # the commonest is written last

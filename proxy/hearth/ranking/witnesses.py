@@ -1,0 +1,72 @@
+"""The few read pages that might say what the user means by a query."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hearth.ranking.context import Context
+from hearth.ranking.wording import Bag
+from hearth.store import library, pages
+from hearth.store.pages import Page
+from hearth.text.vectors import Vectors
+
+WITNESSES = 32
+BEST = 3  # a page is judged by the results that it fits best; one alone could be luck
+CROWD = 10
+CROWDING_RANGE = 0.25, 0.5  # capped, so that a subject much read about still counts
+_MENTION_LEAD = 0.1
+
+
+class Witness(NamedTuple):
+    page: Page
+    bag: Bag
+    vector: Vectors
+    worth: float
+    mentions_query: bool
+    crowding: float  # its mean cosine with the user's pages that are most like it
+
+
+class Witnesses:
+    """Picks from the shelf as results arrive, and reads each picked page once."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._shelf = context, context.shelf
+        self._closest = np.zeros((BEST, len(self._shelf.ids)), np.float32)
+        self._read: dict[int, Witness] = {}
+        self.picked: list[Witness] = []
+
+    def follow_meaning(self, new_results: Vectors) -> None:
+        cosines = np.vstack([self._closest, new_results @ self._shelf.vectors.T])
+        self._closest = np.sort(cosines, axis=0)[-BEST:]
+        self._pick(self._closest.mean(axis=0))
+
+    def follow_terms(self, all_results: Sequence[Bag]) -> None:
+        """Without a model, the full-text index finds them."""
+        recurring = self._context.wording.recurring(all_results)
+        found = library.best_containing_any(self._context.db, recurring, 2 * WITNESSES)
+        fit = {
+            page_id: 2 * _MENTION_LEAD / math.sqrt(rank) for rank, page_id in enumerate(found, 1)
+        }
+        self._pick(np.array([fit.get(page_id, 0) for page_id in self._shelf.ids.tolist()]))
+
+    def _pick(self, fit: Vectors) -> None:
+        promise = fit + _MENTION_LEAD * self._shelf.mentions_query
+        best = [row for row in np.argsort(-promise)[:WITNESSES].tolist() if promise[row] > 0]
+        self._load([row for row in best if row not in self._read])
+        self.picked = [self._read[row] for row in sorted(best) if row in self._read]
+
+    def _load(self, rows: list[int]) -> None:
+        shelf, ids = self._shelf, self._shelf.ids[rows].tolist()
+        stored = {page.id: page for page in pages.by_id(self._context.db, ids)}
+        for row, page_id, crowding in zip(rows, ids, self._crowding(rows), strict=True):
+            if page := stored.get(page_id):  # unless it was forgotten a moment ago
+                bag = self._context.wording.bag(page.title, page.text, page.url)
+                worth, mentions = float(shelf.worth[row]), bool(shelf.mentions_query[row])
+                self._read[row] = Witness(page, bag, shelf.vectors[row], worth, mentions, crowding)
+
+    def _crowding(self, rows: list[int]) -> list[float]:
+        cosines = np.sort(self._shelf.vectors[rows] @ self._shelf.vectors.T, axis=1)
+        others = cosines[:, -CROWD - 1 : -1]
+        return np.clip(others.sum(axis=1) / CROWD, *CROWDING_RANGE).tolist()  # type: ignore[no-any-return]
