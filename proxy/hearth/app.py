@@ -1,13 +1,19 @@
 """The parts, put together. The web app and the command line both work through this."""
 
 import asyncio
+from contextlib import suppress
 
+from hearth.errors import HearthError
 from hearth.learning.background import Background, Chore
+from hearth.learning.following import follow_browsers
+from hearth.learning.forgetting import expire
 from hearth.learning.learner import Learner
 from hearth.profile import Profile
 from hearth.ranking import Ranker
+from hearth.recommend.advisor import Advisor
 from hearth.search.searcher import Searcher
 from hearth.search.sources import OutsideEngines, Sources
+from hearth.search.subscriptions import refresh_subscriptions
 
 
 class Hearth:
@@ -16,14 +22,26 @@ class Hearth:
         self.sources = sources or OutsideEngines(profile)
         self.ranker = Ranker(profile)
         self.learner = Learner(profile, self.ranker)
+        self.advisor = Advisor(profile, self.ranker)
         self.searcher = Searcher(profile, self.ranker, self.sources)
         self.background = Background(self.ranker.refresh, self.learner.step, self._chores())
 
     def _chores(self) -> list[Chore]:
         return [
             Chore(self.learner.catch_up, every_seconds=86_400),
+            Chore(lambda: expire(self.profile), every_seconds=3600),
+            Chore(lambda: follow_browsers(self.profile), every_seconds=60),
             Chore(self.ranker.maintain, every_seconds=1),
+            Chore(self.advisor.maintain, every_seconds=1),
         ]
+
+    async def keep_feeds_fresh(self) -> None:
+        """Fetch the block lists and circles that the user follows, each when it is due."""
+        while True:
+            with suppress(HearthError):  # a full disk or a broken setting; the next round retries
+                await refresh_subscriptions(self.profile.db, self.sources.client())
+                await self.advisor.refresh_circles(self.sources.client())
+            await asyncio.sleep(3600)
 
     async def __aenter__(self) -> "Hearth":
         return self

@@ -1,6 +1,7 @@
 """Running the server, on the user's profile or the demo's."""
 
 import signal
+import sys
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import TYPE_CHECKING
 
@@ -75,7 +76,7 @@ async def _announce(site: "Site", open_browser: bool) -> None:
     if not site.demo:
         note(describe_key(profile.folders))
     # A link that pairs is a secret, and does not belong in a service's log.
-    if open_browser or site.demo or click.get_text_stream("stdout").isatty():
+    if open_browser or site.demo or sys.stdout.isatty():
         link = await pairing_link(site)
         click.echo(f"This link pairs your browser: {link}")
         if open_browser:

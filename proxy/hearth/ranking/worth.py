@@ -1,7 +1,7 @@
 """How much a page says about its reader, and how that fades."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,7 @@ Amount = TypeVar("Amount", float, NDArray[np.float32])
 
 def faded(worth: Amount, seconds: Amount) -> Amount:
     """What is left of `worth` after so many seconds."""
-    left: Amount = worth * 0.5 ** (seconds / (HALF_LIFE_DAYS * 86_400))
-    return left
+    return cast(Amount, worth * 0.5 ** (seconds / (HALF_LIFE_DAYS * 86_400)))
 
 
 def page_worth(

@@ -10,7 +10,7 @@ SCALE = 400.0
 
 
 def quantise(vectors: Vectors) -> NDArray[np.int8]:
-    return np.clip(np.rint(vectors * SCALE), -127, 127).astype(np.int8)
+    return np.asarray(np.clip(np.rint(vectors * SCALE), -127, 127), dtype=np.int8)
 
 
 def restore(quantised: NDArray[np.int8]) -> Vectors:

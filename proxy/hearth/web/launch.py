@@ -24,6 +24,7 @@ async def user_site(folders: Folders, port: int, say: Callable[[str], None]) -> 
         async with Hearth(profile) as hearth:
             site = Site(hearth, profile.db, port)
             hearth.background.start()
+            site.children.callback(asyncio.create_task(hearth.keep_feeds_fresh()).cancel)
             async with serving(create_app(site), listener):
                 yield site
 

@@ -28,7 +28,7 @@ _templates.filters |= {
 }
 
 
-def render(template: str, status: int = 200, **values: object) -> web.Response:
+def render(template: str, status: int = 200, /, **values: object) -> web.Response:
     text = _templates.get_template(template).render(values)
     return web.Response(text=text, status=status, content_type="text/html")
 

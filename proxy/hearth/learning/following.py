@@ -1,0 +1,5 @@
+from hearth.profile import Profile
+
+
+def follow_browsers(profile: Profile) -> None:
+    pass

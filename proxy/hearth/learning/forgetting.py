@@ -1,0 +1,5 @@
+from hearth.profile import Profile
+
+
+def expire(profile: Profile) -> None:
+    pass
