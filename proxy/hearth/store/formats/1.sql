@@ -118,6 +118,21 @@ CREATE TABLE opinions (
     PRIMARY KEY (site, key)
 ) WITHOUT ROWID;
 
+CREATE TABLE dismissed_queries (query_id INTEGER PRIMARY KEY REFERENCES queries ON DELETE CASCADE);
+
+CREATE TABLE dismissed_sites (site TEXT PRIMARY KEY, at REAL NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE image_verdicts (
+    image TEXT PRIMARY KEY,
+    key TEXT NOT NULL,  -- of the page that shows it
+    site TEXT NOT NULL,
+    title TEXT NOT NULL,
+    query_id INTEGER NOT NULL REFERENCES queries ON DELETE CASCADE,
+    verdict INTEGER NOT NULL,  -- 1 for a like, -1 for a dislike
+    at REAL NOT NULL
+);
+CREATE INDEX image_verdicts_by_query ON image_verdicts (query_id);
+
 -- A keyed hash of what was forgotten, and the span of time in which it stays so.
 CREATE TABLE tombstones (
     hash BLOB NOT NULL,
@@ -125,6 +140,29 @@ CREATE TABLE tombstones (
     until REAL NOT NULL,
     PRIMARY KEY (hash, since)
 ) WITHOUT ROWID;
+
+-- What other people published, in the circles that the user follows.
+
+CREATE TABLE circles (
+    fingerprint TEXT PRIMARY KEY,  -- of the author's public key
+    name TEXT NOT NULL,
+    trust REAL NOT NULL,
+    url TEXT UNIQUE,               -- set when it is followed by address
+    issued_at REAL NOT NULL,
+    checked_at REAL NOT NULL,
+    problem TEXT                   -- why the latest fetch was refused
+) WITHOUT ROWID;
+
+CREATE TABLE circle_opinions (
+    fingerprint TEXT NOT NULL REFERENCES circles ON DELETE CASCADE,
+    site TEXT NOT NULL,
+    url TEXT,     -- NULL for an opinion of the whole site
+    rating INTEGER,
+    note TEXT NOT NULL,
+    topics TEXT   -- a JSON list of what it reads as; NULL until it is read
+);
+CREATE INDEX circle_opinions_by_circle ON circle_opinions (fingerprint);
+CREATE INDEX circle_opinions_by_site ON circle_opinions (site);
 
 -- What engines were told.
 
