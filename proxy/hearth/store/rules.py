@@ -16,3 +16,8 @@ def write(db: Database, site: str, rule: Rule) -> None:
         db.run("DELETE FROM site_rules WHERE site = ?", site)
         if rule != "normal":
             db.run("INSERT INTO site_rules VALUES (?, ?)", site, rule)
+
+
+def find(db: Database, site: str) -> Rule:
+    rule: Rule | None = db.value("SELECT rule FROM site_rules WHERE site = ?", site)
+    return rule or "normal"
