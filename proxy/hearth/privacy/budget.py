@@ -32,7 +32,7 @@ class Budget:
         self._policy = policy
         self._topics = taxonomy.topics.keys()
         self._told = dict(told)
-        self._spent = fsum(told.values())
+        self.spent = fsum(told.values())
         self._nameable = self.tree.spanning(self.interests) - {ROOT}
         weights = {self._node(topic): policy.sensitivity(topic) for topic in self.interests}
         self._costs = Costs(self.tree, {leaf: weight for leaf, weight in weights.items() if weight})
@@ -44,7 +44,7 @@ class Budget:
     @property
     def risk(self) -> float:
         """The share of the user's interests that this engine knows."""
-        return self._share(self._spent)
+        return self._share(self.spent)
 
     def charge(self, topics: Iterable[str]) -> dict[str, float]:
         """What naming these topics would cost, one after another. Nothing is spent."""
@@ -56,7 +56,7 @@ class Budget:
         topics = list(topics)
         if threshold == 0 or not all(map(self._may_name, topics)):
             return False
-        return within(self._share(self._spent + fsum(self.charge(topics).values())), threshold)
+        return within(self._share(self.spent + fsum(self.charge(topics).values())), threshold)
 
     def affordable(self, threshold: float) -> list[tuple[str, float]]:
         """Each topic that could be the next hint, with its charge."""

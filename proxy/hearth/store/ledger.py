@@ -62,8 +62,11 @@ def log_requests(db: Database, requests: Iterable[Request]) -> None:
             db.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?)", *request)
 
 
-def recent_requests(db: Database, limit: int) -> list[Request]:
-    rows = db.rows("SELECT * FROM requests WHERE at > ? ORDER BY at DESC LIMIT ?", _oldest(), limit)
+def recent_requests(db: Database, operator: str, limit: int) -> list[Request]:
+    rows = db.rows(
+        "SELECT * FROM requests WHERE operator = ? AND at > ? ORDER BY at DESC LIMIT ?",
+        *(operator, _oldest(), limit),
+    )
     return [Request(*row) for row in rows]
 
 

@@ -1,3 +1,78 @@
+"""Topics and their marks, the ledger, and a preview of what a threshold would let out."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from hearth.app import Hearth
+from hearth.privacy import accounts
+from hearth.privacy.marking import MarkChange, change_mark, topic_states
+from hearth.search.sources import pick
+from hearth.store import ledger
 from hearth.web.routing import Routes
 
 routes = Routes()
+
+
+class Operator(Struct):
+    engine: str
+
+
+class Statement(Operator):
+    sealed: bool = False  # whether to show what is on a sealed subject
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 50
+
+
+class Trial(Struct):
+    threshold: Annotated[float, Meta(ge=0, le=1)]
+    engine: str | None = None
+
+
+@routes("GET", "/api/topics")
+def topics(hearth: Hearth) -> object:
+    return {"topics": topic_states(hearth.profile)}
+
+
+@routes("PUT", "/api/topics/{topic:.+}")
+def mark_topic(hearth: Hearth, change: MarkChange) -> object:
+    path = change_mark(hearth.profile, change)
+    return next(state for state in topic_states(hearth.profile) if state.path == path)
+
+
+@routes("GET", "/api/ledger")
+def engines(hearth: Hearth) -> object:
+    operators = [source.operator for source in hearth.sources.all()]
+    return {"engines": accounts.accounts(hearth.profile, operators)}
+
+
+@routes("GET", "/api/ledger/last")
+def last_told(hearth: Hearth) -> object:
+    return accounts.last_told(hearth.profile)
+
+
+@routes("GET", "/api/ledger/statement")
+def statement(hearth: Hearth, asked: Statement) -> object:
+    profile, engine = hearth.profile, asked.engine
+    return {
+        "tree": accounts.known_tree(profile, engine, with_sealed=asked.sealed),
+        "requests": accounts.requests_sent(profile, engine, asked.limit, with_sealed=asked.sealed),
+    }
+
+
+@routes("GET", "/api/ledger/preview")
+def preview(hearth: Hearth, trial: Trial) -> object:
+    profile, operator = hearth.profile, pick(hearth.sources.all(), trial.engine).operator
+    return {
+        "engine": accounts.accounts(profile, [operator])[0],
+        "hints": accounts.prospects(profile, operator, trial.threshold),
+    }
+
+
+@routes("POST", "/api/ledger/reset")
+def reset(hearth: Hearth, operator: Operator) -> object:
+    return {"topics": accounts.reset(hearth.profile, operator.engine)}
+
+
+@routes("DELETE", "/api/ledger/requests")
+def empty_request_log(hearth: Hearth) -> None:
+    ledger.expire_requests(hearth.profile.db, keep_recent=False)

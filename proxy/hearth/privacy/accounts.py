@@ -1,0 +1,117 @@
+"""The ledger as the user reads it: what each engine knows, and what it could learn next."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+import msgspec
+
+from hearth.errors import HearthError
+from hearth.privacy.gate import budget_of
+from hearth.profile import Profile
+from hearth.store import ledger
+from hearth.topics import lineage
+from hearth.visit import moment
+
+
+class Told(msgspec.Struct, frozen=True):
+    engine: str
+    topic: str
+    hint: str | None  # None for a topic of a former taxonomy
+    charge: float
+    at: datetime
+    sealed: bool  # sealed since; it was open when it was told
+
+
+class Account(msgspec.Struct, frozen=True):
+    name: str
+    risk: float
+    spent: float
+    interests: int
+    topics: list[str]
+    told: list[Told]
+
+
+class Branch(msgspec.Struct, frozen=True):
+    """A row of the profile's tree, as one engine knows it."""
+
+    path: str
+    pages: int  # 0 unless it is an interest
+    told: Told | None
+
+
+class Prospect(msgspec.Struct, frozen=True):
+    topic: str
+    hint: str
+    charge: float
+    is_interest: bool
+    told: bool
+
+
+class Sent(msgspec.Struct, frozen=True):
+    at: datetime
+    engine: str
+    text: str | None  # None while it is hidden
+    page: int
+    sealed: bool
+
+
+def accounts(profile: Profile, operators: Iterable[str]) -> list[Account]:
+    """For these operators, then for any other that was ever told something."""
+    entries, found = _entries(profile), []
+    for name in dict.fromkeys([*operators, *(entry.engine for entry in entries)]):
+        budget = budget_of(profile, name)
+        told = [entry for entry in entries if entry.engine == name]
+        topics = [entry.topic for entry in told]
+        found.append(Account(name, budget.risk, budget.spent, len(budget.interests), topics, told))
+    return found
+
+
+def last_told(profile: Profile) -> Told | None:
+    return next((entry for entry in reversed(_entries(profile)) if not entry.sealed), None)
+
+
+def known_tree(profile: Profile, operator: str, *, with_sealed: bool) -> list[Branch]:
+    """The interests and the topics told, with all above them, each parent before its children."""
+    interests = budget_of(profile, operator).interests
+    entries = (entry for entry in _entries(profile) if entry.engine == operator)
+    told = {entry.topic: entry for entry in entries if with_sealed or not entry.sealed}
+    paths = {step for topic in (*interests, *told) for step in lineage(topic)}
+    return [Branch(p, interests.get(p, 0), told.get(p)) for p in sorted(paths, key=lineage)]
+
+
+def prospects(profile: Profile, operator: str, threshold: float) -> list[Prospect]:
+    """Each hint that could be the next one at this threshold. Nothing is sent or spent."""
+    budget, told = budget_of(profile, operator), ledger.told(profile.db, operator)
+    topics = profile.taxonomy.topics
+    return [
+        Prospect(topic, topics[topic].hint, charge, topic in budget.interests, topic in told)
+        for topic, charge in budget.affordable(threshold)
+    ]
+
+
+def requests_sent(profile: Profile, operator: str, limit: int, *, with_sealed: bool) -> list[Sent]:
+    """Newest first, word for word."""
+    if not profile.config.read().privacy.request_log:
+        return []
+    policy, found = profile.policy(), []
+    for request in ledger.recent_requests(profile.db, operator, limit):
+        sealed = policy.is_sealed(request.query_topic) or policy.is_sealed(request.hint_topic)
+        text = request.sent if with_sealed or not sealed else None
+        found.append(Sent(moment(request.at), operator, text, request.page, sealed))
+    return found
+
+
+def reset(profile: Profile, operator: str) -> int:
+    """Gives the engine a fresh budget, and returns how many topics it had been told."""
+    if not (dropped := ledger.reset(profile.db, operator)):
+        raise HearthError(f"Nothing was told to {operator[:80]!r}, so there is nothing to reset.")
+    return dropped
+
+
+def _entries(profile: Profile) -> list[Told]:
+    policy = profile.policy()
+    hints = {path: topic.hint for path, topic in profile.taxonomy.topics.items()}
+    return [
+        Told(operator, topic, hints.get(topic), charge, moment(at), policy.is_sealed(topic))
+        for operator, topic, charge, at in ledger.disclosures(profile.db)
+    ]
