@@ -1,9 +1,14 @@
 """config.toml: settings that say nothing about the user. All else is in the encrypted store."""
 
+import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta
@@ -13,11 +18,47 @@ from hearth.folders import write_whole
 
 DEFAULT_PORT = 8642
 PROPOSED_THRESHOLD = 0.1
+MAX_CHARACTERS = 100_000
+NEEDS_RESTART = ("network.port", "ranking.model")
 
 EngineKind = Literal["duckduckgo", "searxng", "brave", "wikipedia", "marginalia", "serper"]
 Algorithm = Literal["greedy-il", "greedy-dp"]
 SafeSearch = Literal["off", "moderate", "strict"]
+Method = Literal["hearth", "classic"]
 Language = Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Z]{2})?\Z")]
+
+
+def _one_of(choices: object) -> str:
+    *others, last = (f'"{choice}"' for choice in get_args(choices))
+    return f"{', '.join(others)} or {last}"
+
+
+# Every setting, with what it takes.
+SETTINGS = {
+    "privacy.threshold": "a number from 0 to 1, such as 0.1",
+    "privacy.algorithm": _one_of(Algorithm),
+    "privacy.request_log": "true or false",
+    "privacy.retention_days": "a whole number of days from 1 to 36500",
+    "search.language": 'a language code such as "de", or one with a region such as "en-GB"',
+    "search.safe_search": _one_of(SafeSearch),
+    "ranking.method": _one_of(Method),
+    "ranking.model": "the name of a model, or a folder",
+    "network.port": "a whole number from 1 to 65535",
+    "network.socks": 'an address such as "socks5://127.0.0.1:9050"',
+    "engines": "1 to 20 tables, each headed [[engines]]",
+}
+_TAKES = SETTINGS | {
+    "engines.kind": _one_of(EngineKind),
+    "engines.url": 'an address such as "http://127.0.0.1:8888"',
+}
+_HEADING = "# Hearth's settings. `hearth config show` lists them all.\n"
+
+
+def _require_address(name: str, url: str | None) -> None:
+    with suppress(ValueError):
+        if url is None or (urlsplit(url).hostname and urlsplit(url).port != 0):
+            return
+    raise ValueError(f"`{name}` must be {_TAKES[name]}.")
 
 
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,22 +78,26 @@ class Search(Section, frozen=True):
 
 
 class Ranking(Section, frozen=True):
-    method: Literal["hearth", "classic"] = "hearth"
-    model: str = "Xenova/all-MiniLM-L6-v2"
+    method: Method = "hearth"
+    model: Annotated[str, Meta(min_length=1)] = "Xenova/all-MiniLM-L6-v2"
 
 
 class Network(Section, frozen=True):
     port: Annotated[int, Meta(ge=1, le=65_535)] = DEFAULT_PORT
     socks: Annotated[str, Meta(pattern=r"^socks5h?://\S+:\d{1,5}\Z")] | None = None
 
+    def __post_init__(self) -> None:
+        _require_address("network.socks", self.socks)
 
-class EngineSettings(Section, frozen=True):
+
+class EngineSettings(Section, frozen=True, omit_defaults=True):
     kind: EngineKind
     url: Annotated[str, Meta(pattern=r"^https?://\S+\Z")] | None = None
 
     def __post_init__(self) -> None:
+        _require_address("engines.url", self.url)
         if self.kind == "searxng" and self.url is None:
-            raise ValueError("a searxng engine needs the `url` of your instance")
+            raise ValueError("A searxng engine needs the `url` of your instance.")
 
 
 class Config(Section, frozen=True):
@@ -60,7 +105,7 @@ class Config(Section, frozen=True):
     search: Search = Search()
     ranking: Ranking = Ranking()
     network: Network = Network()
-    engines: Annotated[tuple[EngineSettings, ...], Meta(min_length=1)] = (
+    engines: Annotated[tuple[EngineSettings, ...], Meta(min_length=1, max_length=20)] = (
         EngineSettings("duckduckgo"),
     )
 
@@ -73,41 +118,112 @@ class ConfigFile:
         self._parsed = "", Config()
 
     def read(self) -> Config:
-        text = self._text()
-        if text != self._parsed[0]:
-            self._parsed = text, self._parse(text)
-        return self._parsed[1]
+        text, parsed = self._text(), self._parsed
+        if text != parsed[0]:
+            parsed = self._parsed = text, self._parse(text)
+        return parsed[1]
 
     def update(self, changes: Mapping[str, Any]) -> Config:
         """Set dotted keys (None unsets one) and keep comments. A bad value changes nothing."""
-        import tomlkit
+        from filelock import FileLock
+
+        checked = {name: _checked(name, value) for name, value in changes.items()}
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self.path.with_name("config.lock")):
+                text = self._edited(self._text(), checked) or _HEADING
+                config = self._parse(text)
+                write_whole(self.path.resolve(), text.encode())
+        except OSError as error:
+            raise HearthError(f"{self.path} cannot be written: {error.strerror}.") from None
+        return config
+
+    def _edited(self, text: str, changes: Mapping[str, Any]) -> str:
+        from hearth.toml_editing import with_tables, with_value
 
         try:
-            document = tomlkit.parse(self._text())
             for name, value in changes.items():
-                section, _, key = name.rpartition(".")
-                table = document.setdefault(section, tomlkit.table()) if section else document
-                if value is None:
-                    table.pop(key, None)
+                section, _, key = name.partition(".")
+                if key:
+                    text = with_value(text, section, key, value)
                 else:
-                    table[key] = value
+                    text = with_tables(text, name, value or ())
         except (ValueError, TypeError, AttributeError) as error:
+            self.read()  # a broken file is the likely cause, and this names it
             raise HearthError(f"{self.path} cannot be changed: {error}") from None
-        text = tomlkit.dumps(document)
-        config = self._parse(text)
-        write_whole(self.path.resolve(), text.encode())
-        return config
+        return text
 
     def _text(self) -> str:
         try:
-            return self.path.read_text(encoding="utf-8-sig")
+            with self.path.open(encoding="utf-8-sig") as file:
+                text = file.read(MAX_CHARACTERS + 1)
         except FileNotFoundError:
-            return ""
+            text = ""
+        except OSError as error:
+            raise HearthError(f"{self.path} cannot be read: {error.strerror}.") from None
         except UnicodeDecodeError:
             raise HearthError(f"{self.path} must be saved as UTF-8.") from None
+        if len(text) > MAX_CHARACTERS:
+            raise HearthError(f"{self.path} is longer than {MAX_CHARACTERS:,} characters.")
+        # An editor empties the file for an instant as it saves, and the defaults would bypass Tor.
+        if self._parsed[0] and not text:
+            raise HearthError(f"{self.path} is gone or empty; put it back, or restart Hearth.")
+        return text
 
     def _parse(self, text: str) -> Config:
         try:
-            return msgspec.convert(tomllib.loads(text), Config)
-        except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-            raise HearthError(f"{self.path}: {str(error).replace('`$.', '`')}") from None
+            return _converted(tomllib.loads(text))
+        except (ValueError, RecursionError) as error:
+            raise HearthError(f"{self.path} is not valid TOML: {error}.") from None
+        except HearthError as error:
+            raise HearthError(f"{self.path}: {error}") from None
+
+
+def value_of(config: Config, name: str) -> Any:
+    """One setting, as plain data."""
+    if name not in SETTINGS:
+        raise HearthError(_unknown(name))
+    return msgspec.to_builtins(attrgetter(name)(config))
+
+
+def value_from_text(name: str, text: str) -> Any:
+    """What a person means by the text that they typed for a setting."""
+    return value_of(_converted(_alone(name, text), strict=False), name)
+
+
+def _checked(name: str, value: object) -> Any:
+    fields = _alone(name, value)
+    return None if value is None else value_of(_converted(fields), name)
+
+
+def _alone(name: str, value: object) -> dict[str, object]:
+    if name not in SETTINGS:
+        raise HearthError(_unknown(name))
+    section, _, key = name.partition(".")
+    return {section: {key: value} if key else value}
+
+
+def _converted(fields: Mapping[str, object], *, strict: bool = True) -> Config:
+    try:
+        return msgspec.convert(fields, Config, strict=strict)
+    except msgspec.ValidationError as error:
+        raise HearthError(_explained(error)) from None
+
+
+def _explained(error: msgspec.ValidationError) -> str:
+    problem, _, path = str(error).removesuffix("`").partition(" - at `$.")
+    name = re.sub(r"\[\d+\]", "", path)
+    if field := re.match(r"Object contains unknown field `([^`]*)", problem):
+        return _unknown(f"{name}.{field[1]}".lstrip("."))
+    if problem.startswith("Object missing"):
+        return f"Each engine needs a `kind`: {_TAKES['engines.kind']}."
+    if error.__cause__:
+        return str(error.__cause__)
+    return f"`{name}` must be {_TAKES.get(name, f'a section headed [{name}]')}."
+
+
+def _unknown(name: str) -> str:
+    known = [*_TAKES, *Config.__struct_fields__]
+    close = [match for match in get_close_matches(name[:80].lower(), known, 1) if match != name]
+    advice = f"did you mean `{close[0]}`?" if close else "docs/configuration.md lists them."
+    return f"There is no setting {name[:80]!r}; {advice}"

@@ -1,3 +1,85 @@
+"""config.toml, and the settings that are kept encrypted: API keys and the skip list."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from hearth.app import Hearth
+from hearth.config import Config
+from hearth.engines import KINDS
+from hearth.learning.skipping import skip, skipped_sites, stop_skipping
+from hearth.search.engine_setup import delete_key, kinds_with_key, save_key
 from hearth.web.routing import Routes
 
 routes = Routes()
+
+
+class Changes(Struct):
+    changes: dict[str, Any]
+
+
+class WhichKind(Struct):
+    kind: str
+
+
+class Key(WhichKind):
+    key: str
+
+
+class WhichSite(Struct):
+    site: str
+
+
+@routes("GET", "/api/settings")
+def read_settings(hearth: Hearth) -> Config:
+    return hearth.profile.config.read()
+
+
+@routes("PATCH", "/api/settings")
+def change_settings(hearth: Hearth, body: Changes) -> Config:
+    return hearth.profile.config.update(body.changes)
+
+
+@routes("GET", "/api/engines")
+def engine_kinds(hearth: Hearth) -> object:
+    """Says whether a key is saved, and never what it is."""
+    keyed = kinds_with_key(hearth.profile.db)
+    kinds = [
+        {
+            "kind": kind.name,
+            "label": kind.label,
+            "note": kind.note,
+            "key_url": kind.key_url,
+            "needs_key": kind.needs_key,
+            "has_key": kind.name in keyed,
+        }
+        for kind in KINDS.values()
+    ]
+    return {"kinds": kinds}
+
+
+@routes("PUT", "/api/engines/{kind}/key")
+def put_key(hearth: Hearth, body: Key) -> None:
+    save_key(hearth.profile.db, body.kind, body.key)
+
+
+@routes("DELETE", "/api/engines/{kind}/key")
+def remove_key(hearth: Hearth, which: WhichKind) -> None:
+    delete_key(hearth.profile.db, which.kind)
+
+
+@routes("GET", "/api/skiplist")
+def skip_list(hearth: Hearth) -> object:
+    return {"sites": skipped_sites(hearth.profile.db)}
+
+
+@routes("PUT", "/api/skiplist/{site}")
+def add_skipped(hearth: Hearth, which: WhichSite) -> object:
+    skip(hearth.profile.db, which.site)
+    return skip_list(hearth)
+
+
+@routes("DELETE", "/api/skiplist/{site}")
+def remove_skipped(hearth: Hearth, which: WhichSite) -> object:
+    stop_skipping(hearth.profile.db, which.site)
+    return skip_list(hearth)
