@@ -1,5 +1,110 @@
+"""Forgetting on request, and when things grow older than the settings allow."""
+
+import time
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
+
+from hearth.errors import HearthError
+from hearth.learning.formats.dates import parse_date
+from hearth.learning.learner import Learner
+from hearth.learning.result_pages import query_of, unwrap
 from hearth.profile import Profile
+from hearth.ranking import Ranker
+from hearth.store import ledger, queries
+from hearth.store.erasure import Erasure, erasing
+from hearth.text.terms import tidy
+from hearth.text.urls import host_of, page_key, parse_site, without_secrets
+from hearth.visit import MAX_QUERY_LENGTH
+
+MAX_URLS = 5000
+
+
+class Target(Struct, forbid_unknown_fields=True):
+    """What to forget: exactly one of these."""
+
+    url: str | None = None
+    urls: Annotated[list[str], Meta(max_length=MAX_URLS)] | None = None
+    site: str | None = None  # with its subdomains
+    query: Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)] | None = None
+    topic: str | None = None  # with all below it
+    since: str | float | None = None
+    everything: bool = False
+
+
+class Forgotten(Struct):
+    pages: int
+    visits: int
+    queries: int
+
+
+def forget(profile: Profile, target: Target) -> Forgotten:
+    """All of it or, on an error, none. The ledger stays: an engine does not forget."""
+    if sum(field is not None and field is not False for field in astuple(target)) != 1:
+        raise HearthError("Name one thing to forget: url, site, query, topic, since or everything.")
+    topic = None if target.topic is None else _settled_topic(profile, target.topic)
+    with erasing(profile.db) as erasure:
+        if target.url is not None:
+            _forget_addresses(erasure, [_web_address(target.url)])
+        elif target.urls is not None:
+            _forget_addresses(erasure, target.urls)
+        elif target.site is not None:
+            erasure.of_site(parse_site(target.site))
+        elif target.query is not None:
+            erasure.of_queries([_query_key(target.query)])
+        elif topic is not None:
+            erasure.of_topic(topic)
+        elif target.since is not None:
+            erasure.since(_past(target.since).timestamp())
+        else:
+            erasure.of_everything()
+    return Forgotten(erasure.pages, erasure.visits, erasure.queries)
 
 
 def expire(profile: Profile) -> None:
-    pass
+    """Apply the retention setting and the request log's limits."""
+    settings = profile.config.read().privacy
+    with erasing(profile.db) as erasure:
+        ledger.expire_requests(profile.db, keep_recent=settings.request_log)
+        if settings.retention_days:
+            erasure.before(time.time() - settings.retention_days * 86_400)
+    profile.db.empty_log()  # also for a forgetting that a long read kept from doing so
+
+
+def _forget_addresses(erasure: Erasure, urls: list[str]) -> None:
+    """A browser's history also holds addresses that Hearth never records; those are passed over."""
+    urls = [url for url in (unwrap(url.strip()) for url in urls) if host_of(url)]
+    erasure.of_pages([page_key(without_secrets(url)) for url in urls])
+    erasure.of_queries([_query_key(text) for url in urls if (text := query_of(url))])
+
+
+def _web_address(text: str) -> str:
+    text = text.strip()
+    for url in (text, f"https://{text}"):
+        if host_of(url):
+            return url
+    raise HearthError("That is not a web address; write it like https://example.org/page.")
+
+
+def _query_key(text: str) -> str:
+    if key := queries.key_of(tidy(text[:MAX_QUERY_LENGTH])):
+        return key
+    raise HearthError("The query to forget is empty.")
+
+
+def _settled_topic(profile: Profile, path: str) -> str:
+    """Learns all that is waiting, since any of it might belong to the topic."""
+    topic = path if path in profile.pages_by_topic() else profile.require_topic(path)
+    learner = Learner(profile, Ranker(profile))
+    while learner.step():
+        pass
+    return topic
+
+
+def _past(since: str | float) -> datetime:
+    start = parse_date(since)
+    if start is None or start.timestamp() > time.time():
+        raise HearthError('"since" must be a time in the past, such as 2026-12-01T09:30:00Z.')
+    return start

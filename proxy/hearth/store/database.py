@@ -96,6 +96,18 @@ class Database:
     def version(self) -> Version:
         return Version(*self.rows("SELECT revision, epoch FROM version")[0])
 
+    def empty_log(self) -> bool:
+        """Drop the write-ahead log's old copies of pages. False if a long read still needs them."""
+        # Writers queue behind this wait, so it is a short one.
+        self.run("PRAGMA busy_timeout = 2000")
+        try:
+            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self.run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+
+    def damaged(self) -> StorageError:
+        return StorageError(_CAUSES["SQLITE_CORRUPT"].format(self.path))
+
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()

@@ -10,7 +10,11 @@ from hearth.store.preferences import Preference
 
 Kind = Literal["page", "site", "query", "time"]
 
-_KEY = Preference("tombstone key", bytes, b"")
+# New hashes use the first. The others came with the tombstones of a restored backup.
+_KEYS = Preference("tombstone keys", tuple[bytes, ...], ())
+
+_ADD = """INSERT INTO tombstones VALUES (?, ?, ?)
+          ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"""
 
 
 class Tombstones:
@@ -18,22 +22,35 @@ class Tombstones:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._key = _KEY.get(db)
+        self._keys = _KEYS.get(db)
 
     def add(self, kind: Kind, names: Iterable[str], since: float, until: float) -> None:
-        self._key = self._key or _KEY.update(self._db, lambda key: key or secrets.token_bytes(32))
+        self._keys = self._keys or _KEYS.update(
+            self._db, lambda keys: keys or (secrets.token_bytes(32),)
+        )
         for name in names:
-            self._db.run(
-                """INSERT INTO tombstones VALUES (?, ?, ?)
-                   ON CONFLICT DO UPDATE SET until = max(until, excluded.until)""",
-                *(self._hash(kind, name), since, until),
-            )
+            self._db.run(_ADD, _hash(self._keys[0], kind, name), since, until)
 
     def cover(self, kind: Kind, names: Iterable[str], at: float) -> bool:
         lookup = "SELECT 1 FROM tombstones WHERE hash = ? AND ? BETWEEN since AND until"
-        return bool(self._key) and any(
-            self._db.value(lookup, self._hash(kind, name), at) for name in names
+        return any(
+            self._db.value(lookup, _hash(key, kind, name), at)
+            for name in names
+            for key in self._keys
         )
 
-    def _hash(self, kind: Kind, name: str) -> bytes:
-        return hashlib.blake2b(f"{kind} {name}".encode(), key=self._key, digest_size=16).digest()
+
+def unite(db: Database, other: Database) -> None:
+    """Take over another profile's tombstones."""
+    with db.transaction():
+        _KEYS.update(db, lambda keys: tuple(dict.fromkeys(keys + _KEYS.get(other))))
+        for row in other.rows("SELECT hash, since, until FROM tombstones"):
+            db.run(_ADD, *row)
+
+
+def lift(db: Database) -> int:
+    return db.run("DELETE FROM tombstones")
+
+
+def _hash(key: bytes, kind: Kind, name: str) -> bytes:
+    return hashlib.blake2b(f"{kind} {name}".encode(), key=key, digest_size=16).digest()
