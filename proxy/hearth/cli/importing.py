@@ -1,27 +1,179 @@
-"""Learning from history and bookmark files."""
+"""Learning from browsers, and from history and bookmark files."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import json_option, open_profile, print_json
+from hearth.cli.common import json_option, note, open_profile, print_json
+from hearth.errors import HearthError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from hearth.learning.browsers import Listed
+    from hearth.learning.importing import Report
+    from hearth.profile import Profile
 
 
 @click.command("import")
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
+@click.option("--all", "every", is_flag=True, help="Every browser profile on this computer.")
+@click.option("--browser", "ids", metavar="ID", multiple=True, help="This profile, by its ID.")
+@click.option(
+    "--follow/--unfollow",
+    default=None,
+    help="Keep reading the chosen browsers while Hearth runs, or stop that.",
+)
 @json_option
-def import_history(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Learn from browser history, bookmarks or an export."""
-    from hearth.learning.importing import import_file
-    from hearth.learning.intake import Tally
+def import_history(
+    paths: tuple[Path, ...], every: bool, ids: tuple[str, ...], follow: bool | None, as_json: bool
+) -> None:
+    """Learn from browser history, bookmarks or an export.
+
+    With no path, lists the browser profiles on this computer and asks which.
+    """
+    from hearth.learning import following
+    from hearth.learning.browsers import browsers_by_id, list_browsers
+    from hearth.learning.importing import BROWSER_LIMITS
+
+    if paths and follow is not None:
+        raise click.UsageError("Only a browser can be followed, not a file; leave out the path.")
+    profile = open_profile()
+    if follow is False:
+        _unfollow(profile, every, ids, as_json)
+        return
+    if every or not (paths or ids):
+        listed = list_browsers(profile.db)
+        if not (listed or paths):
+            raise HearthError("No browser profile was found; give the path of a history file.")
+        ids += _choose(listed, "Import", every, as_json)
+    browsers = browsers_by_id(ids)
+    if follow:
+        following.follow(profile.db, browsers)
+        note("While it runs, Hearth keeps reading these; `hearth import --unfollow` stops that.")
+    if not as_json:
+        note(BROWSER_LIMITS)
+    _import(profile, [*paths, *(path for one in browsers for path in one.files)], as_json)
+
+
+def _unfollow(profile: "Profile", every: bool, ids: tuple[str, ...], as_json: bool) -> None:
+    from hearth.learning.browsers import list_browsers
+    from hearth.learning.following import unfollow
+
+    followed = {one.id: one for one in list_browsers(profile.db) if one.followed}
+    if unknown := next((key for key in ids if key not in followed), None):
+        raise HearthError(f"Hearth is not following {unknown[:80]!r}.")
+    if not followed:
+        note("Hearth is following no browser.")
+        return
+    ids = ids or _choose([*followed.values()], "Let go", every or len(followed) == 1, as_json)
+    unfollow(profile.db, ids)
+    for key in ids:
+        note(f"No longer following {followed[key].browser} ({followed[key].name}).")
+
+
+def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -> tuple[str, ...]:
+    if every:
+        return tuple(one.id for one in listed)
+    asking = sys.stdin.isatty()
+    for number, one in enumerate(listed, 1):
+        state = f"  followed. {one.problem or ''}".rstrip(". ") if one.followed else ""
+        name = "".join(filter(str.isprintable, one.name))
+        line = f"{number:>2}  {one.browser:<10} {name:<20} {one.id}{state}"
+        click.echo(line, err=asking or as_json)
+    if not asking:
+        raise HearthError("There is no terminal to ask in; add --all, or --browser with an ID.")
+    by_number = {str(number): one.id for number, one in enumerate(listed, 1)}
+
+    def parse(answer: str) -> tuple[str, ...]:
+        numbers = [*by_number] if answer.lower() == "all" else answer.replace(",", " ").split()
+        if not numbers or not by_number.keys() >= set(numbers):
+            raise click.BadParameter(f"Answer with numbers from 1 to {len(listed)}, or all.")
+        return tuple(by_number[number] for number in numbers)
+
+    return tuple(click.prompt(f"{verb} which? Numbers, or all", value_proc=parse, err=True))
+
+
+def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
+    from hearth.learning.importing import Report
+
+    report = Report()
+    try:
+        with _progress_bars() as bars:
+            _read(profile, paths, report, bars)
+            _learn(profile, bars)
+    except KeyboardInterrupt:
+        note("Stopped. What was stored is kept, and the same command goes on from there.")
+        raise click.Abort from None
+    if as_json:
+        print_json(report.totals())
+    elif report.records or not report.failures:
+        click.echo(_summary(report))
+    _explain(report, to_stderr=as_json)
+    if profile.reader_problem:
+        note(f"{profile.reader_problem} The pages will be filed once the model is there.")
+    for failure in report.failures:
+        note(f"hearth: {failure}")
+    if report.failures:
+        sys.exit(1)
+
+
+def _read(profile: "Profile", paths: list[Path], report: "Report", bars: "Progress") -> None:
+    from contextlib import closing
+
+    from hearth.learning.importing import import_files
+
+    bar = bars.add_task("Reading", total=None)  # no format says how much is to come
+    with closing(import_files(profile, paths, report)) as batches:
+        for path in batches:
+            bars.update(bar, description=f"Reading {path.name}", completed=report.records)
+    bars.update(bar, description="Read", total=report.records, completed=report.records)
+
+
+def _learn(profile: "Profile", bars: "Progress") -> None:
     from hearth.learning.learner import Learner
     from hearth.ranking import Ranker
+    from hearth.store import history
 
-    profile, tally = open_profile(), Tally()
-    for path in paths:
-        import_file(profile, path, tally)
-    Learner(profile, Ranker(profile)).drain()
-    print_json(tally.totals())
+    learner = Learner(profile, Ranker(profile))
+    learner.catch_up()
+    total = history.pending(profile.db)
+    bar = bars.add_task("Learning", total=total)
+    learner.drain(lambda pending: bars.update(bar, completed=max(total - pending, 0)))
+
+
+def _progress_bars() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
+
+
+def _summary(report: "Report") -> str:
+    lines = [f"New visits: {report.visits:,}", f"New bookmarks: {report.bookmarks:,}"]
+    if report.restored:
+        lines.append(f"Other records of the export: {report.restored:,}")
+    return "\n".join(lines)
+
+
+def _explain(report: "Report", *, to_stderr: bool) -> None:
+    if report.skipped:
+        click.echo(f"Skipped: {report.skipped.total():,}", err=to_stderr)
+    for reason, count, examples in report.reasons():
+        click.echo(f"{count:>9,} {reason}", err=to_stderr)
+        for example in examples:
+            click.echo(f"{'':>11} {example}", err=to_stderr)
 
 
 commands = [import_history]

@@ -1,5 +1,105 @@
+"""Keeping up with chosen browsers by reading their history, for those without the extension."""
+
+import time
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.learning.importing import Report, import_files
+from hearth.learning.intake import PAUSED
+from hearth.learning.profiles import BrowserProfile, find_profiles
 from hearth.profile import Profile
+from hearth.store import Database
+from hearth.store.preferences import Preference
+from hearth.visit import moment
+
+# A browser writes a visit down a little late, and the time spent on it only when it is left.
+_OVERLAP_SECONDS = 3600
+
+
+class Followed(Struct, frozen=True):
+    browser: str
+    name: str
+    start: float  # nothing before this is read: when following began, or the last pause ended
+    read_at: float = 0.0
+    stamps: dict[str, int] = {}  # each file's last change, as of then
+    paused: bool = False
+    problem: str | None = None
+
+
+FOLLOWED = Preference("followed browsers", dict[str, Followed], {})
+
+
+def follow(db: Database, browsers: Iterable[BrowserProfile]) -> None:
+    """From now on. What a browser holds already is for an import."""
+    new = {one.id: Followed(one.browser, one.name, start=time.time()) for one in browsers}
+    FOLLOWED.update(db, lambda followed: new | followed)
+
+
+def unfollow(db: Database, ids: Collection[str]) -> None:
+    FOLLOWED.update(db, lambda followed: {k: v for k, v in followed.items() if k not in ids})
+
+
+def pass_over_pause(db: Database) -> None:
+    """Never read what the browsers have noted until now."""
+    _edit_all(db, lambda state: replace(state, start=time.time(), paused=False))
 
 
 def follow_browsers(profile: Profile) -> None:
-    pass
+    """Store what is new in the followed browsers. Opens no file that has not changed."""
+    db = profile.db
+    if PAUSED.get(db):
+        _edit_all(db, lambda state: replace(state, paused=True))
+        return
+    if any(state.paused for state in FOLLOWED.get(db).values()):
+        pass_over_pause(db)
+    followed = FOLLOWED.get(db)
+    found = {browser.id: browser for browser in find_profiles()} if followed else {}
+    for key, before in followed.items():
+        if key in found:
+            after = _catch_up(profile, found[key], before)
+        else:
+            after = replace(before, problem="This browser profile is no longer there.")
+        with db.transaction():
+            now = FOLLOWED.get(db)
+            if now.get(key) == before != after:  # the user may have stopped it meanwhile
+                FOLLOWED.set(db, now | {key: after})
+
+
+def _catch_up(profile: Profile, browser: BrowserProfile, state: Followed) -> Followed:
+    began, report = time.time(), Report()
+    stamps = {path.name: _last_change(path) for path in browser.files}
+    if stamps == state.stamps:
+        return state
+    changed = [
+        path
+        for path in browser.files
+        if state.problem or stamps[path.name] != state.stamps.get(path.name)
+    ]
+    since = moment(max(state.start, state.read_at - _OVERLAP_SECONDS))
+    for _ in import_files(profile, changed, report, since):
+        if PAUSED.get(profile.db):
+            return replace(state, paused=True)
+    if report.failures:
+        return replace(state, stamps=stamps, problem=report.failures[0])
+    return replace(state, stamps=stamps, read_at=began, problem=None)
+
+
+def _last_change(path: Path) -> int:
+    """A database's newest visits may be in its write-ahead log alone."""
+    times = [0]
+    for file in (path, Path(f"{path}-wal")):
+        with suppress(OSError):
+            times.append(file.stat().st_mtime_ns)
+    return max(times)
+
+
+def _edit_all(db: Database, edit: Callable[[Followed], Followed]) -> None:
+    with db.transaction():
+        before = FOLLOWED.get(db)
+        after = {key: edit(state) for key, state in before.items()}
+        if after != before:  # a write would have every ranking made afresh
+            FOLLOWED.set(db, after)

@@ -1,3 +1,105 @@
-from hearth.web.routing import Routes
+"""Importing from the first-run page, and following browsers."""
+
+import asyncio
+from typing import Annotated
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from hearth.app import Hearth
+from hearth.errors import HearthError
+from hearth.learning.browsers import browsers_by_id, list_browsers
+from hearth.learning.following import follow, unfollow
+from hearth.learning.import_job import ImportJob
+from hearth.web.guards import MAX_BODY_BYTES
+from hearth.web.routing import Routes, Site, converted
 
 routes = Routes()
+
+_jobs: dict[Hearth, ImportJob] = {}  # one for each server, and gone with it
+
+Size = Annotated[int, Meta(ge=0)]
+
+
+class Sources(Struct):
+    browsers: Annotated[list[str], Meta(max_length=100)] = []
+    upload: str | None = None
+
+
+class File(Struct):
+    name: Annotated[str, Meta(max_length=255)]
+    size: Size
+
+
+class Piece(Struct):
+    id: str
+    offset: Size
+
+
+class Which(Struct):
+    id: str
+
+
+@routes("GET", "/api/browsers")
+def browsers(site: Site) -> object:
+    return {"browsers": list_browsers(not_in_demo(site).profile.db)}
+
+
+@routes("PUT", "/api/following/{id}")
+def follow_browser(site: Site, which: Which) -> None:
+    follow(not_in_demo(site).profile.db, browsers_by_id([which.id]))
+
+
+@routes("DELETE", "/api/following/{id}")
+def unfollow_browser(hearth: Hearth, which: Which) -> None:
+    unfollow(hearth.profile.db, [which.id])
+
+
+@routes("GET", "/api/import")
+async def import_progress(site: Site) -> object:
+    return _job(site).describe()
+
+
+@routes("POST", "/api/import")
+async def start_import(site: Site, sources: Sources) -> object:
+    """Takes no paths: a token is no licence to read any file of the user's."""
+    if not (sources.browsers or sources.upload):
+        raise HearthError("Choose a browser or a file to import.")
+    chosen = await asyncio.to_thread(browsers_by_id, sources.browsers)
+    job = _job(site)
+    job.start([path for browser in chosen for path in browser.files], sources.upload)
+    return job.describe()
+
+
+@routes("DELETE", "/api/import")
+async def stop_import(site: Site) -> object:
+    job = _job(site)
+    await job.stop()
+    return job.describe()
+
+
+@routes("POST", "/api/uploads")
+async def begin_upload(site: Site, file: File) -> object:
+    return {"id": _job(site).expect_upload(file.name, file.size).id, "piece": MAX_BODY_BYTES // 2}
+
+
+@routes("PUT", "/api/uploads/{id}")
+async def add_piece(site: Site, request: web.Request) -> None:
+    piece = converted({**request.query, **request.match_info}, Piece, from_text=True)
+    content = await request.read()
+    await asyncio.to_thread(_job(site).upload(piece.id).append, piece.offset, content)
+
+
+def _job(site: Site) -> ImportJob:
+    hearth = not_in_demo(site)
+    if hearth not in _jobs:
+        _jobs[hearth] = job = ImportJob(hearth.profile, hearth.background.wake)
+        site.children.callback(_jobs.pop, hearth)
+        site.children.push_async_callback(job.stop)
+    return _jobs[hearth]
+
+
+def not_in_demo(site: Site) -> Hearth:
+    if site.demo:
+        raise HearthError("The demo has nothing to set up; run `hearth` for a profile of your own.")
+    return site.hearth

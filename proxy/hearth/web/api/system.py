@@ -1,3 +1,47 @@
-from hearth.web.routing import Routes
+"""Starting at login, and the doctor's checks."""
+
+from hearth import doctor, service
+from hearth.config import PROPOSED_THRESHOLD
+from hearth.engines import KINDS
+from hearth.web.api.imports import not_in_demo
+from hearth.web.routing import Routes, Site
 
 routes = Routes()
+
+
+@routes("GET", "/api/setup")
+def setup(site: Site) -> object:
+    """What the first-run page says before anything is tried."""
+    kinds = [KINDS[engine.kind] for engine in not_in_demo(site).profile.config.read().engines]
+    return {
+        "engines": [{"label": kind.label, "note": kind.note} for kind in kinds],
+        "test_query": doctor.TEST_QUERY,
+        "proposed_threshold": PROPOSED_THRESHOLD,
+    }
+
+
+@routes("POST", "/api/doctor")
+async def examine(site: Site) -> object:
+    """A POST, because it sends a query to each engine."""
+    hearth = not_in_demo(site)
+    return {"checks": await doctor.examine(hearth.profile, hearth.sources)}
+
+
+@routes("GET", "/api/service")
+def service_status(site: Site) -> object:
+    not_in_demo(site)
+    return service.status()
+
+
+@routes("PUT", "/api/service")
+def install_service(site: Site) -> object:
+    not_in_demo(site)
+    service.install()
+    return service.status()
+
+
+@routes("DELETE", "/api/service")
+def uninstall_service(site: Site) -> object:
+    not_in_demo(site)
+    service.uninstall(stop=False)  # that could be this very server
+    return service.status()
