@@ -11,9 +11,11 @@ from hearth.learning.learner import Learner
 from hearth.profile import Profile
 from hearth.ranking import Ranker
 from hearth.recommend.advisor import Advisor
+from hearth.search.personal import Personaliser
 from hearth.search.searcher import Searcher
 from hearth.search.sources import OutsideEngines, Sources
 from hearth.search.subscriptions import refresh_subscriptions
+from hearth.search.thumbnails import Thumbnails
 
 
 class Hearth:
@@ -23,7 +25,9 @@ class Hearth:
         self.ranker = Ranker(profile)
         self.learner = Learner(profile, self.ranker)
         self.advisor = Advisor(profile, self.ranker)
-        self.searcher = Searcher(profile, self.ranker, self.sources)
+        self.personaliser = Personaliser(profile, self.ranker, self.advisor)
+        self.searcher = Searcher(profile, self.personaliser, self.sources)
+        self.thumbnails = Thumbnails()
         self.background = Background(self.ranker.refresh, self.learner.step, self._chores())
 
     def _chores(self) -> list[Chore]:

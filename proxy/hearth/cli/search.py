@@ -83,7 +83,7 @@ def history(
 def _show(outcome: "Outcome", count: int) -> None:
     sent = " and ".join(f"“{text}”" for text in outcome.sent)
     withheld = outcome.disclosure.withheld
-    click.secho(f"Sent to {outcome.source.label}: {sent}.", dim=True)
+    click.secho(f"Sent to {outcome.source.label}: {sent or 'nothing'}.", dim=True)
     if withheld:
         click.secho(f"No hint: {withheld}.", dim=True)
     if outcome.sidelines.history:

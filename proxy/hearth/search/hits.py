@@ -1,6 +1,6 @@
 """Ranked results with the user's own decisions laid over them, ready to show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -34,6 +34,7 @@ class Hit(msgspec.Struct, frozen=True):
     sense: int = 0
     rule: Rule = "normal"
     opinion: Opinion | None = None
+    verdict: int = 0  # on an image: 1 liked, -1 disliked
 
     def as_json(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self)
@@ -53,11 +54,13 @@ def as_given(results: Sequence[Result], before: int) -> list[Hit]:
     return [Hit(r, site_of(r.url), rank, rank) for rank, r in enumerate(results, before + 1)]
 
 
-def arranged(ranked: Sequence[Ranked], rules: Rules, db: Database, before: int = 0) -> list[Hit]:
-    verdicts = rules.judge([(item.result.url, item.result.title) for item in ranked])
+def arranged(
+    ranked: Sequence[Ranked], rules: Rules, verdicts: Mapping[str, int], db: Database, before: int
+) -> list[Hit]:
+    rulings = rules.judge([(item.result.url, item.result.title) for item in ranked])
     kept = [
         (place * _RANK_FACTOR[rule], item, rule)
-        for place, (item, rule) in enumerate(zip(ranked, verdicts, strict=True), 1)
+        for place, (item, rule) in enumerate(zip(ranked, rulings, strict=True), 1)
         if rule != "block"
     ]
     kept.sort(key=lambda entry: entry[0])
@@ -71,6 +74,7 @@ def arranged(ranked: Sequence[Ranked], rules: Rules, db: Database, before: int =
             sense=item.sense,
             rule=rule,
             opinion=_opinion_of(item.result.url, held) if held else None,
+            verdict=verdicts.get(item.result.image or "", 0),
         )
         for rank, (_, item, rule) in enumerate(kept, before + 1)
     ]

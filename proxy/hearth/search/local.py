@@ -9,13 +9,11 @@ import time
 from hearth.engines import TimeRange
 from hearth.privacy.budget import INTEREST_PAGES
 from hearth.profile import Profile
-from hearth.ranking import Ranker, SiteHeat
 from hearth.store import pages, queries
 from hearth.store.pages import Page
 from hearth.text.terms import terms
 
 _DAYS: dict[TimeRange, int] = {"day": 1, "week": 7, "month": 31, "year": 366}
-_COMPLETIONS = 8
 _LENSES = 12
 
 
@@ -42,22 +40,16 @@ def own_pages(
     )
 
 
-def top_sites(profile: Profile, ranker: Ranker, text: str, *, with_sealed: bool) -> list[SiteHeat]:
-    policy = profile.policy()
-    warm = (site for site in ranker.site_heat(text) if site.heat > 0)
-    return [site for site in warm if with_sealed or not policy.is_sealed(site.topic)]
-
-
-def completions(profile: Profile, typed: str) -> list[str]:
+def completions(profile: Profile, typed: str, limit: int) -> list[str]:
     """Past queries that start with what has been typed."""
     if not typed.strip():
         return []
     policy = profile.policy()
-    found = queries.starting_with(profile.db, typed, 4 * _COMPLETIONS)
+    found = queries.starting_with(profile.db, typed, 4 * limit)
     unsealed = [query for query in found if not policy.is_sealed(query.topic)]
     # A letter or two can look sealed to the classifier without the user meaning anything by them.
     meant = len(unsealed) < len(found) and len(typed) >= 5 and is_sealed_query(profile, typed)
-    return [query.text for query in (found if meant else unsealed)[:_COMPLETIONS]]
+    return [query.text for query in (found if meant else unsealed)[:limit]]
 
 
 def main_interests(profile: Profile) -> list[str]:

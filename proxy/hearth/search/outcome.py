@@ -8,20 +8,11 @@ import msgspec
 
 from hearth.engines import EngineError, Source
 from hearth.privacy.gate import Disclosure
-from hearth.ranking import SiteHeat
 from hearth.search.hits import Hit
+from hearth.search.personal import Sidelines
 from hearth.search.request import SearchRequest
-from hearth.search.retrieval import with_hint
 from hearth.store.pages import Page
 from hearth.visit import moment
-
-
-class Sidelines(msgspec.Struct, frozen=True):
-    """What the device alone has to say about a query; there even when every engine fails."""
-
-    history: Sequence[Page] = ()
-    sites: Sequence[SiteHeat] = ()
-    lenses: Sequence[str] = ()  # the user's main interests
 
 
 class Outcome(msgspec.Struct, frozen=True, kw_only=True):
@@ -33,16 +24,11 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     senses: Sequence[str]
     sidelines: Sidelines
     disclosure: Disclosure
+    sent: Sequence[str]  # word for word; empty when the engine was being left alone
     failure: EngineError | None
     complete: bool  # false while later pages of the fifty are still on their way
     has_more: bool
-
-    @property
-    def sent(self) -> list[str]:
-        """The texts that the engine received, word for word."""
-        query, hint = self.request.query, self.disclosure.hint
-        queries = [query, with_hint(query, hint)] if hint else [query]
-        return [self.source.on_the_wire(query) for query in queries]
+    thumbnails: tuple[str, ...]  # in the engine's order, those of blocked sites too
 
     def as_json(self) -> dict[str, Any]:
         """SearXNG's shape, extended."""
@@ -54,7 +40,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
             "answers": [],
             "corrections": [],
             "infoboxes": [],
-            "suggestions": [],
+            "suggestions": [related.query for related in self.sidelines.related],
             "unresponsive_engines": [[self.source.name, failure.kind.value]] if failure else [],
             "problem": str(failure) if failure else None,
             "history": [page_as_json(page) for page in self.sidelines.history],

@@ -28,6 +28,7 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
     private: bool = False
     only: str | None = None
     without: str | None = None
+    like: str | None = None
     sealed: bool = False  # in my history, show sealed pages too
     order: Literal["hearth", "engine"] = "hearth"
     view: str | None = None  # an outcome that was shown before
@@ -48,7 +49,7 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
         )
         only, without = (lens and profile.require_topic(lens) for lens in (self.only, self.without))
         engine = self.engines and self.engines.partition(",")[0].strip()  # one query, one engine
-        return SearchRequest(query, engine, self.pageno, self.private, only, without)
+        return SearchRequest(query, engine, self.pageno, self.private, only, without, self.like)
 
     def link(self, **changes: object) -> str:
         """This search with some parameters changed: from its first page, and ranked afresh."""

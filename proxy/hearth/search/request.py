@@ -17,6 +17,7 @@ class SearchRequest(msgspec.Struct, frozen=True):
     private: bool = False  # neither personalised, hinted nor recorded
     only: str | None = None  # lenses: rank as if this topic were my only interest…
     without: str | None = None  # …or as if it were none of mine
+    like: str | None = None  # an image among the results: put those like it first
 
     def __post_init__(self) -> None:
         if not 1 <= self.page <= MAX_PAGE:

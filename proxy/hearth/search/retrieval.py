@@ -44,7 +44,7 @@ class Fifty:
     def __init__(self) -> None:
         self.batches: list[Batch] = []
         self.failure: EngineError | None = None
-        self.complete = asyncio.Event()
+        self.is_complete = False
         self._news = asyncio.Event()
 
     def __len__(self) -> int:
@@ -56,13 +56,13 @@ class Fifty:
             self._announce()
 
     def finish(self) -> None:
-        self.complete.set()
+        self.is_complete = True
         self._announce()
 
     async def follow(self, deadline: float | None) -> AsyncIterator[Batch]:
         """Each batch as it comes. The deadline cuts short only the wait for later ones."""
         seen = 0
-        while seen < len(self.batches) or not self.complete.is_set():
+        while seen < len(self.batches) or not self.is_complete:
             if seen < len(self.batches):
                 yield self.batches[seen]
                 seen += 1
@@ -85,7 +85,8 @@ class Retrieval:
         self._paging = source.search(query, self._note_request)
         self._hint_deadline = asyncio.get_running_loop().time() + _HINT_DEADLINE_SECONDS
         self._seen: set[str] = set()
-        self._sent: list[tuple[float, str, int]] = []
+        self._requests: list[tuple[float, str, int]] = []
+        self._logged = 0
         self.fifties = [Fifty()]
         self.work = asyncio.create_task(self._fetch_first())
         self.topic = asyncio.create_task(asyncio.to_thread(profile.topic_of_query, query.text))
@@ -94,7 +95,16 @@ class Retrieval:
 
     @property
     def found_nothing(self) -> bool:
-        return self.fifties[0].complete.is_set() and not self.fifties[0]
+        return self.fifties[0].is_complete and not self.fifties[0]
+
+    async def sent(self) -> list[str]:
+        """The texts that went out. A hint is counted from the moment that it passed the gate."""
+        hint = (await self.disclosure).hint
+        queries = [self._query, _with_hint(self._query, hint)] if hint else [self._query]
+        return [self.source.on_the_wire(query) for query in queries] if self._requests else []
+
+    def count_before(self, page: int) -> int:
+        return sum(map(len, self.fifties[: page - 1]))
 
     def has_more(self, page: int) -> bool:
         return page < len(self.fifties) or not self._paging.exhausted
@@ -170,7 +180,7 @@ class Retrieval:
         if disclosure.profile and isinstance(self.source, EmbeddedEngine):
             return self.source.search(self._query, self._note_request, disclosure.profile)
         if disclosure.hint:
-            return self.source.search(with_hint(self._query, disclosure.hint), self._note_request)
+            return self.source.search(_with_hint(self._query, disclosure.hint), self._note_request)
         return None
 
     async def _encoded(self, results: list[Result], *, hinted: bool = False) -> Batch:
@@ -187,10 +197,10 @@ class Retrieval:
         return batch
 
     async def _note_request(self, text: str, page: int) -> None:
-        self._sent.append((time.time(), text, page))
+        self._requests.append((time.time(), text, page))
 
     async def _log_requests(self) -> None:
-        sent, self._sent = self._sent, []
+        sent, self._logged = self._requests[self._logged :], len(self._requests)
         if self._private or not self._profile.config.read().privacy.request_log:
             return
         about = queries.key_of(self._query.text), await self.topic, (await self.disclosure).topic
@@ -199,5 +209,5 @@ class Retrieval:
             await asyncio.to_thread(ledger.log_requests, self._profile.db, log)
 
 
-def with_hint(query: Query, hint: str) -> Query:
+def _with_hint(query: Query, hint: str) -> Query:
     return msgspec.structs.replace(query, text=f"{query.text} {hint}")

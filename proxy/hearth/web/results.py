@@ -18,6 +18,13 @@ routes = Routes()
 
 _PATIENCE_SECONDS = 1.5
 _HISTORY_PAGE = 50
+_LANGUAGES = {
+    **{"all": "Any language", "en": "English", "en-US": "English (US)", "en-GB": "English (UK)"},
+    **{"en-IN": "English (India)", "de-DE": "Deutsch", "es-ES": "Español", "fr-FR": "Français"},
+    **{"it-IT": "Italiano", "nl-NL": "Nederlands", "pl-PL": "Polski", "pt-BR": "Português"},
+    **{"sv-SE": "Svenska", "tr-TR": "Türkçe", "ru-RU": "Русский", "uk-UA": "Українська"},
+    **{"ja-JP": "日本語", "ko-KR": "한국어", "zh-CN": "中文"},
+}
 
 
 @routes("POST", "/search")
@@ -39,7 +46,8 @@ async def search(site: Site, request: web.Request) -> object:
     is_reload = request.headers.get("Cache-Control") in ("max-age=0", "no-cache")
     shown = await hearth.searcher.recall(asked.view) if asked.view and not is_reload else None
     if shown is None or shown.request != wanted:
-        shown = await hearth.searcher.search(wanted, _PATIENCE_SECONDS)
+        patience = None if asked.tab == "images" else _PATIENCE_SECONDS  # thumbnails go as one set
+        shown = await hearth.searcher.search(wanted, patience)
     return await asyncio.to_thread(_results_page, site, asked, shown)
 
 
@@ -55,6 +63,7 @@ def _results_page(site: Site, asked: Parameters, outcome: Outcome) -> web.Respon
         asked=asked,
         outcome=outcome,
         hits=sorted(hits, key=lambda hit: hit.engine_rank) if asked.order == "engine" else hits,
+        languages=_LANGUAGES,
         sources=site.hearth.sources.all(),
         model_problem=site.hearth.profile.reader_problem,
         **surroundings(site),

@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from hearth.app import Hearth
-from hearth.engines import Result
+from hearth.engines import Query, Result
 from hearth.learning.result_pages import unwrap
 from hearth.search import local
-from hearth.search.request import query_text
+from hearth.search.request import SearchRequest, query_text
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of, page_key
 from hearth.visit import MAX_QUERY_LENGTH
@@ -29,14 +29,14 @@ class Found(Struct):
 
 @routes("GET", "/api/suggest")
 def suggest(hearth: Hearth, asked: Asked) -> object:
-    return {"suggestions": local.completions(hearth.profile, asked.q)}
+    return {"suggestions": hearth.personaliser.suggestions(asked.q)}
 
 
 @routes("GET", "/api/heat")
 def heat(hearth: Hearth, asked: Asked) -> object:
     text = query_text(asked.q)
     with_sealed = asked.sealed or local.is_sealed_query(hearth.profile, text)
-    sites = local.top_sites(hearth.profile, hearth.ranker, text, with_sealed=with_sealed)
+    sites = hearth.personaliser.top_sites(text, with_sealed=with_sealed)
     return {"sites": [{"site": site.site, "heat": site.heat} for site in sites]}
 
 
@@ -47,5 +47,6 @@ def rerank(hearth: Hearth, found: Found) -> object:
         if host_of(url := unwrap(given.url)):
             result = Result(url, tidy(given.title[:300]), tidy(given.content[:1000]))
             distinct.setdefault(page_key(url), result)
-    hits = hearth.searcher.rerank(query_text(found.query), list(distinct.values()))
+    request = SearchRequest(Query(query_text(found.query)))
+    hits = hearth.personaliser.rerank(request, list(distinct.values()))
     return {"results": [hit.as_json() for hit in hits]}

@@ -1,0 +1,89 @@
+// What a results page adds when scripts run. Searching and reading work without it.
+
+import { $, $$, api, session, toast } from "./lib.js";
+import "./options.js";
+import { isShortcut } from "./searchbox.js";
+
+const { query, view, private: isPrivate } = $("main").dataset;
+const form = $("#search");
+const linkOf = (result) => $("h2 a", result);
+
+// Back then returns to this very list: no new request, and no new order after a click.
+if (view) history.replaceState(null, "", view);
+
+form.addEventListener("change", ({ target }) => {
+  // Private is for the next query. Switching it off must not send this one again, with a hint.
+  if (target.name !== "q" && target.name !== "private") form.requestSubmit();
+});
+
+function learnChoice(event) {
+  const result = event.target.closest("h2 a")?.closest(".result");
+  if (!result || event.button > 1 || !query || isPrivate !== undefined || !session.token) return;
+  api("POST", "/api/clicks", {
+    query,
+    url: linkOf(result).getAttribute("href"),
+    title: linkOf(result).textContent,
+    text: $(".snippet", result)?.textContent,
+    rank: Number(result.dataset.rank) || null,
+    engine_rank: Number(result.dataset.engineRank) || null,
+  });
+}
+addEventListener("click", learnChoice);
+addEventListener("auxclick", learnChoice);
+
+addEventListener("keydown", (event) => {
+  const by = { j: 1, k: -1 }[event.key];
+  if (!by || !isShortcut(event)) return;
+  const shown = $$(".result:not([hidden])");
+  const next = shown[shown.indexOf(event.target.closest(".result")) + by];
+  if (!next) return;
+  linkOf(next).focus();
+  next.scrollIntoView({ block: "nearest" });
+});
+
+/** Toggle one of a group of buttons, and return whether it is now pressed. */
+function toggle(button, group) {
+  const pressed = button.ariaPressed !== "true";
+  for (const other of group) other.ariaPressed = String(pressed && other === button);
+  return pressed;
+}
+
+for (const chip of $$(".senses button")) {
+  chip.addEventListener("click", () => {
+    const narrowed = toggle(chip, $$(".senses button"));
+    for (const result of $$(".result")) {
+      result.hidden = narrowed && result.dataset.sense !== chip.dataset.sense;
+    }
+  });
+}
+
+for (const button of $$("[data-verdict]")) {
+  button.addEventListener("click", () => {
+    const result = button.closest(".result");
+    const pressed = toggle(button, $$("[data-verdict]", result));
+    return api("POST", "/api/images", {
+      query,
+      image: result.dataset.image,
+      url: linkOf(result).getAttribute("href"),
+      title: linkOf(result).textContent.trim(),
+      verdict: pressed ? Number(button.dataset.verdict) : 0,
+    });
+  });
+}
+
+for (const button of $$("[data-dismiss]")) {
+  const dismiss = async (method) => {
+    await api(method, "/api/dismissals", { kind: button.dataset.dismiss, name: button.value });
+    button.closest("li").hidden = method === "POST";
+  };
+  button.addEventListener("click", async () => {
+    await dismiss("POST");
+    toast(`${button.value} will not be suggested.`, () => dismiss("DELETE"));
+  });
+}
+
+// The full fifty are offered, never swapped in under the cursor. Waiting for them sends nothing.
+if ($("#partial") && session.token) {
+  const { results } = await api("GET", `${$("#partial a").getAttribute("href")}&format=json`);
+  $("#partial span").textContent = `All ${results.length} results are in.`;
+}
