@@ -1,8 +1,6 @@
 """Learn how much each signal counts, by hiding some of the users' items and finding them again."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 from hearth.heat.kernel import Vector
 from hearth.recommend.matrix import Matrix, dense_row
@@ -18,11 +16,14 @@ FEWEST_TRIALS, MOST_TRIALS = 30, 1000
 WORK_LIMIT = 150_000_000  # trials times pairs; counted in steps so that a fit is repeatable
 
 
-def learn_weights(chosen: Matrix) -> Vector:
+def learn_weights(chosen: Matrix, most_trials: int = MOST_TRIALS) -> Vector:
     """One weight for each feature of `Signals.shortlist`."""
-    trials = _trials(chosen)
+    trials = _trials(chosen, most_trials)
     if len(trials) < FEWEST_TRIALS:
         return DEFAULT_WEIGHTS
+    from scipy.optimize import minimize  # large, and a search never needs it
+    from scipy.special import log_softmax
+
     # Short lists are padded to one length, with entries that can never be picked.
     features = np.zeros((len(trials), SHORTLIST, len(DEFAULT_WEIGHTS)))
     wanted, listed = np.zeros((2, len(trials), SHORTLIST), bool)
@@ -40,11 +41,11 @@ def learn_weights(chosen: Matrix) -> Vector:
     return minimize(loss_and_slope, DEFAULT_WEIGHTS, jac=True, method="L-BFGS-B").x
 
 
-def _trials(chosen: Matrix) -> list[tuple[Vector, Vector]]:
+def _trials(chosen: Matrix, most: int) -> list[tuple[Vector, Vector]]:
     """For a sample of users: their shortlist's features, and which of its items were hidden."""
     random, counts = np.random.default_rng(0), np.diff(chosen.indptr)
     users = random.permutation(np.flatnonzero(counts >= FEWEST_ITEMS))
-    users = users[: min(MOST_TRIALS, WORK_LIMIT // max(chosen.nnz, 1))]
+    users = users[: min(most, WORK_LIMIT // max(chosen.nnz, 1))]
     shown = chosen.copy()
     for user in users:
         hidden = random.permutation(counts[user])[: max(1, int(HIDDEN_SHARE * counts[user]))]

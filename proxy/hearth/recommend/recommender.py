@@ -6,7 +6,7 @@ from typing import Generic, Self
 import numpy as np
 
 from hearth.heat.kernel import Indices, Vector
-from hearth.recommend.blend import DEFAULT_WEIGHTS, SHORTLIST, learn_weights
+from hearth.recommend.blend import DEFAULT_WEIGHTS, MOST_TRIALS, SHORTLIST, learn_weights
 from hearth.recommend.matrix import Item, Names, User, best, dense_row, tabulate
 from hearth.recommend.signals import Signals
 
@@ -18,10 +18,10 @@ class Recommender(Generic[User, Item]):
         self._load([])
         self._weights: Vector = DEFAULT_WEIGHTS
 
-    def fit(self, pairs: Iterable[tuple[User, Item]]) -> Self:
+    def fit(self, pairs: Iterable[tuple[User, Item]], most_trials: int = MOST_TRIALS) -> Self:
         """Learn from (user, item) pairs. The same pairs always give the same model."""
         self._load(pairs)
-        self._weights = learn_weights(self._chosen)
+        self._weights = learn_weights(self._chosen, most_trials)
         return self
 
     def recommend(self, user: User, count: int) -> list[Item]:

@@ -6,7 +6,6 @@ user-by-item matrix. Nothing item-by-item is ever stored, so memory follows the 
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from hearth.heat import HeatGraph
 from hearth.heat.kernel import Indices, Vector
@@ -79,6 +78,7 @@ class Signals:
         This is the idea of EASE (Steck, 2019), but solved for one taste by conjugate gradients
         rather than for all by inversion. The ridge is relative, to suit any amount of data.
         """
+        from scipy.sparse.linalg import LinearOperator, cg  # large, and a search never needs it
 
         def gram(weights: Vector) -> Vector:
             together = self._rarity * self._together(self._rarity * weights)

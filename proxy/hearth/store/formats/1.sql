@@ -41,6 +41,7 @@ CREATE TABLE visits (
 ) WITHOUT ROWID;
 CREATE INDEX visits_by_time ON visits (at);
 CREATE INDEX visits_by_query ON visits (query_id) WHERE query_id IS NOT NULL;
+CREATE INDEX visits_with_ranks ON visits (at, rank, engine_rank) WHERE rank + engine_rank NOT NULL;
 CREATE INDEX visits_by_referrer ON visits (referrer_site) WHERE referrer_site IS NOT NULL;
 
 CREATE TABLE links (
@@ -156,10 +157,9 @@ CREATE TABLE circles (
 CREATE TABLE circle_opinions (
     fingerprint TEXT NOT NULL REFERENCES circles ON DELETE CASCADE,
     site TEXT NOT NULL,
-    url TEXT,     -- NULL for an opinion of the whole site
+    url TEXT,  -- NULL for an opinion of the whole site
     rating INTEGER,
-    note TEXT NOT NULL,
-    topics TEXT   -- a JSON list of what it reads as; NULL until it is read
+    note TEXT NOT NULL
 );
 CREATE INDEX circle_opinions_by_circle ON circle_opinions (fingerprint);
 CREATE INDEX circle_opinions_by_site ON circle_opinions (site);

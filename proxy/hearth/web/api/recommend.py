@@ -1,3 +1,104 @@
+"""Related searches, sites to discover, images, dismissals and insights."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from hearth.app import Hearth
+from hearth.engines import Result
+from hearth.learning.skiplist import SKIP_LIST
+from hearth.recommend import dismissals, feedback, images
+from hearth.recommend.discovery import USUAL_SURPRISE
+from hearth.search import local
+from hearth.search.request import query_text
+from hearth.text.urls import parse_site
+from hearth.visit import MAX_QUERY_LENGTH
+from hearth.web.api import circles
+from hearth.web.api.circles import View
 from hearth.web.routing import Routes
 
 routes = Routes()
+routes.table += circles.routes.table
+
+
+class Asked(View, kw_only=True):
+    q: str
+
+
+class Taste(View):
+    surprise: Annotated[float, Meta(ge=0, le=1)] = USUAL_SURPRISE
+
+
+class OneSite(Struct):
+    site: str
+
+
+class Dismissal(Struct):
+    kind: dismissals.Kind
+    name: Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
+
+
+class Judged(Struct):
+    image: str
+    url: str
+    query: str
+    verdict: Literal[1, -1, 0]
+    title: str = ""
+
+
+class Tuning(Struct):
+    tuning: bool
+
+
+@routes("GET", "/api/related")
+def related(hearth: Hearth, asked: Asked) -> object:
+    text = query_text(asked.q)
+    with_sealed = asked.sealed or local.is_sealed_query(hearth.profile, text)
+    found = hearth.advisor.related_queries(text, with_sealed=with_sealed)
+    return {"queries": [one._asdict() for one in found]}
+
+
+@routes("GET", "/api/similar")
+def similar(hearth: Hearth, one: OneSite) -> object:
+    skipped = SKIP_LIST.get(hearth.profile.db)
+    return {"sites": hearth.advisor.similar_sites(parse_site(one.site), skipped)}
+
+
+@routes("GET", "/api/discover")
+def discover(hearth: Hearth, taste: Taste) -> object:
+    skipped = SKIP_LIST.get(hearth.profile.db)
+    return {"sites": hearth.advisor.discover(taste.surprise, skipped, with_sealed=taste.sealed)}
+
+
+@routes("GET", "/api/dismissals")
+def dismissed(hearth: Hearth, view: View) -> object:
+    found = dismissals.dismissed(hearth.profile, with_sealed=view.sealed)
+    return {"dismissals": [Dismissal(*one) for one in found]}
+
+
+@routes("POST", "/api/dismissals")
+def dismiss(hearth: Hearth, one: Dismissal) -> None:
+    dismissals.set_dismissed(hearth.profile.db, one.kind, one.name, dismissed=True)
+
+
+@routes("DELETE", "/api/dismissals")
+def restore(hearth: Hearth, one: Dismissal) -> None:
+    dismissals.set_dismissed(hearth.profile.db, one.kind, one.name, dismissed=False)
+
+
+@routes("POST", "/api/images")
+def judge_image(hearth: Hearth, judged: Judged) -> None:
+    picture = Result(judged.url, judged.title, image=judged.image)
+    images.judge(hearth.profile.db, picture, query_text(judged.query), judged.verdict)
+    hearth.background.wake()
+
+
+@routes("GET", "/api/insights")
+def insights(hearth: Hearth) -> object:
+    return feedback.insights(hearth.profile.db)
+
+
+@routes("PUT", "/api/insights")
+def set_tuning(hearth: Hearth, wish: Tuning) -> object:
+    feedback.TUNING.set(hearth.profile.db, wish.tuning)
+    return feedback.insights(hearth.profile.db)

@@ -1,0 +1,1 @@
+"""Circles: ratings and notes that people hand each other as signed files, with no server."""

@@ -1,0 +1,143 @@
+"""Other people's circles: taking a file in, pinning its key, and keeping it fresh."""
+
+import asyncio
+import time
+from datetime import datetime
+from itertools import islice
+
+import msgspec
+
+from hearth.errors import HearthError
+from hearth.net.client import Client
+from hearth.profile import Profile
+from hearth.recommend.circles import file
+from hearth.recommend.circles.file import Shared
+from hearth.recommend.circles.sharing import own_fingerprint
+from hearth.recommend.discretion import Discretion
+from hearth.store import Database, circles
+from hearth.store.circles import Followed, Voice
+from hearth.text.terms import fold
+from hearth.visit import moment
+
+USUAL_TRUST = 0.5
+MAX_CIRCLES = 50
+REFRESH_SECONDS = 86_400
+LISTED = 100
+
+
+class Summary(msgspec.Struct, frozen=True):
+    name: str
+    fingerprint: str
+    trust: float
+    url: str | None
+    issued: datetime
+    opinions: int
+    problem: str | None
+
+
+def summaries(db: Database) -> list[Summary]:
+    sizes = circles.sizes(db)
+    return [_summary(circle, sizes.get(circle.fingerprint, 0)) for circle in circles.read(db)]
+
+
+def find(db: Database, name: str) -> Followed:
+    """By name or by fingerprint. A fingerprint comes first, as a name could imitate one."""
+    followed = circles.read(db)
+    known = {fold(c.name): c for c in followed} | {c.fingerprint: c for c in followed}
+    if fold(name) not in known:
+        raise HearthError("You follow no circle with that name or fingerprint.")
+    return known[fold(name)]
+
+
+def opinions_in(profile: Profile, name: str, *, with_sealed: bool) -> list[Shared]:
+    """The best rated."""
+    hides = Discretion(profile, asked=with_sealed).hides_site
+    voices = circles.voices(profile.db, find(profile.db, name).fingerprint)
+    shown = (voice for voice in voices if not hides(voice.site, voice.url, voice.note))
+    return [Shared(*voice[1:]) for voice in islice(shown, LISTED)]
+
+
+def set_trust(db: Database, name: str, trust: float) -> None:
+    circles.set_trust(db, find(db, name).fingerprint, _checked(trust))
+
+
+def unfollow(db: Database, name: str) -> None:
+    circles.remove(db, find(db, name).fingerprint)
+
+
+def follow(
+    db: Database, content: bytes, trust: float | None = None, url: str | None = None
+) -> Summary:
+    """Follow a circle, or take in its newer file. What is not given stays as it was."""
+    fingerprint, circle = file.verify(content)
+    new = Followed(
+        fingerprint, circle.name, USUAL_TRUST, url, circle.issued.timestamp(), time.time()
+    )
+    with db.transaction():
+        if former := _former(db, new):
+            new = new._replace(trust=former.trust, url=url or former.url)
+        if trust is not None:
+            new = new._replace(trust=_checked(trust))
+        voices = [Voice(fingerprint, o.site, o.url, o.rating, o.note) for o in circle.opinions]
+        circles.replace(db, new, voices)
+    return _summary(new, len(voices))
+
+
+async def follow_url(db: Database, client: Client, url: str, trust: float | None = None) -> Summary:
+    return await asyncio.to_thread(follow, db, await _fetch(client, url), trust, url)
+
+
+async def refresh(db: Database, client: Client) -> None:
+    """Fetch those that are due. One that fails keeps its opinions, and says what went wrong."""
+    for circle in await asyncio.to_thread(circles.read, db):
+        if circle.url and circle.checked_at + REFRESH_SECONDS <= time.time():
+            try:
+                await asyncio.to_thread(_renew, db, circle, await _fetch(client, circle.url))
+            except HearthError as error:
+                failure = circle.fingerprint, str(error), time.time()
+                await asyncio.to_thread(circles.note_problem, db, *failure)
+
+
+def _renew(db: Database, circle: Followed, content: bytes) -> None:
+    with db.transaction():
+        find(db, circle.fingerprint)  # it may have been unfollowed during the fetch
+        follow(db, content, url=circle.url)
+
+
+async def _fetch(client: Client, url: str) -> bytes:
+    reply = await client.fetch_public(url, file.MAX_BYTES)
+    if reply.status != 200:
+        raise HearthError(f"The circle's server answered {reply.status}.")
+    return reply.body
+
+
+def _former(db: Database, new: Followed) -> Followed | None:
+    """The circle that a file would replace. Raises if the file may not be taken in."""
+    if new.fingerprint == own_fingerprint(db):
+        raise HearthError("This is your own circle.")
+    others = {circle.fingerprint: circle for circle in circles.read(db)}
+    former = others.pop(new.fingerprint, None)
+    for other in others.values():
+        if fold(other.name) == fold(new.name) or (new.url and other.url == new.url):
+            raise HearthError(
+                f"The file is signed with key {new.fingerprint}, but its name or address is pinned"
+                f" to key {other.fingerprint}; unfollow that circle first if you trust the change."
+            )
+    if len(others) >= MAX_CIRCLES:
+        raise HearthError(f"You can follow at most {MAX_CIRCLES} circles.")
+    if former and new.issued_at < former.issued_at:
+        raise HearthError("The circle file is older than the one that you already have.")
+    return former
+
+
+def _checked(trust: float) -> float:
+    if not 0 <= trust <= 1:
+        raise HearthError("Trust must be a number from 0 to 1.")
+    return trust
+
+
+def _summary(circle: Followed, size: int) -> Summary:
+    return Summary(
+        *(circle.name, circle.fingerprint, circle.trust, circle.url),
+        *(moment(circle.issued_at), size, circle.problem),
+    )

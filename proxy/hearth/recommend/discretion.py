@@ -1,0 +1,31 @@
+"""What may be shown while someone looks over a shoulder."""
+
+from hearth.profile import Profile
+from hearth.topics import Classifier
+
+
+class Discretion:
+    """Judges by the seals as they were when it was made. Once `asked`, it hides nothing."""
+
+    def __init__(self, profile: Profile, *, asked: bool = False) -> None:
+        self._profile, self._policy, self._asked = profile, profile.policy(), asked
+        self._hidden: dict[str, bool] = {}
+
+    def hides_topic(self, topic: str | None) -> bool:
+        return not self._asked and self._policy.is_sealed(topic)
+
+    def hides_text(self, text: str) -> bool:
+        """Without a model to read it, any text might be sealed."""
+        if self._asked or not text:
+            return False
+        if text not in self._hidden:
+            reader = self._profile.reader
+            self._hidden[text] = reader is None or self.hides_topic(
+                reader.classifier.file_page(text, reader.encoder.encode_one(text))
+            )
+        return self._hidden[text]
+
+    def hides_site(self, site: str, url: str | None = None, note: str = "") -> bool:
+        """Address and note are read apart, so that a harmless one cannot cover for the other."""
+        address = Classifier.page_text("", "", url or f"https://{site}/")
+        return self.hides_text(address) or self.hides_text(note)

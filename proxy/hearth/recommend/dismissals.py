@@ -1,0 +1,35 @@
+"""Waving a recommendation away, and taking that back."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from hearth.errors import HearthError
+from hearth.profile import Profile
+from hearth.recommend.discretion import Discretion
+from hearth.store import Database, dismissals
+from hearth.text.terms import tidy
+from hearth.text.urls import enclosing_sites, parse_site
+
+Kind = Literal["query", "site"]
+
+
+def set_dismissed(db: Database, kind: Kind, name: str, *, dismissed: bool) -> None:
+    if kind == "site":
+        dismissals.set_site(db, parse_site(name), dismissed=dismissed)
+    elif not dismissals.set_query(db, tidy(name), dismissed=dismissed):
+        raise HearthError("That is not one of your past searches, so it is never suggested.")
+
+
+def dismissed(profile: Profile, *, with_sealed: bool) -> list[tuple[Kind, str]]:
+    db, discretion = profile.db, Discretion(profile, asked=with_sealed)
+    found: list[tuple[Kind, str]] = []
+    found += [("site", site) for site in dismissals.sites(db) if not discretion.hides_site(site)]
+    found += [
+        ("query", q.text) for q in dismissals.queries(db) if not discretion.hides_topic(q.topic)
+    ]
+    return found
+
+
+def not_dismissed(db: Database, sites: Iterable[str]) -> list[str]:
+    unwanted = set(dismissals.sites(db))
+    return [site for site in sites if unwanted.isdisjoint(enclosing_sites(site))]

@@ -1,0 +1,135 @@
+"""Related searches, by diffusion on the click graph of queries and pages (Ma, King and Lyu, 2012).
+
+Only the part of the graph around the query is read, so the cost does not grow with the history.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from hearth.heat import Graph
+from hearth.profile import Profile
+from hearth.store import chosen
+from hearth.store.chosen import Click
+from hearth.store.queries import key_of
+from hearth.text.terms import terms
+from hearth.text.vectors import Vectors
+
+SUGGESTIONS = 6
+REMEMBERED = 1000  # past queries that can be found by meaning; older ones are found by their words
+LEAST_LIKENESS = 0.35
+SEEDS = 4
+SIMILAR_SHARE = 0.25  # the most heat that a similar query starts with; the query itself has 1
+CLICKS_PER_HOP = 150
+LEAST_HEAT = 0.005  # of the hottest query's
+
+
+class Related(NamedTuple):
+    query: str
+    why: str
+
+
+class QueryMeanings:
+    """The vectors of the newest past queries."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._held: tuple[list[int], Vectors] | None = None
+
+    def catch_up(self) -> None:
+        newest = chosen.newest_queries(self._profile.db, REMEMBERED)
+        if newest and (reader := self._profile.reader):
+            known = dict(zip(*self._held, strict=True)) if self._held else {}
+            rows = [
+                known[query.id] if query.id in known else reader.encoder.encode_one(query.text)
+                for query in newest
+            ]
+            self._held = [query.id for query in newest], np.array(rows)
+
+    def likeness(self, text: str) -> dict[int, float]:
+        """The cosine of each past query that is close to the text, by id."""
+        if self._held is None or (reader := self._profile.reader) is None:
+            return {}
+        ids, vectors = self._held
+        cosines = np.vecdot(vectors, reader.encoder.encode_one(text))
+        return {ids[row]: float(cosines[row]) for row in np.flatnonzero(cosines >= LEAST_LIKENESS)}
+
+
+def related_queries(
+    profile: Profile, meanings: QueryMeanings, text: str, *, with_sealed: bool
+) -> list[Related]:
+    policy = profile.policy()
+
+    def admits(click: Click) -> bool:
+        return not any(
+            policy.is_muted(topic) or (policy.is_sealed(topic) and not with_sealed)
+            for topic in (click.topic, click.query_topic)
+        )
+
+    itself, seeds = _seeds(profile, meanings, text)
+    edges = _surroundings(profile, seeds, admits)
+    heat = _diffuse(edges, seeds)
+    best_clicks = {click.query_id: click for click in sorted(edges, key=lambda c: c.times)}
+    own_pages = {click.page_id for click in edges if click.query_id == itself}
+    shared = {click.query_id: click for click in edges if click.page_id in own_pages}
+    found = []
+    for query_id, amount in heat.items():
+        click = shared.get(query_id, best_clicks[query_id])
+        if query_id in shared:
+            why = f"Led you to the same page on {click.site}"
+        elif query_id in seeds:
+            why = f"A similar search of yours, which led to {click.site}"
+        else:
+            why = f"Led you to {click.site}, like searches close to this one"
+        if query_id != itself and not click.is_dismissed and amount >= LEAST_HEAT:
+            found.append(Related(click.query, why))
+    return found[:SUGGESTIONS]
+
+
+def _seeds(
+    profile: Profile, meanings: QueryMeanings, text: str
+) -> tuple[int | None, dict[int, float]]:
+    """The query's own id, if it was asked before, and the heat that queries start with."""
+    itself, wanted, likeness = None, set(terms(text)), meanings.likeness(text)
+    for past in chosen.queries_sharing(profile.db, text, sorted(wanted), limit=50):
+        if key_of(past.text) == key_of(text):
+            itself = past.id
+        elif (overlap := _overlap(wanted, set(terms(past.text)))) >= LEAST_LIKENESS:
+            likeness[past.id] = max(likeness.get(past.id, 0), overlap)
+    nearest = sorted(likeness.keys() - {itself}, key=lambda past: -likeness[past])[:SEEDS]
+    seeds = {past: SIMILAR_SHARE * likeness[past] ** 2 for past in nearest}
+    return itself, seeds | ({itself: 1.0} if itself else {})
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / math.sqrt(len(one) * len(other) or 1)
+
+
+def _surroundings(
+    profile: Profile, seeds: Mapping[int, float], admits: Callable[[Click], bool]
+) -> list[Click]:
+    """Twice from queries to their pages and back, nearest first."""
+    edges: dict[tuple[int, int], Click] = {}
+    asked = sorted(seeds, key=lambda query_id: -seeds[query_id])
+    met = set(asked)
+    for _ in range(2):
+        outward = list(filter(admits, chosen.from_queries(profile.db, asked, CLICKS_PER_HOP)))
+        pages = dict.fromkeys(click.page_id for click in outward)
+        back = list(filter(admits, chosen.to_pages(profile.db, pages, CLICKS_PER_HOP)))
+        edges |= {(click.query_id, click.page_id): click for click in back + outward}
+        asked = sorted({click.query_id for click in back} - met)
+        met.update(asked)
+    return list(edges.values())
+
+
+def _diffuse(edges: list[Click], seeds: Mapping[int, float]) -> dict[int, float]:
+    """Each query's heat as a share of the hottest's, hottest first."""
+    graph = Graph[tuple[str, int]]()
+    for click in edges:
+        graph.connect(("query", click.query_id), ("page", click.page_id), click.times)
+    reached = graph.diffuse({("query", query_id): heat for query_id, heat in seeds.items()})
+    heat = {number: amount for (kind, number), amount in reached.items() if kind == "query"}
+    hottest = max(heat.values(), default=1)
+    return {query_id: amount / hottest for query_id, amount in heat.items()}

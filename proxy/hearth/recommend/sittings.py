@@ -1,0 +1,88 @@
+"""Item-to-item filtering for one person: each sitting at the browser stands in for a user.
+
+A sitting's items are the sites that were read in it, and the sites that those pages link to.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from hearth.profile import Profile
+from hearth.recommend.discretion import Discretion
+from hearth.recommend.recommender import Recommender
+from hearth.store import trails
+from hearth.store.history import UNDATED
+from hearth.store.trails import Step
+
+VISITS = LINKS = 20_000  # the newest
+PAUSE_SECONDS = 30 * 60
+TRIALS = 50  # for tuning the blend, which someone is waiting for
+SEALED_SHARE = 0.25  # of a site's visits; from here on, the rest are probably misfiled
+# A site that half of all sites link to is a sharing button or a licence.
+BOILERPLATE_SHARE, BOILERPLATE_LINKERS = 0.5, 10
+
+
+class Sittings:
+    def __init__(self, profile: Profile, discretion: Discretion) -> None:
+        steps = _admitted(trails.newest(profile.db, VISITS), profile, discretion)
+        site_of = {step.page_id: step.site for step in steps}
+        links: dict[int, list[str]] = defaultdict(list)
+        self._linkers: dict[str, Counter[str]] = defaultdict(Counter)
+        for page_id, linked in trails.links(profile.db, site_of, LINKS):
+            links[page_id].append(linked)
+            self._linkers[linked][site_of[page_id]] += 1
+        boilerplate = _boilerplate(self._linkers)
+        self._read_in: dict[str, set[int]] = defaultdict(set)
+        pairs = []
+        for sitting, step in numbered(steps):
+            self._read_in[step.site].add(sitting)
+            linked_sites = links.pop(step.page_id, [])  # once, however often the page was read
+            pairs += [(sitting, step.site)]
+            pairs += [(sitting, site) for site in linked_sites if site not in boilerplate]
+        self.model = Recommender[int, str]().fit(pairs, TRIALS)
+
+    def taste(self, opinions: Mapping[str, float]) -> dict[str, float]:
+        """Each read site's weight: from habit, unless an opinion from -1 to 1 says otherwise."""
+        habit = {site: math.log1p(len(sittings)) for site, sittings in self._read_in.items()}
+        strongest = max(habit.values(), default=1)
+        taste = {site: amount / strongest / 2 for site, amount in habit.items()}
+        return taste | {site: opinion for site, opinion in opinions.items() if opinion}
+
+    def linkers(self, site: str) -> Counter[str]:
+        """The read sites that link to this one, with the number of pages that do."""
+        return self._linkers.get(site, Counter())
+
+    def shared(self, one: str, other: str) -> int:
+        """The number of sittings in which both were read."""
+        return len(self._read_in.get(one, set()) & self._read_in.get(other, set()))
+
+
+def numbered(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
+    """Steps in order of time, each with its sitting. An undated one is a sitting of its own."""
+    sitting, previous = 0, math.inf
+    for step in steps:
+        sitting += step.at == UNDATED or abs(previous - step.at) > PAUSE_SECONDS
+        previous = step.at
+        yield sitting, step
+
+
+def _admitted(steps: list[Step], profile: Profile, discretion: Discretion) -> list[Step]:
+    visits = Counter(step.site for step in steps)
+    sealed = Counter(step.site for step in steps if discretion.hides_topic(step.topic))
+    policy = profile.policy()
+    unwanted = {
+        topic
+        for topic in {step.topic for step in steps}
+        if discretion.hides_topic(topic) or policy.is_muted(topic)
+    }
+    return [
+        step
+        for step in steps
+        if step.topic not in unwanted and sealed[step.site] < SEALED_SHARE * visits[step.site]
+    ]
+
+
+def _boilerplate(linkers: Mapping[str, Counter[str]]) -> set[str]:
+    linking = {site for sites in linkers.values() for site in sites}
+    most = max(BOILERPLATE_LINKERS, BOILERPLATE_SHARE * len(linking))
+    return {site for site, sites in linkers.items() if len(sites) > most}

@@ -1,0 +1,96 @@
+"""Sharing the user's own circle, and following those of others."""
+
+import asyncio
+
+from aiohttp import web
+from msgspec import Struct
+
+from hearth.app import Hearth
+from hearth.recommend.circles import file, following, sharing
+from hearth.web.routing import Routes, converted
+
+routes = Routes()
+
+
+class View(Struct):
+    sealed: bool = False  # show sealed subjects too
+
+
+class Named(View, kw_only=True):
+    circle: str  # its fingerprint or name
+
+
+class Trusted(Struct):
+    circle: str
+    trust: float
+
+
+class Upload(Struct):
+    trust: float | None = None
+
+
+class Address(Upload, kw_only=True):
+    url: str
+
+
+class Selection(Struct):
+    name: str
+    picked: list[str] | None = None  # by default, all whose standing is "open"
+
+
+@routes("GET", "/api/circles")
+def followed(hearth: Hearth) -> object:
+    return {"circles": following.summaries(hearth.profile.db)}
+
+
+@routes("POST", "/api/circles")
+async def follow_url(hearth: Hearth, address: Address) -> object:
+    client = hearth.sources.client()
+    return await following.follow_url(hearth.profile.db, client, address.url, address.trust)
+
+
+@routes("POST", "/api/circles/file")
+async def follow_file(hearth: Hearth, request: web.Request) -> object:
+    """The body is the file itself, of which no more is read than shows it to be too large."""
+    trust, content = converted(dict(request.query), Upload, from_text=True).trust, b""
+    while chunk := await request.content.read(file.MAX_BYTES + 1 - len(content)):
+        content += chunk
+    return await asyncio.to_thread(following.follow, hearth.profile.db, content, trust)
+
+
+@routes("GET", "/api/circles/{circle}")
+def opinions(hearth: Hearth, named: Named) -> object:
+    found = following.opinions_in(hearth.profile, named.circle, with_sealed=named.sealed)
+    return {"opinions": found}
+
+
+@routes("PUT", "/api/circles/{circle}")
+def set_trust(hearth: Hearth, trusted: Trusted) -> None:
+    following.set_trust(hearth.profile.db, trusted.circle, trusted.trust)
+
+
+@routes("DELETE", "/api/circles/{circle}")
+def unfollow(hearth: Hearth, named: Named) -> None:
+    following.unfollow(hearth.profile.db, named.circle)
+
+
+@routes("GET", "/api/share")
+def offers(hearth: Hearth, view: View) -> object:
+    db = hearth.profile.db
+    return {
+        "name": sharing.NAME.get(db),
+        "fingerprint": sharing.own_fingerprint(db),
+        "offers": sharing.offers(hearth.profile, with_sealed=view.sealed),
+    }
+
+
+@routes("POST", "/api/share/preview")
+def preview(hearth: Hearth, selection: Selection) -> object:
+    return sharing.compose(hearth.profile, selection.name, selection.picked)
+
+
+@routes("POST", "/api/share")
+def publish(hearth: Hearth, selection: Selection) -> web.Response:
+    circle = sharing.compose(hearth.profile, selection.name, selection.picked)
+    content = sharing.publish(hearth.profile.db, circle)
+    return web.Response(body=content, content_type="application/json")
