@@ -16,7 +16,7 @@ from hearth.net.socks import greet
 from hearth.profile import Profile
 from hearth.running import running_port
 from hearth.search.sources import Sources
-from hearth.store import pairings
+from hearth.store import maintenance, pairings
 from hearth.store.keys import KeySource, describe_key, salt_of
 
 # The same for every user, so it says nothing about this one.
@@ -96,8 +96,6 @@ def _key_storage(profile: Profile) -> Finding:
 
 
 def _database(profile: Profile) -> Finding:
-    from hearth.store import maintenance
-
     maintenance.check(profile.db)
     return "ok", f"{profile.db.path} is intact."
 

@@ -11,6 +11,7 @@ from hearth.errors import HearthError, StorageError
 from hearth.learning.formats import Entry, Record, Skipped, read
 from hearth.learning.intake import Tally, record
 from hearth.learning.own_searches import OwnSearches
+from hearth.learning.portable import restore_records
 from hearth.profile import Profile
 from hearth.visit import Visit
 
@@ -68,8 +69,6 @@ def _store(
     if visits := [own_searches.settle(entry) for entry in batch if isinstance(entry, Visit)]:
         record(profile, visits, report)
     if records := [entry.fields for entry in batch if isinstance(entry, Record)]:
-        from hearth.learning.portable import restore_records
-
         refused = restore_records(profile, records)
         report.skipped.update(refused)
         report.restored += len(records) - refused.total()

@@ -1,0 +1,120 @@
+// Importing: choosing browsers or a file, progress, and the report.
+
+import { $, $$, api, el, onSubmit, percent, plural, request } from "../../lib.js";
+import { browserChoice, mark } from "./steps.js";
+
+let uploading; // an AbortController, while a file is being sent
+let onImported;
+
+export async function setUpImport(browsers, afterwards) {
+  onImported = afterwards;
+  $("#found .choices").append(...browsers.map((one) => browserChoice(one, { checked: true })));
+  $("#found").hidden = $("#import-chosen").hidden = !browsers.length;
+  $("#none-found").hidden = browsers.length > 0;
+
+  onSubmit($("#sources"), () => {
+    const chosen = $$("#found :checked").map((box) => box.value);
+    return attempt(() => api("POST", "/api/import", { browsers: chosen }));
+  });
+  $("#choose-file").addEventListener("click", () => $("#file").click());
+  $("#file").addEventListener("change", ({ target }) => {
+    const [file] = target.files;
+    target.value = ""; // so that the same file can be chosen again
+    if (file) return attempt(() => upload(file));
+  });
+  $("#stop").addEventListener("click", () => {
+    uploading?.abort();
+    return api("DELETE", "/api/import");
+  });
+
+  const job = await api("GET", "/api/import");
+  if (isRunning(job)) $("#import").open = true;
+  if (job.state !== "idle") attempt(async () => job);
+}
+
+export function showLearning({ pages, pending }) {
+  const known = plural(pages, "page");
+  mark("import", pages > 0 && (pending ? `${known}, ${pending.toLocaleString("en")} to learn` : known));
+  $("#import [data-next]").hidden = !pages;
+  $("#import-chosen").classList.toggle("primary", !pages);
+}
+
+const isRunning = (job) => job.state === "running" || job.state === "stopping";
+
+/** Follow an import from its start to its report. */
+async function attempt(start) {
+  let report;
+  try {
+    let job = await start();
+    while (isRunning(job)) {
+      showWork(`Reading: ${plural(job.records, "record")} so far. You can carry on meanwhile.`);
+      await new Promise((resolve) => setTimeout(resolve, 400));
+      job = await api("GET", "/api/import");
+    }
+    report = describe(job);
+  } catch (error) {
+    report = [uploading?.signal.aborted ? el("p", {}, "Stopped.") : failure(error.message)];
+  }
+  const hadFocus = document.activeElement === $("#stop");
+  uploading = null;
+  $("#working").hidden = true;
+  $("#sources").hidden = false;
+  $("#report").replaceChildren(el("div", { class: "card" }, report));
+  if (hadFocus) $("#import summary").focus();
+  await onImported();
+}
+
+async function upload(file) {
+  const { signal } = (uploading = new AbortController());
+  const { id, piece } = await api("POST", "/api/uploads", { name: file.name, size: file.size });
+  for (let offset = 0; offset < file.size; offset += piece) {
+    showWork(`Copying ${file.name}: ${percent(offset / file.size)}`, offset / file.size);
+    const body = await file.slice(offset, offset + piece).arrayBuffer();
+    await request(`/api/uploads/${id}?offset=${offset}`, { method: "PUT", body, signal });
+  }
+  return api("POST", "/api/import", { upload: id });
+}
+
+function showWork(words, share) {
+  const hadFocus = $("#sources").contains(document.activeElement);
+  $("#sources").hidden = true;
+  $("#working").hidden = false;
+  $("#report").replaceChildren();
+  $("#working-text").textContent = words;
+  if (share === undefined) $("#import-bar").removeAttribute("value");
+  else $("#import-bar").value = share;
+  if (hadFocus) $("#stop").focus();
+}
+
+const failure = (message) => el("p", { class: "error" }, message);
+
+function describe(job) {
+  const added = [plural(job.visits, "visit"), plural(job.bookmarks, "bookmark")];
+  if (job.restored) added.push(plural(job.restored, "other record"));
+  const anything = job.visits || job.bookmarks || job.restored;
+  const headline = anything ? `Added ${new Intl.ListFormat("en").format(added)}.` : "Nothing new.";
+  const rest = job.state === "stopped" ? " Stopped early; import again to go on." : "";
+  const refused = job.failures.length && !job.records;
+  return [
+    ...job.failures.map(failure),
+    !refused && el("p", {}, el("b", {}, headline), rest),
+    job.skipped.length > 0 && skipped(job.skipped),
+  ];
+}
+
+function skipped(reasons) {
+  const total = reasons.reduce((sum, { count }) => sum + count, 0);
+  const item = ({ reason, count, examples }) =>
+    el(
+      "li",
+      {},
+      `${count.toLocaleString("en")} ${reason}`,
+      examples.map((example) => el("div", {}, example)),
+    );
+  return el(
+    "details",
+    { class: "muted small" },
+    el("summary", {}, `${plural(total, "record")} left out`),
+    el("ul", {}, reasons.map(item)),
+  );
+}

@@ -1,0 +1,57 @@
+// Checking the engine, and starting at login.
+
+import { $, api, el } from "../../lib.js";
+import { mark, openNext, remembered, whileBusy } from "./steps.js";
+
+const BADGES = { ok: ["good", "Fine"], warning: ["ember", "Note"], failed: ["bad", "Failed"] };
+
+export function setUpEngine({ engines, test_query }) {
+  const about = ({ label, note }) => el("li", {}, el("b", {}, label), el("div", { class: "muted" }, note));
+  $("#engines").replaceChildren(...engines.map(about));
+  $("#test-query").textContent = test_query;
+
+  const checked = remembered("engine");
+  const isEngine = (check) => engines.some(({ label }) => label === check.name);
+  $("#check").addEventListener("click", async ({ target }) => {
+    const { checks } = await whileBusy(target, "Checking…", api("POST", "/api/doctor"));
+    const first = checks.find(isEngine);
+    const works = first?.state === "ok";
+    checked(works ? `${first.name} answers` : null);
+    showChecks(checks, (check) => isEngine(check) || check.state === "failed");
+    target.classList.toggle("primary", !works);
+    $("#engine [data-next]").hidden = !works;
+  });
+}
+
+function showChecks(checks, matters) {
+  const list = (some) => el("ul", { class: "list" }, some.map(checkItem));
+  const rest = checks.filter((check) => !matters(check));
+  const folded = el("details", {}, el("summary", { class: "muted small" }, "Hearth’s own setup"), list(rest));
+  $("#checks").replaceChildren(el("div", { class: "card" }, list(checks.filter(matters)), folded));
+}
+
+function checkItem({ name, state, detail }) {
+  const [colour, word] = BADGES[state];
+  const badge = el("span", { class: `badge ${colour}` }, word);
+  return el("li", {}, badge, el("span", {}, el("b", {}, `${name}. `), detail));
+}
+
+export async function setUpLogin() {
+  let service = await api("GET", "/api/service");
+  showService(service);
+  $("#service").addEventListener("click", async ({ target }) => {
+    const change = api(service.installed ? "DELETE" : "PUT", "/api/service");
+    service = await whileBusy(target, "One moment…", change);
+    showService(service);
+    if (service.installed) openNext("login");
+  });
+}
+
+function showService({ installed, manager, file, obstacle }) {
+  mark("login", installed && "On");
+  const how = [`${installed ? "Set up" : "Hearth writes one file"} for ${manager}: `, el("code", {}, file)];
+  $("#service-text").replaceChildren(...(obstacle ? [obstacle] : how));
+  $("#service").textContent = installed ? "Do not start at login" : "Start at login";
+  $("#service").classList.toggle("primary", !installed);
+  $("#service").hidden = Boolean(obstacle) && !installed;
+}
