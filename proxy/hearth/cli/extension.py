@@ -1,3 +1,53 @@
+"""Writing the browser extension out, with the steps that install it."""
+
+from pathlib import Path
+
 import click
 
-commands: list[click.Command] = []
+from hearth.cli.common import open_profile
+
+_STEPS = {
+    "chromium": """\
+Chrome, Chromium, Brave, Edge and Vivaldi
+  1. Open chrome://extensions and switch on Developer mode.
+  2. Press "Load unpacked" and choose this folder, which must stay where it is:
+       {folder}
+  The same as one file: {archive}
+""",
+    "firefox": """\
+Firefox
+  To try it until Firefox restarts, open about:debugging#/runtime/this-firefox,
+  press "Load Temporary Add-on" and choose:
+       {archive}
+  To keep it, have Mozilla sign it, which is free and does not publish it:
+  1. Get API keys at https://addons.mozilla.org/developers/addon/api/key/
+  2. npx web-ext sign --channel unlisted --api-key KEY --api-secret SECRET \\
+       --source-dir "{folder}"
+  3. Open the .xpi file that this downloads in Firefox.
+""",
+}
+
+
+@click.command()
+@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--port", type=click.IntRange(1, 65_535), help="If not the port that Hearth is on.")
+def extension(folder: Path | None, port: int | None) -> None:
+    """Write the browser extension and say how to install it.
+
+    It goes into FOLDER, or else beside the settings.
+    """
+    from hearth import packing
+    from hearth.running import running_port
+
+    profile = open_profile()
+    port = port or running_port(profile.folders) or profile.config.read().network.port
+    parent = (folder or profile.folders.settings / "extension").absolute()
+    for browser in packing.BROWSERS:
+        package = packing.Package(browser, port, packing.addon_id(profile.db))
+        unpacked, archive = package.write(parent)
+        click.echo(_STEPS[browser].format(folder=unpacked, archive=archive))
+    click.echo(f"The extension looks for Hearth on port {port}. Once added it asks for a code:")
+    click.echo("start Hearth, and `hearth pair` prints one.")
+
+
+commands = [extension]

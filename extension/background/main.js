@@ -1,0 +1,35 @@
+// Every event that wakes the extension. Listeners must be added as this module first runs.
+
+import { renewCookie, unlessAway } from "../shared/hearth.js";
+import { deliver } from "../shared/outbox.js";
+import { showBadge } from "./badge.js";
+import { followRemoval } from "./removals.js";
+import { rescueSearch, search, suggest } from "./searching.js";
+import { answer } from "./visits.js";
+
+// Keeps the token from content scripts, which share a process with the page. Not in Firefox.
+chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
+
+chrome.runtime.onInstalled.addListener(({ reason }) => {
+  if (reason === "install") chrome.runtime.openOptionsPage();
+  showBadge();
+});
+
+chrome.runtime.onStartup.addListener(() => {
+  showBadge();
+  deliver();
+  renewCookie().catch(unlessAway);
+});
+
+chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  answer(message, sender).then(respond, () => respond(false));
+  return true; // the answer comes later
+});
+
+chrome.alarms.onAlarm.addListener(() => deliver());
+chrome.storage.onChanged.addListener(showBadge);
+chrome.history.onVisitRemoved.addListener(followRemoval);
+chrome.omnibox.onInputChanged.addListener((text, show) => suggest(text).then(show, unlessAway));
+chrome.omnibox.onInputEntered.addListener(search);
+chrome.omnibox.setDefaultSuggestion({ description: "Search with Hearth" });
+chrome.tabs.onUpdated.addListener(rescueSearch);

@@ -1,0 +1,43 @@
+// The address bar: the keyword, and searches that find Hearth away.
+
+import { IS_FIREFOX } from "../shared/browser.js";
+import { api } from "../shared/hearth.js";
+import { awayPage, canSearch, isSearchPage, searchPage } from "../shared/opening.js";
+
+/** @param {string} typed */
+export async function suggest(typed) {
+  /** @type {{suggestions: string[]}} */
+  const { suggestions } = await api("GET", "/api/suggest", { q: typed });
+  return suggestions.map((content) => ({ content, description: asDescription(content) }));
+}
+
+/**
+ * @param {string} query
+ * @param {string} disposition
+ */
+export async function search(query, disposition) {
+  const url = (await canSearch()) ? searchPage(query) : awayPage(query);
+  await chrome.tabs.create({ url, active: disposition !== "newBackgroundTab" });
+}
+
+/**
+ * Replace the browser's error page, or a stranger's page, with one that helps.
+ * The browser shows the extension no tab's address but those on 127.0.0.1.
+ * @param {number} tabId
+ * @param {{status?: string}} change
+ * @param {chrome.tabs.Tab} tab
+ */
+export async function rescueSearch(tabId, { status }, { url }) {
+  if (status !== "complete" || !url || !isSearchPage(url)) return;
+  if (await canSearch()) return;
+  const stillThere = (await chrome.tabs.get(tabId)).url === url;
+  const query = new URL(url).searchParams.get("q") ?? "";
+  if (stillThere) await chrome.tabs.update(tabId, { url: awayPage(query) });
+}
+
+/**
+ * Chromium reads a description as XML, and Firefox as text.
+ * @param {string} text
+ */
+const asDescription = (text) =>
+  IS_FIREFOX ? text : text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);

@@ -1,0 +1,48 @@
+// Opens when the extension is added: pairing, and becoming the search engine.
+
+import { ADDRESS } from "../shared/address.js";
+import { IS_FIREFOX } from "../shared/browser.js";
+import { byId, inputById, onSubmit, say } from "../shared/dom.js";
+import { api, connection, pair, renewCookie, TROUBLE } from "../shared/hearth.js";
+import { openApp } from "../shared/opening.js";
+import { deliver } from "../shared/outbox.js";
+import { currentRules } from "../shared/rules.js";
+import { load } from "../shared/storage.js";
+
+const SEARCH_TEMPLATE = `${ADDRESS}/search?q=%s`;
+const WHOLE_WEB = { origins: ["http://*/*", "https://*/*"] };
+
+async function showState() {
+  const state = await connection();
+  say("state", state === "connected" ? `Paired with Hearth at ${ADDRESS}.` : TROUBLE[state]);
+  byId("pairing").hidden = state === "connected" || state === "down";
+  byId("paired").hidden = state !== "connected";
+  // Firefox lets the user withdraw this, and says nothing of what stops working.
+  byId("access").hidden = !IS_FIREFOX || (await chrome.permissions.contains(WHOLE_WEB));
+}
+
+onSubmit("pairing", async () => {
+  await pair(inputById("code").value, `Extension in ${IS_FIREFOX ? "Firefox" : "Chromium"}`);
+  inputById("code").value = "";
+  await Promise.all([renewCookie(), currentRules(), deliver()]);
+  await showState();
+});
+
+byId("unpair").onclick = async () => {
+  await api("DELETE", `/api/pairings/${(await load("pairing"))?.id}`);
+  await chrome.storage.local.clear();
+  await showState();
+};
+
+byId("open").onclick = openApp;
+byId("allow").onclick = () => chrome.permissions.request(WHOLE_WEB).then(showState);
+byId("settings").onclick = () => chrome.tabs.create({ url: "chrome://settings/searchEngines" });
+byId("copy").onclick = async () => {
+  await navigator.clipboard.writeText(SEARCH_TEMPLATE);
+  say("copy", "Copied");
+};
+
+say("template", SEARCH_TEMPLATE);
+byId(IS_FIREFOX ? "in-firefox" : "in-chromium").hidden = false;
+addEventListener("focus", showState);
+showState();

@@ -1,0 +1,39 @@
+// Which pages may be read. Hearth applies the same rules; here they keep a page from being read.
+
+import { api, unlessAway } from "./hearth.js";
+import { load, save } from "./storage.js";
+
+const LOCAL_ENDINGS = ["local", "lan", "internal", "home.arpa", "localhost"];
+
+/** Hearth's rules as they are now, or else as they last were; null before the first pairing. */
+export async function currentRules() {
+  await api("GET", "/api/extension/rules").then((rules) => save({ rules }), unlessAway);
+  return load("rules");
+}
+
+/** @param {string} url */
+export const siteOf = (url) => URL.parse(url)?.hostname.replace(/^www\.|\.+$/g, "") ?? "";
+
+/**
+ * The entry of a list that covers an address: its site, or a domain above it.
+ * @param {string[]} sites
+ * @param {string} url
+ */
+export function covering(sites, url) {
+  const dotted = `.${siteOf(url)}`;
+  return sites.find((site) => dotted.endsWith(`.${site}`));
+}
+
+/**
+ * Bare IP addresses count as private, as nearly all that people browse to are.
+ * @param {string} url
+ */
+export const isPublic = (url) =>
+  /^https?:/.test(url) && /\.[a-z][^.]*$/.test(siteOf(url)) && !covering(LOCAL_ENDINGS, url);
+
+/**
+ * @param {Rules | null} rules
+ * @param {string} url
+ */
+export const mayRead = (rules, url) =>
+  rules !== null && !rules.paused && isPublic(url) && !covering(rules.skip_list, url);

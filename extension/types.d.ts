@@ -1,0 +1,65 @@
+// What the parts of the extension hand to each other. Names in snake case are Hearth's own.
+
+interface Page {
+  url: string;
+  title?: string;
+  text?: string;
+  links?: string[];
+}
+
+interface Visit extends Page {
+  visited_at: string;
+  referrer?: string;
+  seconds?: number;
+  query?: string;
+  rank?: number;
+  engine_rank?: number;
+}
+
+/** Addresses that left the browser's history, and how far back that history still reaches. */
+interface Removal {
+  urls: string[];
+  at: string;
+  history_since: string;
+}
+
+type Parcel = { visit: Visit } | { removal: Removal };
+
+interface EngineResult {
+  url: string;
+  title: string;
+  content: string;
+  /** The engine's own link, when it hides the address and `url` is only what the page shows. */
+  opaque?: string;
+}
+
+interface ResultPage {
+  query: string;
+  results: EngineResult[];
+}
+
+/** What the extension must know even while Hearth is not running. */
+interface Rules {
+  paused: boolean;
+  skip_list: string[];
+  engine: { label: string; link: string };
+}
+
+interface Stored {
+  pairing: { id: string; token: string } | null;
+  rules: Rules | null;
+  outbox: Parcel[];
+  /** The browser's history was cleared, and the user has not said whether Hearth follows. */
+  cleared: boolean;
+}
+
+type Connection = "connected" | "unpaired" | "down" | "stranger";
+
+type ToBackground = { type: "may-read" } | { type: "visit"; visit: Visit };
+
+/** What a tab answers to each question. */
+interface FromTab {
+  address: string;
+  page: Page;
+  results: ResultPage | null;
+}
