@@ -1,3 +1,188 @@
+"""`hearth config`: config.toml, and the settings that are kept encrypted."""
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
 import click
 
-commands: list[click.Command] = []
+from hearth.cli.common import json_option, note, open_profile, print_json, print_table
+from hearth.cli.interests import interests
+
+if TYPE_CHECKING:
+    from hearth.config import ConfigFile
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def config(context: click.Context) -> None:
+    """Show and change settings, engines, API keys and the skip list."""
+    if context.invoked_subcommand is None:
+        context.invoke(show)
+
+
+@config.command()
+@json_option
+def show(as_json: bool) -> None:
+    """Print every setting, defaults included."""
+    from hearth.config import SETTINGS, value_of
+
+    settings = _file().read()
+    if as_json:
+        print_json(settings)
+        return
+    for name in SETTINGS:
+        value = value_of(settings, name)
+        click.echo(f"{name} = {'(unset)' if value is None else _spelt(value)}")
+
+
+@config.command()
+@click.argument("name")
+def get(name: str) -> None:
+    """Print one setting, or nothing if it is unset."""
+    from hearth.config import value_of
+
+    if (value := value_of(_file().read(), name)) is not None:
+        click.echo(_spelt(value))
+
+
+@config.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument("name")
+@click.argument("value")
+def set_value(name: str, value: str) -> None:
+    """Change a setting, as in `hearth config set privacy.threshold 0.2`."""
+    from hearth.config import value_from_text
+
+    if name.partition(".")[0] == "engines":
+        raise click.UsageError("Change engines with `hearth config engines add|remove|default`.")
+    _change(name, value_from_text(name, value))
+
+
+@config.command()
+@click.argument("name")
+def unset(name: str) -> None:
+    """Return a setting to its default."""
+    _change(name, None)
+
+
+@config.command()
+def path() -> None:
+    """Print where config.toml is."""
+    click.echo(_file().path)
+
+
+@config.group(invoke_without_command=True)
+@click.pass_context
+def engines(context: click.Context) -> None:
+    """List your engines, or change them. The first is the default."""
+    if context.invoked_subcommand is None:
+        _print_engines()
+
+
+@engines.command("add")
+@click.argument("kind")
+@click.argument("url", required=False)
+def add_engine(kind: str, url: str | None) -> None:
+    """Add an engine of a KIND. A searxng engine needs its URL."""
+    from hearth.search import engine_setup
+
+    engine_setup.add_engine(_file(), kind.lower(), url)
+    _print_engines()
+
+
+@engines.command("remove")
+@click.argument("engine")
+def remove_engine(engine: str) -> None:
+    """Remove an ENGINE, named by its kind or its number."""
+    from hearth.search import engine_setup
+
+    engine_setup.remove_engine(_file(), engine.lower())
+    _print_engines()
+
+
+@engines.command("default")
+@click.argument("engine")
+def default_engine(engine: str) -> None:
+    """Put an ENGINE first, named by its kind or its number."""
+    from hearth.search import engine_setup
+
+    engine_setup.make_default(_file(), engine.lower())
+    _print_engines()
+
+
+@config.command()
+@click.argument("kind")
+@click.option("--remove", is_flag=True, help="Delete the saved key.")
+def key(kind: str, remove: bool) -> None:
+    """Save an engine's API key, from a prompt or standard input."""
+    from hearth.search.engine_setup import MAX_KEY_LENGTH, delete_key, save_key
+
+    db, kind = open_profile().db, kind.lower()
+    if remove:
+        delete_key(db, kind)
+    elif sys.stdin.isatty():
+        save_key(db, kind, click.prompt("API key", hide_input=True, err=True))
+    else:
+        piped = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+        save_key(db, kind, piped.read(2 * MAX_KEY_LENGTH))
+    note("The key is deleted." if remove else "The key is saved in the encrypted profile.")
+
+
+@config.group(invoke_without_command=True)
+@click.pass_context
+def skip(context: click.Context) -> None:
+    """List the sites that are never recorded, or change them."""
+    from hearth.learning.skipping import skipped_sites
+
+    if context.invoked_subcommand is None:
+        for site in skipped_sites(open_profile().db):
+            click.echo(site)
+
+
+@skip.command("add")
+@click.argument("site")
+def add_skipped(site: str) -> None:
+    """Record no more of a SITE and its subdomains."""
+    from hearth.learning import skipping
+
+    skipping.skip(open_profile().db, site)
+
+
+@skip.command("remove")
+@click.argument("site")
+def remove_skipped(site: str) -> None:
+    """Learn from a SITE again."""
+    from hearth.learning import skipping
+
+    skipping.stop_skipping(open_profile().db, site)
+
+
+def _file() -> "ConfigFile":
+    """Needs no key, so the settings of a locked profile can still be changed."""
+    from hearth.config import ConfigFile
+    from hearth.folders import Folders
+
+    return ConfigFile(Folders.of_user().config)
+
+
+def _change(name: str, value: object) -> None:
+    from hearth.config import NEEDS_RESTART
+
+    _file().update({name: value})
+    if name in NEEDS_RESTART:
+        note("This applies when Hearth is next started.")
+
+
+def _spelt(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _print_engines() -> None:
+    rows = [
+        (number, engine.kind, engine.url or "", "default" if number == 1 else "")
+        for number, engine in enumerate(_file().read().engines, 1)
+    ]
+    print_table(["", "Engine", "Address", ""], rows)
+
+
+commands: list[click.Command] = [config, interests]

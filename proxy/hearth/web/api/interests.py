@@ -1,3 +1,79 @@
+"""The profile as topics and as groups of words, and the pages behind each."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from hearth.app import Hearth
+from hearth.learning.interests import Overview, move_page, overview, pages_at, topics_under
+from hearth.learning.word_groups import pages_of_group, showable, word_groups
+from hearth.ranking.uih import Cluster
+from hearth.topics.taxonomy import ROOT
 from hearth.web.routing import Routes
 
 routes = Routes()
+
+
+class View(Struct):
+    sealed: bool = False  # whether to show what is sealed
+
+
+class Listing(View):
+    offset: Annotated[int, Meta(ge=0, le=100_000_000)] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 20
+
+    @property
+    def part(self) -> slice:
+        return slice(self.offset, self.offset + self.limit)
+
+
+class TopicListing(Listing):
+    topic: str = ROOT
+    exact: bool = False  # leave out what is filed below it
+
+
+class GroupListing(Listing, kw_only=True):
+    id: str
+
+
+class Move(Struct):
+    url: str
+    topic: str
+
+
+@routes("GET", "/api/interests")
+def interests(hearth: Hearth, view: View) -> Overview:
+    return overview(hearth.profile, with_sealed=view.sealed)
+
+
+@routes("GET", "/api/interests/pages")
+def topic_pages(hearth: Hearth, asked: TopicListing) -> object:
+    topics = topics_under(hearth.profile, asked.topic, exact=asked.exact, with_sealed=asked.sealed)
+    return {"pages": pages_at(hearth.profile, topics, asked.part)}
+
+
+@routes("GET", "/api/interests/unfiled")
+def unfiled_pages(hearth: Hearth, asked: Listing) -> object:
+    return {"pages": pages_at(hearth.profile, [None], asked.part)}
+
+
+@routes("GET", "/api/interests/groups")
+def groups(hearth: Hearth, view: View) -> object:
+    return {"groups": word_groups(_clusters(hearth, view), hearth.profile.policy())}
+
+
+@routes("GET", "/api/interests/groups/{id}")
+def group_pages(hearth: Hearth, asked: GroupListing) -> object:
+    return {"pages": pages_of_group(hearth.profile, _clusters(hearth, asked), asked.id, asked.part)}
+
+
+@routes("POST", "/api/interests/move")
+def move(hearth: Hearth, wish: Move) -> object:
+    topic = move_page(hearth.profile, wish.url, wish.topic)
+    hearth.background.wake()
+    return {"topic": topic}
+
+
+def _clusters(hearth: Hearth, view: View) -> list[Cluster]:
+    clusters = hearth.ranker.clusters()
+    return clusters if view.sealed else showable(clusters, hearth.profile.policy())

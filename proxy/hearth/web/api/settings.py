@@ -1,15 +1,19 @@
 """config.toml, and the settings that are kept encrypted: API keys and the skip list."""
 
+import asyncio
 from typing import Any
 
 from msgspec import Struct
 
+from hearth import doctor
 from hearth.app import Hearth
 from hearth.config import Config
 from hearth.engines import KINDS
+from hearth.errors import HearthError
 from hearth.learning.skipping import skip, skipped_sites, stop_skipping
-from hearth.search.engine_setup import delete_key, kinds_with_key, save_key
-from hearth.web.routing import Routes
+from hearth.search.engine_setup import add_engine, delete_key, kinds_with_key, save_key
+from hearth.web.api.imports import not_in_demo
+from hearth.web.routing import Routes, Site
 
 routes = Routes()
 
@@ -20,6 +24,14 @@ class Changes(Struct):
 
 class WhichKind(Struct):
     kind: str
+
+
+class NewEngine(WhichKind):
+    url: str | None = None
+
+
+class WhichEngine(Struct):
+    place: int  # in the settings' list, from 0
 
 
 class Key(WhichKind):
@@ -56,6 +68,22 @@ def engine_kinds(hearth: Hearth) -> object:
         for kind in KINDS.values()
     ]
     return {"kinds": kinds}
+
+
+@routes("POST", "/api/engines")
+def add(hearth: Hearth, new: NewEngine) -> Config:
+    add_engine(hearth.profile.config, new.kind, new.url)
+    return read_settings(hearth)
+
+
+@routes("POST", "/api/engines/test")
+async def try_engine(site: Site, which: WhichEngine) -> doctor.Check:
+    """Sends the doctor's query to this engine alone."""
+    hearth = not_in_demo(site)
+    engines = await asyncio.to_thread(doctor.configured_engines, hearth.profile, hearth.sources)
+    if which.place not in range(len(engines)):
+        raise HearthError("There is no engine at that place in the list.")
+    return await doctor._check_engine(engines[which.place])
 
 
 @routes("PUT", "/api/engines/{kind}/key")

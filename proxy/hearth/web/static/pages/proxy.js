@@ -1,0 +1,20 @@
+import { $, api } from "../lib.js";
+import { showEngines } from "./proxy/engines.js";
+import { showFields } from "./proxy/fields.js";
+import { showLearning } from "./proxy/learning.js";
+import { showPairings } from "./proxy/pairings.js";
+
+async function showSettings() {
+  const settings = await api("GET", "/api/settings");
+  showFields(settings);
+  await showEngines(settings.engines);
+  $("#settings").hidden = false;
+}
+
+function showWhyNot(error) {
+  if (error.status !== 400) throw error;
+  $("#cause").textContent = error.message.replaceAll("`", "");
+  $("#broken").hidden = false;
+}
+
+await Promise.all([showSettings(), showLearning(), showPairings()].map((part) => part.catch(showWhyNot)));

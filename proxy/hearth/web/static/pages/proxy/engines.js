@@ -1,0 +1,118 @@
+// The list of engines, and their API keys.
+
+import { $, $$, api, confirmed, el, toast } from "../../lib.js";
+import { action, onSave } from "./forms.js";
+
+const adding = $("#add-engine");
+let kinds = {};
+let engines = [];
+
+export async function showEngines(configured) {
+  engines = configured;
+  await loadKinds();
+  const options = Object.values(kinds).map(({ kind, label }) => el("option", { value: kind }, label));
+  adding.elements.kind.replaceChildren(...options);
+  describeChosenKind();
+}
+
+async function loadKinds() {
+  const known = (await api("GET", "/api/engines")).kinds;
+  kinds = Object.fromEntries(known.map((kind) => [kind.kind, kind]));
+  $("#keys").replaceChildren(...known.filter((kind) => kind.key_url).map(keyRow));
+  $("#engines").replaceChildren(...engines.map(engineRow));
+}
+
+async function saveEngines(wanted) {
+  ({ engines } = await api("PATCH", "/api/settings", { changes: { engines: wanted } }));
+  $("#engines").replaceChildren(...engines.map(engineRow));
+}
+
+function engineRow(engine, place) {
+  const { label, note, needs_key, has_key } = kinds[engine.kind];
+  const verdict = el("p", { class: "small", role: "status" });
+  const about = el(
+    "div",
+    { class: "grow" },
+    el("strong", {}, label),
+    place === 0 && el("span", { class: "badge ember" }, "Default"),
+    " ",
+    needs_key && !has_key && el("span", { class: "badge bad" }, "Needs a key"),
+    el("p", { class: "muted small" }, engine.url && [el("code", {}, engine.url), " "], note),
+    verdict,
+  );
+  const actions = [
+    place > 0 && action("Make default", label, () => moveTo(0, engine)),
+    place > 1 && action("Move up", label, () => moveTo(place - 1, engine)),
+    action("Test", label, () => test(place, verdict)),
+    engines.length > 1 && action("Remove", label, () => remove(engine)),
+  ];
+  return el("li", { class: "row" }, about, el("div", { class: "actions" }, actions));
+}
+
+async function moveTo(place, engine) {
+  await saveEngines(engines.filter((other) => other !== engine).toSpliced(place, 0, engine));
+  $("button", $$("#engines > li")[place]).focus();
+}
+
+async function remove(engine) {
+  const before = engines;
+  await saveEngines(engines.filter((other) => other !== engine));
+  adding.elements.kind.focus();
+  toast(`${kinds[engine.kind].label} is removed.`, () => saveEngines(before));
+}
+
+async function test(place, verdict) {
+  verdict.className = "small muted";
+  verdict.textContent = "Sending a test query…";
+  const failure = (error) => ({ state: "failed", detail: error.message });
+  const check = await api("POST", "/api/engines/test", { place }).catch(failure);
+  verdict.className = check.state === "ok" ? "small verdict" : "small error";
+  verdict.textContent = check.detail;
+}
+
+function describeChosenKind() {
+  const { kind, url } = adding.elements;
+  url.hidden = url.disabled = kind.value !== "searxng";
+  $("#kind-note").textContent = kinds[kind.value].note;
+}
+
+function keyRow({ kind, label, key_url, needs_key, has_key }) {
+  const path = `/api/engines/${kind}/key`;
+  const state = has_key
+    ? [el("span", { class: "badge good" }, "Saved"), " ", action("Delete", `${label} key`, discard)]
+    : [el("a", { href: key_url, rel: "noreferrer", class: "small" }, needs_key ? "Get a key" : "Get a key (optional)")];
+  const input = el("input", {
+    ...{ id: `key-${kind}`, name: "key", type: "password", class: "grow", required: true },
+    ...{ autocomplete: "off", "aria-label": `${label} API key` },
+    placeholder: has_key ? "Replace the key" : "Paste the key",
+  });
+  const form = el(
+    "form",
+    { class: "row" },
+    el("div", {}, el("strong", {}, label), state),
+    el("div", { class: "row entry" }, input, el("button", { "aria-label": `Save: ${label} key` }, "Save")),
+    el("p", { class: "error", role: "alert" }),
+  );
+  onSave(form, ({ key }) => change("PUT", { key }, `The ${label} key is saved.`));
+  return el("li", {}, form);
+
+  async function discard() {
+    if (await confirmed(`Delete the ${label} key?`, "You would have to paste it again.", "Delete")) {
+      await change("DELETE", {}, `The ${label} key is deleted.`);
+    }
+  }
+
+  async function change(method, fields, message) {
+    await api(method, path, fields);
+    await loadKinds();
+    $(`#key-${kind}`).focus();
+    toast(message);
+  }
+}
+
+adding.elements.kind.addEventListener("change", describeChosenKind);
+onSave(adding, async ({ kind, url }) => {
+  ({ engines } = await api("POST", "/api/engines", { kind, url }));
+  $("#engines").replaceChildren(...engines.map(engineRow));
+  toast(`${kinds[kind].label} is added.`);
+});
