@@ -3,9 +3,10 @@
 import json
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import sqlcipher3
 
@@ -14,6 +15,8 @@ from hearth.errors import StorageError
 # formats/N.sql turns format N - 1 into format N. A released file never changes.
 FORMATS = sorted((Path(__file__).parent / "formats").glob("*.sql"), key=lambda sql: int(sql.stem))
 
+SALT_BYTES = 16
+
 _BUSY_SECONDS = 30
 _CAUSES = {
     "SQLITE_FULL": "The disk that holds {} is full; free some space. Nothing saved was lost.",
@@ -21,17 +24,35 @@ _CAUSES = {
     "SQLITE_READONLY": "{} is read-only; check the folder's permissions.",
     "SQLITE_CANTOPEN": "{} cannot be opened; check the folder's permissions.",
     "SQLITE_BUSY": "Another program is keeping {} locked; try again when it is done.",
-    "SQLITE_CORRUPT": "{} is damaged and was left as it is; `hearth restore` reads a backup.",
 }
 
+_open: "WeakSet[Database]" = WeakSet()
+_registering = threading.Lock()
 
-class WrongKeyError(StorageError):
+
+class DamagedError(StorageError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is damaged and was left as it is; `hearth restore` reads a backup."
+        )
+
+
+class WrongKeyError(DamagedError):
     """The key does not open the file, which is also how a damaged first page looks."""
+
+
+class Key(NamedTuple):
+    secret: bytes
+    salt: bytes  # the file's first bytes, and its only plain ones
 
 
 class Version(NamedTuple):
     revision: int
     epoch: int
+
+
+class _Connection(sqlcipher3.Connection):  # type: ignore[misc]
+    """Can be held weakly, and so closes when its thread ends."""
 
 
 class Database:
@@ -40,14 +61,16 @@ class Database:
     A list, set or tuple is passed to SQL as JSON, for `IN (SELECT value FROM json_each(?))`.
     """
 
-    def __init__(self, path: Path, key: bytes, salt: bytes) -> None:
+    def __init__(self, path: Path, key: Key) -> None:
         self.path = path
-        self._raw_key = f"x'{key.hex()}{salt.hex()}'"
+        self._key = key
         self._local = threading.local()
-        self._connections: list[sqlcipher3.Connection] = []
+        self._connections: WeakSet[_Connection] = WeakSet()
+        with _registering:
+            _open.add(self)
         try:
             self._migrate()
-        except StorageError:
+        except BaseException:
             self.close()
             raise
 
@@ -105,12 +128,20 @@ class Database:
         finally:
             self.run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
-    def damaged(self) -> StorageError:
-        return StorageError(_CAUSES["SQLITE_CORRUPT"].format(self.path))
+    def copy_to(self, path: Path, key: Key) -> "Database":
+        """The database as of one moment, under another key. Writers carry on meanwhile."""
+        with self._explained(path), closing(_connect(path, key)) as copy:
+            self._connection().backup(copy)
+        return Database(path, key)
 
     def close(self) -> None:
-        while self._connections:
-            self._connections.pop().close()
+        with _registering:
+            connections = list(self._connections)
+            self._connections.clear()
+        for connection in connections:
+            connection.close()
+        with _registering:
+            _open.discard(self)
 
     def _execute(self, sql: str, parameters: tuple[object, ...]) -> sqlcipher3.Cursor:
         bound = [
@@ -121,15 +152,10 @@ class Database:
 
     def _connection(self) -> sqlcipher3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = sqlcipher3.connect(
-                self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            self._connections.append(connection)
-            if not connection.execute("PRAGMA cipher_version").fetchone():
-                raise StorageError("This build of SQLite cannot encrypt; reinstall sqlcipher3.")
-            connection.executescript(f"""
-                PRAGMA cipher_log_level = NONE;
-                PRAGMA key = "{self._raw_key}";
+            connection = _connect(self.path, self._key)
+            with _registering:
+                self._connections.add(connection)
+            connection.executescript("""
                 PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = FULL;
                 PRAGMA foreign_keys = ON;
@@ -140,24 +166,56 @@ class Database:
         return self._local.connection
 
     def _migrate(self) -> None:
+        """All steps in one transaction, so a failure leaves what the former Hearth can open."""
         found = self.value("PRAGMA user_version")
         if found > len(FORMATS):
             raise StorageError(f"{self.path} was written by a newer Hearth; upgrade to open it.")
-        for number, script in enumerate(FORMATS[found:], start=found + 1):
-            steps = script.read_text(encoding="utf-8")
+        if found == len(FORMATS):
+            return
+        steps = "\n".join(script.read_text(encoding="utf-8") for script in FORMATS[found:])
+        try:
             with self._explained():
                 self._connection().executescript(
-                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {number}; COMMIT;"
+                    f"BEGIN IMMEDIATE; {steps}\nPRAGMA user_version = {len(FORMATS)}; COMMIT;"
                 )
+        except sqlcipher3.DatabaseError as error:
+            raise StorageError(
+                f"{self.path} could not be brought up to date ({error}) and was left as it is."
+            ) from None
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, path: Path | None = None) -> Iterator[None]:
         try:
             yield
         except sqlcipher3.DatabaseError as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
             if code == "SQLITE_NOTADB":
-                raise WrongKeyError(_CAUSES["SQLITE_CORRUPT"].format(self.path)) from None
+                raise WrongKeyError(self.path) from None
+            if code == "SQLITE_CORRUPT":
+                raise DamagedError(self.path) from None
             if code in _CAUSES:
-                raise StorageError(_CAUSES[code].format(self.path)) from None
+                raise StorageError(_CAUSES[code].format(path or self.path)) from None
             raise
+
+
+def first_bytes(path: Path) -> bytes:
+    """A file's salt. Closing the file here would drop this process's POSIX locks on it."""
+    with _registering:
+        for db in _open:
+            if db.path == path:
+                return db._key.salt
+        with path.open("rb") as file:
+            return file.read(SALT_BYTES)
+
+
+def _connect(path: Path, key: Key) -> _Connection:
+    connection = _Connection(
+        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    if not connection.execute("PRAGMA cipher_version").fetchone():
+        raise StorageError("This build of SQLite cannot encrypt; reinstall sqlcipher3.")
+    connection.executescript(f"""
+        PRAGMA cipher_log_level = NONE;
+        PRAGMA key = "x'{key.secret.hex()}{key.salt.hex()}'";
+    """)
+    return connection

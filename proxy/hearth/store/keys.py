@@ -6,18 +6,29 @@ mistaken for a reason to make a new key.
 """
 
 import secrets
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from enum import Enum
 from pathlib import Path
+from unicodedata import normalize
 
 from filelock import FileLock
 
-from hearth.errors import LockedError, StorageError
+from hearth.errors import HearthError, LockedError, StorageError
 from hearth.folders import Folders, write_whole
-from hearth.store.database import Database, WrongKeyError
+from hearth.store import files, maintenance, system_keyring
+from hearth.store.database import (
+    SALT_BYTES,
+    DamagedError,
+    Database,
+    Key,
+    WrongKeyError,
+    first_bytes,
+)
 
-_SALT_BYTES = 16
+MIN_PASSPHRASE_LENGTH = 8
+
 _KEY_BYTES = 32
-_KEYRING_SERVICE = "hearth-search"
 
 
 class KeySource(Enum):
@@ -28,17 +39,55 @@ class KeySource(Enum):
 
 def open_database(folders: Folders, passphrase: str | None) -> Database:
     """Open the profile, or create it if there is none. An existing file is never replaced."""
-    folders.create()
-    with FileLock(folders.data / "open.lock"):
+    with sole_opener(folders):
         if not folders.database.exists():
-            _create(folders, passphrase)
-        salt = salt_of(folders.database)
-        try:
-            return Database(folders.database, _find_key(folders, salt, passphrase), salt)
-        except WrongKeyError:
-            if KeySource(salt[0]) is KeySource.PASSPHRASE:
-                raise LockedError(f"That passphrase does not open {folders.database}.") from None
-            raise
+            files.set_aside(folders.database)  # a log without its database would damage a new one
+            with files.drafted(folders.database) as draft:
+                Database(draft, _new_key(folders, passphrase)).close()
+        return open_file(folders, folders.database, passphrase)
+
+
+def open_file(folders: Folders, path: Path, passphrase: str | None) -> Database:
+    salt = salt_of(path)
+    try:
+        return Database(path, _find_key(folders, salt, passphrase))
+    except WrongKeyError:
+        if KeySource(salt[0]) is KeySource.PASSPHRASE:
+            raise LockedError(f"That passphrase does not open {path}.") from None
+        raise
+
+
+@contextmanager
+def sole_opener(folders: Folders) -> Iterator[None]:
+    """While this is held, no other process can open the profile."""
+    try:
+        folders.create()
+        with FileLock(folders.data / "open.lock"):
+            files.discard_draft(folders.database)
+            yield
+    except OSError as error:
+        raise StorageError(f"{error.filename or folders.data}: {error.strerror}.") from None
+
+
+def rekey(folders: Folders, passphrase: str | None, new_passphrase: str | None) -> None:
+    """Encrypt a copy under a new key, and give up the old key only once the copy is in place."""
+    with sole_opener(folders):
+        old_salt = salt_of(folders.database)
+        with closing(open_file(folders, folders.database, passphrase)) as db:
+            maintenance.claim(db)
+            maintenance.check(db)
+            with files.drafted(folders.database) as draft:
+                db.copy_to(draft, _new_key(folders, new_passphrase)).close()
+                db.close()  # Windows replaces no open file
+        discard_key(folders, old_salt)
+
+
+def discard_key(folders: Folders, salt: bytes) -> bool:
+    """False if a locked keyring still holds it."""
+    source = KeySource(salt[0])
+    if source is KeySource.FILE:
+        _key_file(folders, salt).unlink(missing_ok=True)
+    return source is not KeySource.KEYRING or system_keyring.discard(salt.hex())
 
 
 def describe_key(folders: Folders) -> str:
@@ -50,46 +99,42 @@ def describe_key(folders: Folders) -> str:
     }[KeySource(salt[0])]
 
 
+def key_source(database: Path) -> KeySource:
+    return KeySource(salt_of(database)[0])
+
+
 def salt_of(database: Path) -> bytes:
-    with database.open("rb") as file:
-        salt = file.read(_SALT_BYTES)
-    if len(salt) < _SALT_BYTES or salt[0] not in {source.value for source in KeySource}:
-        raise StorageError(f"{database} is damaged or not Hearth's, and was left as it is.")
+    salt = first_bytes(database)
+    if len(salt) < SALT_BYTES or salt[0] not in {source.value for source in KeySource}:
+        raise DamagedError(database)
     return salt
 
 
-def new_key(folders: Folders, passphrase: str | None) -> tuple[bytes, bytes]:
-    """Make a key and put it where it will be found again. Returns it with its salt."""
+def passphrase_key(passphrase: str) -> Key:
+    return _derive(passphrase, _new_salt(KeySource.PASSPHRASE))
+
+
+def require_length(passphrase: str) -> str:
+    """For a passphrase that is being chosen."""
+    if len(passphrase) < MIN_PASSPHRASE_LENGTH:
+        raise HearthError(f"A passphrase needs at least {MIN_PASSPHRASE_LENGTH} characters.")
+    return passphrase
+
+
+def _new_key(folders: Folders, passphrase: str | None) -> Key:
+    """Make a key and put it where it will be found again."""
     if passphrase:
-        salt = _new_salt(KeySource.PASSPHRASE)
-        return _derive(passphrase, salt), salt
-
-    import keyring
-
-    key = secrets.token_bytes(_KEY_BYTES)
-    try:
-        salt = _new_salt(KeySource.KEYRING)
-        keyring.set_password(_KEYRING_SERVICE, salt.hex(), key.hex())
-        if _from_keyring(salt) == key:  # keyring's null backend accepts anything and keeps nothing
-            return key, salt
-    except (keyring.errors.KeyringError, LockedError):
-        pass
-    salt = _new_salt(KeySource.FILE)
-    write_whole(_key_file(folders, salt), key)
-    return key, salt
+        return passphrase_key(passphrase)
+    key = Key(secrets.token_bytes(_KEY_BYTES), _new_salt(KeySource.KEYRING))
+    if system_keyring.keep(key.salt.hex(), key.secret):
+        return key
+    key = key._replace(salt=_new_salt(KeySource.FILE))
+    write_whole(_key_file(folders, key.salt), key.secret)
+    files.sync_folder(folders.settings)
+    return key
 
 
-def _create(folders: Folders, passphrase: str | None) -> None:
-    """Build the file aside, so that a crash cannot leave half a profile."""
-    for leftover in folders.data.glob("new.db*"):
-        leftover.unlink()
-    draft = folders.data / "new.db"
-    draft.touch(mode=0o600)
-    Database(draft, *new_key(folders, passphrase)).close()
-    draft.replace(folders.database)
-
-
-def _find_key(folders: Folders, salt: bytes, passphrase: str | None) -> bytes:
+def _find_key(folders: Folders, salt: bytes, passphrase: str | None) -> Key:
     source = KeySource(salt[0])
     if source is KeySource.PASSPHRASE:
         if not passphrase:
@@ -98,37 +143,28 @@ def _find_key(folders: Folders, salt: bytes, passphrase: str | None) -> bytes:
     if passphrase:
         raise LockedError(
             "This profile has no passphrase; unset HEARTH_PASSPHRASE, or add one with "
-            "`hearth rekey`."
+            "`hearth rekey --passphrase`."
         )
     if source is KeySource.KEYRING:
-        return _from_keyring(salt)
-    try:
-        return _key_file(folders, salt).read_bytes()
-    except FileNotFoundError as error:
-        raise LockedError(f"The profile's key file is missing: {error.filename}") from None
-
-
-def _from_keyring(salt: bytes) -> bytes:
-    import keyring
-
-    try:
-        key = keyring.get_password(_KEYRING_SERVICE, salt.hex())
-    except keyring.errors.KeyringError:
-        key = None
-    if key is None:
+        if secret := system_keyring.find(salt.hex()):
+            return Key(secret, salt)
         raise LockedError("The profile's key is in the system keyring, which is locked or missing.")
-    return bytes.fromhex(key)
+    with suppress(FileNotFoundError):
+        if len(secret := _key_file(folders, salt).read_bytes()) == _KEY_BYTES:
+            return Key(secret, salt)
+    raise LockedError(f"The profile's key file is missing or damaged: {_key_file(folders, salt)}")
 
 
-def _derive(passphrase: str, salt: bytes) -> bytes:
+def _derive(passphrase: str, salt: bytes) -> Key:
     from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
     argon = Argon2id(salt=salt, length=_KEY_BYTES, iterations=3, lanes=4, memory_cost=64 * 1024)
-    return argon.derive(passphrase.encode(errors="surrogateescape"))
+    # Systems differ in how they spell an accented letter, and a backup travels between them.
+    return Key(argon.derive(normalize("NFC", passphrase).encode(errors="surrogatepass")), salt)
 
 
 def _new_salt(source: KeySource) -> bytes:
-    return bytes([source.value]) + secrets.token_bytes(_SALT_BYTES - 1)
+    return bytes([source.value]) + secrets.token_bytes(SALT_BYTES - 1)
 
 
 def _key_file(folders: Folders, salt: bytes) -> Path:

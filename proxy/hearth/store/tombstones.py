@@ -8,7 +8,8 @@ from typing import Literal
 from hearth.store.database import Database
 from hearth.store.preferences import Preference
 
-Kind = Literal["page", "site", "query", "time"]
+# A "liking" is what the user said of a site: a rating, a note or a rule in its favour.
+Kind = Literal["page", "site", "query", "time", "liking"]
 
 # New hashes use the first. The others came with the tombstones of a restored backup.
 _KEYS = Preference("tombstone keys", tuple[bytes, ...], ())

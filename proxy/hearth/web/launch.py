@@ -8,11 +8,11 @@ from hearth.app import Hearth
 from hearth.config import Config
 from hearth.demo import open_demo
 from hearth.folders import Folders
-from hearth.profile import Profile
 from hearth.running import sole_server
 from hearth.store import pairings
 from hearth.web.routing import Site
 from hearth.web.server import create_app, listen, serving
+from hearth.web.unlock import unlocked_profile
 
 
 @asynccontextmanager
@@ -20,7 +20,7 @@ async def user_site(folders: Folders, port: int, say: Callable[[str], None]) -> 
     with sole_server(folders) as publish_port, listen(port) as listener:
         port = listener.getsockname()[1]
         publish_port(port)
-        profile = await asyncio.to_thread(Profile.open, folders)
+        profile = await unlocked_profile(folders, listener, say)
         async with Hearth(profile) as hearth:
             site = Site(hearth, profile.db, port)
             hearth.background.start()
