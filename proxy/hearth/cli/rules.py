@@ -1,3 +1,155 @@
+"""Site rules, ratings, title phrases and uBlacklist lists."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
 import click
 
-commands: list[click.Command] = []
+from hearth.cli.bangs import bangs
+from hearth.cli.common import json_option, note, open_profile, print_json, print_table, with_hearth
+from hearth.errors import HearthError
+
+if TYPE_CHECKING:
+    from hearth.app import Hearth
+    from hearth.store.rules import Rule, RuleList
+
+
+@click.group(invoke_without_command=True)
+@click.option("--sealed", is_flag=True, help="Show sites and pages on sealed subjects too.")
+@json_option
+@click.pass_context
+def rules(context: click.Context, sealed: bool, as_json: bool) -> None:
+    """Block, lower, raise or pin sites. Alone, lists your rules and ratings."""
+    if context.invoked_subcommand:
+        return None
+    from hearth.learning.opinions import overview
+
+    held = overview(open_profile(), with_sealed=sealed)
+    if as_json:
+        return print_json(held)
+    _section(
+        ["Site", "Rule", "Rating", "Note"], [(s.site, s.rule, s.rating, s.note) for s in held.sites]
+    )
+    _section(["Page", "Rating", "Note"], [(p.url, p.rating, p.note) for p in held.pages])
+    _section(["Hidden title phrase"], [(phrase,) for phrase in held.phrases])
+    _section(
+        ["ID", "List", "Rules", "From", "Problem"],
+        [(a.id, a.name, a.rules, a.url or "a file", a.error) for a in held.lists],
+    )
+    if held.sealed:
+        note(f"{held.sealed} on sealed subjects not shown; add --sealed.")
+    elif not (held.sites or held.pages or held.phrases or held.lists):
+        note("No rules yet. Try `hearth rules set example.org block`.")
+
+
+@rules.command("set")
+@click.argument("site")
+@click.argument("rule", type=click.Choice(["block", "lower", "normal", "raise", "pin"]))
+def set_rule(site: str, rule: "Rule") -> None:
+    """Give SITE and its subdomains a rule; `normal` removes it."""
+    from hearth.learning.opinions import SiteEdit, edit_site
+
+    change = edit_site(open_profile().db, SiteEdit(site, rule))
+    click.echo(f"{change.now.site}: {rule} (was {change.previous.rule})")
+
+
+@rules.command()
+@click.argument("words", nargs=-1, required=True)
+def hide(words: tuple[str, ...]) -> None:
+    """Hide results whose title holds this phrase."""
+    from hearth.ranking.rules import hide_phrase
+
+    added = hide_phrase(open_profile().db, " ".join(words))
+    click.echo("Titles with that phrase are hidden." if added else "It is hidden already.")
+
+
+@rules.command()
+@click.argument("words", nargs=-1, required=True)
+def unhide(words: tuple[str, ...]) -> None:
+    """Stop hiding a title phrase."""
+    from hearth.ranking.rules import unhide_phrase
+
+    unhide_phrase(open_profile().db, " ".join(words))
+    click.echo("Titles with that phrase show again.")
+
+
+@rules.command("import")
+@click.argument("file", type=click.File("rb"))
+def import_list(file: BinaryIO) -> None:
+    """Import a uBlacklist file, in place of any of the same name."""
+    from hearth.search.subscriptions import MAX_LIST_BYTES, add_list
+
+    name = click.format_filename(Path(file.name).name)
+    _report(add_list(open_profile().db, file.read(MAX_LIST_BYTES + 1), name))
+
+
+@rules.command()
+@click.argument("url")
+def subscribe(url: str) -> None:
+    """Follow a uBlacklist list, which is fetched again daily."""
+    from hearth.search import subscriptions
+
+    _report(with_hearth(lambda h: subscriptions.subscribe(h.profile.db, h.sources.client(), url)))
+
+
+@rules.command()
+def refresh() -> None:
+    """Fetch every subscription now."""
+    from hearth.search.subscriptions import refresh_subscriptions
+    from hearth.store.rules import LISTS
+
+    async def fetch(hearth: "Hearth") -> list["RuleList"]:
+        await refresh_subscriptions(hearth.profile.db, hearth.sources.client(), force=True)
+        return [about for about in LISTS.get(hearth.profile.db).values() if about.url]
+
+    followed = with_hearth(fetch)
+    for about in followed:
+        click.echo(f"{about.name}: {about.error or f'{about.rules:,} rules'}")
+    if failed := sum(bool(about.error) for about in followed):
+        raise HearthError(f"{failed} of {len(followed)} could not be updated; the old rules stay.")
+
+
+@rules.command()
+@click.argument("list_id", metavar="ID")
+def remove(list_id: str) -> None:
+    """Remove an imported list or a subscription."""
+    from hearth.search.subscriptions import remove_list
+
+    about, _ = remove_list(open_profile().db, list_id)
+    click.echo(f"Removed {about.name}.")
+
+
+@click.command()
+@click.argument("target", metavar="SITE_OR_URL")
+@click.argument("rating", metavar="[N]", type=click.IntRange(0, 5), required=False)
+@click.option("--note", "text", help='A note, shown beside its results; "" removes it.')
+def rate(target: str, rating: int | None, text: str | None) -> None:
+    """Rate a site, or one page, from 1 to 5. 0 removes the rating."""
+    from msgspec import UNSET
+
+    from hearth.learning.opinions import PageEdit, SiteEdit, edit_page, edit_site
+
+    db, remark = open_profile().db, UNSET if text is None else text
+    stars = UNSET if rating is None else rating or None
+    if "://" in target or "/" in target.rstrip("/"):
+        url = target if "://" in target else f"https://{target}"
+        page = edit_page(db, PageEdit(url, rating=stars, note=remark)).now
+        _section(["Page", "Rating", "Note"], [(page.url, page.rating, page.note)])
+    else:
+        site = edit_site(db, SiteEdit(target, rating=stars, note=remark)).now
+        _section(["Site", "Rating", "Note"], [(site.site, site.rating, site.note)])
+
+
+def _section(headings: list[str], rows: list[tuple[object, ...]]) -> None:
+    if rows:
+        print_table(headings, [["" if cell is None else cell for cell in row] for row in rows])
+        click.echo()
+
+
+def _report(about: "RuleList") -> None:
+    click.echo(f"{about.name}: {about.rules:,} rules, {about.skipped:,} lines skipped")
+    for skipped in about.first_skipped:
+        note(f"Line {skipped.line} is {skipped.reason}.")
+
+
+commands = [rules, rate, bangs]

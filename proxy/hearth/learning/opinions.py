@@ -6,11 +6,19 @@ from typing import Generic, TypeVar
 from msgspec import UNSET, Struct, UnsetType
 
 from hearth.errors import HearthError
+from hearth.profile import Profile
 from hearth.store import Database, opinions, rules
 from hearth.store.opinions import Opinion
-from hearth.store.rules import Rule
+from hearth.store.rules import LISTS, PHRASES, Rule, RuleList
 from hearth.text.terms import tidy
-from hearth.text.urls import host_of, page_key, parse_site, site_of, without_secrets
+from hearth.text.urls import (
+    enclosing_sites,
+    host_of,
+    page_key,
+    parse_site,
+    site_of,
+    without_secrets,
+)
 
 MAX_NOTE_LENGTH = 1000
 
@@ -51,10 +59,39 @@ class Change(Struct, Generic[State]):
     previous: State
 
 
+class Overview(Struct):
+    sites: list[SiteState]
+    pages: list[PageState]
+    sealed: int  # how many sites and pages were left out
+    phrases: list[str]
+    lists: list[RuleList]
+
+
+def overview(profile: Profile, *, with_sealed: bool) -> Overview:
+    """All that the user has decided. A site counts as sealed when half of its pages are."""
+    db, topics = profile.db, [] if with_sealed else profile.sealed_topics()
+    held = opinions.read(db)
+    sites = {o.site: SiteState(o.site, "normal", o.rating, o.note) for o in held if not o.key}
+    for site, rule in rules.read(db).items():
+        sites.setdefault(site, SiteState(site, rule, None, "")).rule = rule
+    pages = [opinion for opinion in held if opinion.key]
+
+    hidden_sites = set().union(*map(enclosing_sites, rules.sites_mostly_about(db, topics)))
+    hidden_keys = set(rules.rated_pages_about(db, topics))
+    shown_sites = [sites[site] for site in sorted(sites) if site not in hidden_sites]
+    shown_pages = [
+        PageState(page.url, page.rating, page.note)
+        for page in pages
+        if page.url and page.key not in hidden_keys and page.site not in hidden_sites
+    ]
+    left_out = len(sites) + len(pages) - len(shown_sites) - len(shown_pages)
+    return Overview(shown_sites, shown_pages, left_out, PHRASES.get(db), [*LISTS.get(db).values()])
+
+
 def site_state(db: Database, typed: str) -> SiteState:
     site = parse_site(typed)
     held = _held(db, site, None)
-    return SiteState(site, rules.find(db, site), held.rating, held.note)
+    return SiteState(site, rules.among(db, {site}).get(site, "normal"), held.rating, held.note)
 
 
 def edit_site(db: Database, edit: SiteEdit) -> Change[SiteState]:
@@ -66,14 +103,19 @@ def edit_site(db: Database, edit: SiteEdit) -> Change[SiteState]:
         return Change(site_state(db, edit.site), previous)
 
 
-def edit_page(db: Database, edit: PageEdit) -> Change[PageState]:
-    if not host_of(edit.url.strip()):
+def page_state(db: Database, typed: str) -> PageState:
+    if not host_of(typed.strip()):
         raise HearthError("A page's address must be well formed and start with http or https.")
-    url = without_secrets(edit.url.strip())
+    url = without_secrets(typed.strip())
+    held = _held(db, site_of(url), url)
+    return PageState(url, held.rating, held.note)
+
+
+def edit_page(db: Database, edit: PageEdit) -> Change[PageState]:
     with db.transaction():
-        old = _held(db, site_of(url), url)
-        new = _revise(db, old, edit)
-    return Change(PageState(url, new.rating, new.note), PageState(url, old.rating, old.note))
+        previous = page_state(db, edit.url)
+        _revise(db, _held(db, site_of(previous.url), previous.url), edit)
+        return Change(page_state(db, edit.url), previous)
 
 
 def _held(db: Database, site: str, url: str | None) -> Opinion:
@@ -81,7 +123,7 @@ def _held(db: Database, site: str, url: str | None) -> Opinion:
     return opinions.find(db, site, key) or Opinion(key, site, url, None, "", 0)
 
 
-def _revise(db: Database, old: Opinion, edit: Edit) -> Opinion:
+def _revise(db: Database, old: Opinion, edit: Edit) -> None:
     rating = old.rating if edit.rating is UNSET else edit.rating
     note = old.note if edit.note is UNSET else edit.note
     if rating is not None and not 1 <= rating <= 5:
@@ -91,4 +133,3 @@ def _revise(db: Database, old: Opinion, edit: Edit) -> Opinion:
     new = old._replace(rating=rating, note=tidy(note))
     if new != old:
         opinions.write(db, new._replace(at=time.time()))
-    return new

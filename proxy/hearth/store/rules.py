@@ -1,14 +1,49 @@
-"""The user's rule for each site."""
+"""The user's rule for each site, the title phrases to hide, and whole lists of rules."""
 
 from typing import Literal
 
+from msgspec import Struct
+
 from hearth.store.database import Database
+from hearth.store.preferences import Preference
+from hearth.store.shelves import Shelf
 
 Rule = Literal["block", "lower", "normal", "raise", "pin"]
+
+_PIECE_LENGTH = 4000
+
+
+class Skipped(Struct, frozen=True):
+    line: int
+    reason: str
+
+
+class RuleList(Struct, frozen=True):
+    """What is known about a list. Its text is kept apart, as searches read this often."""
+
+    id: str
+    name: str
+    url: str | None  # set for a subscription
+    digest: str
+    rules: int
+    skipped: int
+    first_skipped: list[Skipped]
+    updated_at: float
+    error: str | None = None  # why the last attempt to update it failed
+
+
+PHRASES = Preference("hidden title phrases", list[str], [])
+LISTS = Preference("rule lists", dict[str, RuleList], {})
 
 
 def read(db: Database) -> dict[str, Rule]:
     return dict(db.rows("SELECT site, rule FROM site_rules ORDER BY site"))
+
+
+def among(db: Database, sites: set[str]) -> dict[str, Rule]:
+    return dict(
+        db.rows("SELECT site, rule FROM json_each(?) JOIN site_rules ON site = value", sites)
+    )
 
 
 def write(db: Database, site: str, rule: Rule) -> None:
@@ -18,6 +53,44 @@ def write(db: Database, site: str, rule: Rule) -> None:
             db.run("INSERT INTO site_rules VALUES (?, ?)", site, rule)
 
 
-def find(db: Database, site: str) -> Rule:
-    rule: Rule | None = db.value("SELECT rule FROM site_rules WHERE site = ?", site)
-    return rule or "normal"
+def sites_mostly_about(db: Database, topics: list[str]) -> list[str]:
+    return db.column(
+        """WITH about AS (SELECT page_id FROM json_each(?) JOIN filings ON topic = value)
+           SELECT site FROM about JOIN pages AS page ON id = page_id GROUP BY site
+           HAVING 2 * count(*) >= (SELECT count(*) FROM pages WHERE site = page.site)""",
+        topics,
+    )
+
+
+def rated_pages_about(db: Database, topics: list[str]) -> list[str]:
+    """Their keys."""
+    return db.column(
+        """SELECT key FROM opinions JOIN pages USING (key) JOIN filings ON page_id = id
+           WHERE topic IN (SELECT value FROM json_each(?))""",
+        topics,
+    )
+
+
+def list_text(db: Database, list_id: str) -> str:
+    return "".join(_pieces(list_id).values(db))
+
+
+def write_list(db: Database, about: RuleList, text: str) -> None:
+    starts = range(0, len(text), _PIECE_LENGTH)
+    with db.transaction():
+        _pieces(about.id).replace(db, {f"{at:09}": text[at : at + _PIECE_LENGTH] for at in starts})
+        describe_list(db, about)
+
+
+def describe_list(db: Database, about: RuleList) -> None:
+    LISTS.update(db, lambda held: held | {about.id: about})
+
+
+def delete_list(db: Database, list_id: str) -> None:
+    with db.transaction():
+        _pieces(list_id).replace(db, {})
+        LISTS.update(db, lambda held: {key: held[key] for key in held if key != list_id})
+
+
+def _pieces(list_id: str) -> Shelf[str]:
+    return Shelf(f"rule list {list_id}", str)

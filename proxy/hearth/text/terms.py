@@ -18,11 +18,21 @@ FUNCTION_WORDS = frozenset(
 )
 
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff"
+    "\uf900-\ufaff\U00020000-\U000323af"
+)
 # `\w` leaves out the vowel signs of Indic scripts, which would cut their words apart.
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:\+\+|#)?)")
-_ACCENTS = re.compile("(?<=[a-z\u0370-\u03ff])[\u0300-\u036f]+")
+_INSIDE_WORD = re.compile(f"(?<={_LETTER}){_LETTER}")
+# Marks that a word is written with or without, and that would otherwise cut it apart.
+_ACCENTS = re.compile(
+    "(?<=[a-z\u0370-\u03ff])[\u0300-\u036f]+"  # Latin and Greek accents
+    "|(?<=[\u0400-\u04ff])\u0301"  # Cyrillic stress
+    "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670]"  # Hebrew, Arabic vowels
+    "|[\u00ad\u200d\u2060]"  # the soft hyphen and the joiners
+)
 
 _stemmer = Stemmer.Stemmer("english", maxCacheSize=0)
 _stemmer_lock = threading.Lock()  # a PyStemmer object must not be entered by two threads
@@ -45,6 +55,14 @@ def words(text: str) -> list[str]:
         else:
             found.extend(unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1)))
     return found
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether the phrase occurs without starting or ending in the middle of a word."""
+    return any(
+        not (_INSIDE_WORD.match(text, found.start()) or _INSIDE_WORD.match(text, found.end()))
+        for found in re.finditer(re.escape(phrase), text)
+    )
 
 
 @lru_cache(maxsize=20_000)

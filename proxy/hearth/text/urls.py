@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import quote, unquote, urlsplit
 
 from hearth.errors import HearthError
@@ -10,39 +11,61 @@ from hearth.errors import HearthError
 MAX_URL_LENGTH = 8192
 
 _LOCAL_ENDINGS = (".local", ".lan", ".internal", ".home.arpa", ".localhost")
-_HOST = re.compile(r"[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
+_MAX_HOST_LENGTH = 253
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f:.]+")
+_PLAIN_START = re.compile(r"https?://((?:[a-z0-9-]{1,40}\.){1,5}[a-z]{1,40})(?:[/?#]|$)")
+_ESCAPED_OR_WIDE = re.compile(r"(%[0-9a-fA-F]{2})+|[^\x21-\x7e]+")
 _TRACKING = re.compile(
     r"utm_\w+|(fb|g|d|ms|y|tw|tt)clid|[gw]braid|srsltid|mc_[ce]id|igshid|_hs(enc|mi)|mkt_tok|_g[al]",
     re.IGNORECASE,
 )
 _SECRET_NAME = re.compile(
-    r"(.*[_.-])?(\w*token|\w*secret|pass(word|wd|code)?|pwd|(api)?key|auth\w*|sig(nature)?|jwt|otp"
-    r"|\w*sess(ion)?_?(id)?|sid|credentials?|code|state|nonce|ticket|saml\w+)",
+    r"(.*[_.-])?(\w*(token|secret|password)|pass(wd|code)|pwd|(api|access|auth)[_-]?key|jwt|otp"
+    r"|auth|auth_?code|authori[sz]ation|signature|\w*sess(ion)?_?id|credentials?|nonce|saml\w+)",
     re.IGNORECASE,
 )
-_SECRET_VALUE = re.compile(r"eyJ[\w.-]{20,}|(?=.*\d)(?=.*[A-Za-z])(?=.*[^\W_]{20})[\w=+/.~-]{32,}")
+# `state=ohio` and `code=E404` name a page. They are secrets by their value, or on a sign-in page.
+_DOUBTFUL_NAME = re.compile(r"(.*[_.-])?(code|state|key|pass|sid|sig|sess(ion)?|ticket)", re.I)
+_NAMES_A_PAGE = re.compile(r"(.*[_-])?(id|uuid|isbn|doi)|v|h|list|page|title|commit|ur[il]", re.I)
+_HOLDS_A_QUERY = re.compile(r"q|as_q|query|search(_query)?|text|p|wd|word", re.IGNORECASE)
+_SIGN_IN = re.compile(
+    r"[/._-](o?auth2?|authori[sz]e|callback|cb|log-?in|sign-?in|sso|reset|verify|confirm|activate"
+    r"|invite|unsubscribe)(?![a-z])",
+    re.IGNORECASE,
+)
+_HOLDS_A_SECRET = re.compile(r"^eyJ[\w.-]{20}|[?&#]\w{0,20}(token|secret|password|key)=", re.I)
+_MAYBE_RANDOM = re.compile(r"(?=\D*\d)\S{16,}|\S{32,}")
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?=.*[^\W_]{20})[\w=+/.~-]{32,}", re.ASCII)
 
 
 def host_of(url: str) -> str | None:
     """The host of a well-formed http(s) address, in lower-case ASCII; None for anything else."""
     if len(url) > MAX_URL_LENGTH or not url.isprintable() or url[:1] == " ":
         return None
+    if plain := _PLAIN_START.match(url):  # nearly every address, at a tenth of the cost
+        return plain[1]
     try:
         parts = urlsplit(url)
         _ = parts.port  # raises for one that is no port
-        host = (parts.hostname or "").rstrip(".")
-        host = host if host.isascii() else host.encode("idna").decode()
+        host = parts.hostname or ""
+        host = (host if host.isascii() else host.encode("idna").decode()).rstrip(".")
     except ValueError:
         return None
     # A browser reads a backslash as a slash, and would go to another host than this one.
     if parts.scheme not in ("http", "https") or "\\" in parts.netloc:
         return None
-    return host if _HOST.fullmatch(host) else None
+    return host if len(host) <= _MAX_HOST_LENGTH and _HOST.fullmatch(host) else None
 
 
 def site_of(url: str) -> str:
     """The host name without `www.`; empty when the address is not http(s)."""
-    return (host_of(url) or "").removeprefix("www.")
+    return site_of_host(host_of(url) or "")
+
+
+def site_of_host(host: str) -> str:
+    while host.startswith("www.") and host.count(".") > 1:  # www.com is not all of .com
+        host = host[4:]
+    return host
 
 
 def parse_site(text: str) -> str:
@@ -55,15 +78,17 @@ def parse_site(text: str) -> str:
 
 def enclosing_sites(site: str) -> list[str]:
     """The site and each domain above it, nearest first: a rule for any of them covers it."""
-    labels = site.split(".")
-    return [".".join(labels[start:]) for start in range(len(labels))]
+    sites = [site]
+    while site := site.partition(".")[2]:
+        sites.append(site)
+    return sites
 
 
 def is_public_host(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_global
     except ValueError:
-        numeric = host.rpartition(".")[2].removeprefix("0x")[:1].isdigit()  # such as 127.1
+        numeric = host.rpartition(".")[2][:1].isdigit()  # such as 127.1 or 127.0xa
         return "." in host and not numeric and not f".{host}".endswith(_LOCAL_ENDINGS)
 
 
@@ -76,8 +101,8 @@ def page_key(url: str) -> str:
     """One spelling for all the addresses of a page. For comparing only, never for linking."""
     parts = urlsplit(without_tracking(url))
     port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
-    path = re.sub(r"(%[0-9a-fA-F]{2})+|[^\x21-\x7e]+", _canonical_escape, parts.path).rstrip("/")
-    query = f"?{parts.query}" if parts.query else ""
+    path = _ESCAPED_OR_WIDE.sub(_canonical_escape, parts.path).rstrip("/")
+    query = _ESCAPED_OR_WIDE.sub(_canonical_escape, f"?{parts.query}") if parts.query else ""
     route = f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else ""
     return f"{site_of(url)}{port}{path}{query}{route}"
 
@@ -92,13 +117,31 @@ def without_secrets(url: str) -> str:
     address, _, fragment = url.partition("#")
     address = re.sub(r"^(\w+://)[^/?]*@", r"\1", address)
     address = re.sub(r";jsessionid=[^?]*", "", address, flags=re.IGNORECASE)
-    address = _without_fields(without_tracking(address), _is_secret)
-    is_route = fragment.startswith(("/", "!")) and "=" not in fragment
-    return f"{address}#{fragment}" if is_route else address
+    is_route = fragment.startswith(("/", "!")) and "=" not in fragment.partition("?")[0]
+    kept = [address, fragment] if is_route else [address]
+    return "#".join(_without_secret_fields(without_tracking(part)) for part in kept)
 
 
-def _is_secret(name: str, value: str) -> bool:
-    return bool(_SECRET_NAME.fullmatch(name[-64:]) or _SECRET_VALUE.fullmatch(unquote(value)))
+def _without_secret_fields(address: str) -> str:
+    base, _, query = address.partition("?")
+    if not query:
+        return address
+    names = {field.partition("=")[0] for field in query.split("&")}
+    signing_in = bool(_SIGN_IN.search(base)) or names >= {"code", "state"}  # OAuth's answer
+    return _without_fields(address, partial(_is_secret, signing_in=signing_in))
+
+
+def _is_secret(name: str, value: str, *, signing_in: bool) -> bool:
+    name, value = unquote(name)[-64:], unquote(value)
+    if _HOLDS_A_QUERY.fullmatch(name) and not signing_in:
+        return False
+    if _SECRET_NAME.fullmatch(name) or _HOLDS_A_SECRET.search(value):
+        return True
+    if _DOUBTFUL_NAME.fullmatch(name):
+        return signing_in or bool(_MAYBE_RANDOM.fullmatch(value))
+    if signing_in:
+        return bool(_MAYBE_RANDOM.fullmatch(value))
+    return not _NAMES_A_PAGE.fullmatch(name) and bool(_RANDOM.fullmatch(value))
 
 
 def _without_fields(url: str, unwanted: Callable[[str, str], bool]) -> str:
@@ -112,4 +155,4 @@ def _without_fields(url: str, unwanted: Callable[[str, str], bool]) -> str:
 
 
 def _canonical_escape(match: re.Match[str]) -> str:
-    return quote(unquote(match[0], errors="surrogateescape"), "()'!*,", errors="surrogateescape")
+    return quote(unquote(match[0], errors="surrogateescape"), "()'!*,:@", errors="surrogateescape")

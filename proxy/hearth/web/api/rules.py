@@ -1,35 +1,104 @@
-"""The user's decisions about sites and pages."""
+"""The user's decisions about sites and pages: rules, ratings, notes, title phrases and lists."""
 
+import asyncio
 from typing import Any
 
+from aiohttp import web
 from msgspec import Struct, structs
 
 from hearth.app import Hearth
-from hearth.learning.opinions import Change, PageEdit, SiteEdit, edit_page, edit_site, site_state
+from hearth.learning import opinions
+from hearth.learning.opinions import Change, PageEdit, SiteEdit
+from hearth.ranking.rules import hide_phrase, unhide_phrase
+from hearth.search import subscriptions
+from hearth.web.api import bangs
 from hearth.web.routing import Routes
 
 routes = Routes()
+routes.table += bangs.routes.table
 
 
 class Named(Struct):
     site: str
 
 
+class Address(Struct):
+    url: str
+
+
+class Listing(Struct):
+    sealed: bool = False
+
+
+class Phrase(Struct):
+    phrase: str
+
+
+class ListId(Struct):
+    id: str
+
+
 @routes("GET", "/api/sites/{site}")
 def get_site(hearth: Hearth, named: Named) -> object:
-    return site_state(hearth.profile.db, named.site)
+    return opinions.site_state(hearth.profile.db, named.site)
 
 
 @routes("PUT", "/api/sites/{site}")
 def put_site(hearth: Hearth, edit: SiteEdit) -> object:
-    return _undoable(edit_site(hearth.profile.db, edit))
+    return _undoable(opinions.edit_site(hearth.profile.db, edit))
+
+
+@routes("GET", "/api/opinions")
+def get_opinion(hearth: Hearth, page: Address) -> object:
+    return opinions.page_state(hearth.profile.db, page.url)
 
 
 @routes("PUT", "/api/opinions")
 def put_opinion(hearth: Hearth, edit: PageEdit) -> object:
-    change = edit_page(hearth.profile.db, edit)
+    change = opinions.edit_page(hearth.profile.db, edit)
     hearth.background.wake()
     return _undoable(change)
+
+
+@routes("GET", "/api/rules")
+def all_rules(hearth: Hearth, listing: Listing) -> object:
+    return opinions.overview(hearth.profile, with_sealed=listing.sealed)
+
+
+@routes("PUT", "/api/rules/phrases")
+def put_phrase(hearth: Hearth, wish: Phrase) -> object:
+    return {"added": hide_phrase(hearth.profile.db, wish.phrase)}
+
+
+@routes("DELETE", "/api/rules/phrases")
+def delete_phrase(hearth: Hearth, wish: Phrase) -> None:
+    unhide_phrase(hearth.profile.db, wish.phrase)
+
+
+@routes("POST", "/api/rules/lists")
+async def import_list(hearth: Hearth, request: web.Request) -> object:
+    """The body is the file. With `url` it is a subscription's copy, as when a removal is undone."""
+    name, url = request.query.get("name", "Imported list"), request.query.get("url") or None
+    data = await request.read()
+    return await asyncio.to_thread(subscriptions.add_list, hearth.profile.db, data, name, url)
+
+
+@routes("DELETE", "/api/rules/lists/{id}")
+def delete_list(hearth: Hearth, named: ListId) -> object:
+    about, text = subscriptions.remove_list(hearth.profile.db, named.id)
+    return {"name": about.name, "url": about.url, "text": text}
+
+
+@routes("POST", "/api/rules/subscriptions")
+async def subscribe(hearth: Hearth, address: Address) -> object:
+    client = await asyncio.to_thread(hearth.sources.client)
+    return await subscriptions.subscribe(hearth.profile.db, client, address.url)
+
+
+@routes("POST", "/api/rules/subscriptions/refresh")
+async def refresh(hearth: Hearth) -> None:
+    client = await asyncio.to_thread(hearth.sources.client)
+    await subscriptions.refresh_subscriptions(hearth.profile.db, client, force=True)
 
 
 def _undoable(change: Change[Any]) -> object:

@@ -1,0 +1,70 @@
+"""Listing, adding and importing bangs."""
+
+from typing import BinaryIO
+
+import click
+
+from hearth.cli.common import json_option, note, open_profile, print_json
+
+
+@click.group(invoke_without_command=True)
+@click.option("--find", "text", default="", help="Only those with this in the trigger or name.")
+@json_option
+@click.pass_context
+def bangs(context: click.Context, text: str, as_json: bool) -> None:
+    """Shortcuts such as !w that go straight to a site. Alone, lists them."""
+    if context.invoked_subcommand:
+        return None
+    from hearth.search.bangs import matching
+
+    found = matching(open_profile().db, text)
+    if as_json:
+        return print_json({"bangs": found})
+    width = max((len(bang.trigger) for bang in found), default=0)
+    for bang in found:  # not a table, which would take many seconds for an imported list
+        click.echo(f"!{bang.trigger:{width}}  {bang.name}  {bang.template}")
+
+
+@bangs.command()
+@click.argument("trigger")
+@click.argument("address")
+@click.option("--name", default="", help="What to call it; by default its site.")
+def add(trigger: str, address: str, name: str) -> None:
+    """Add or change a bang of your own. In ADDRESS, %s stands for the words."""
+    from hearth.search.bangs import add_own, make_bang
+
+    bang = make_bang(trigger, name, address)
+    previous = add_own(open_profile().db, bang)
+    click.echo(f"!{bang.trigger} goes to {bang.template}")
+    if previous:
+        note(f"It went to {previous.template}")
+
+
+@bangs.command()
+@click.argument("trigger")
+def remove(trigger: str) -> None:
+    """Remove a bang of your own."""
+    from hearth.search.bangs import remove_own
+
+    bang = remove_own(open_profile().db, trigger)
+    click.echo(f"Removed !{bang.trigger}, which went to {bang.template}")
+
+
+@bangs.command("import")
+@click.argument("file", type=click.File("rb"))
+def import_file(file: BinaryIO) -> None:
+    """Import bangs in Kagi's format, in place of the last import."""
+    from hearth.search.kagi_bangs import MAX_FILE_BYTES, import_bangs
+
+    imported = import_bangs(open_profile().db, file.read(MAX_FILE_BYTES + 1))
+    click.echo(f"Imported {imported.added:,} bangs.")
+    for reason, count in imported.skipped.items():
+        note(f"Left out {count:,} with {reason}.")
+
+
+@bangs.command()
+def unimport() -> None:
+    """Remove all imported bangs."""
+    from hearth.search.kagi_bangs import replace_imported
+
+    click.echo(f"Removed {len(replace_imported(open_profile().db, {})):,} imported bangs.")

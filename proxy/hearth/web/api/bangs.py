@@ -1,0 +1,56 @@
+"""Looking bangs up, and keeping the user's own."""
+
+import asyncio
+
+from aiohttp import web
+from msgspec import Struct
+
+from hearth.app import Hearth
+from hearth.search import bangs, kagi_bangs
+from hearth.web.routing import Routes
+
+routes = Routes()
+
+_MOST_MATCHES = 100
+
+
+class Filter(Struct):
+    q: str = ""
+
+
+class Trigger(Struct):
+    trigger: str
+
+
+class NewBang(Trigger):
+    template: str
+    name: str = ""
+
+
+@routes("GET", "/api/bangs")
+def list_bangs(hearth: Hearth, wanted: Filter) -> object:
+    db = hearth.profile.db
+    found = bangs.matching(db, wanted.q)
+    return {
+        "own": bangs.OWN.values(db),
+        "imported": bangs.IMPORTED.count(db),
+        "matches": found[:_MOST_MATCHES],
+        "total": len(found),
+    }
+
+
+@routes("PUT", "/api/bangs")
+def put_bang(hearth: Hearth, new: NewBang) -> object:
+    bang = bangs.make_bang(new.trigger, new.name, new.template)
+    return {"bang": bang, "previous": bangs.add_own(hearth.profile.db, bang)}
+
+
+@routes("DELETE", "/api/bangs")
+def delete_bang(hearth: Hearth, named: Trigger) -> object:
+    return {"previous": bangs.remove_own(hearth.profile.db, named.trigger)}
+
+
+@routes("PUT", "/api/bangs/imported")
+async def import_bangs(hearth: Hearth, request: web.Request) -> object:
+    """The body is the file; `[]` removes all that were imported."""
+    return await asyncio.to_thread(kagi_bangs.import_bangs, hearth.profile.db, await request.read())
