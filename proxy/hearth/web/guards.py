@@ -124,5 +124,5 @@ def _cookie_counts(request: web.Request, access: Access) -> bool:
         access is Access.NAVIGATION
         and arrival in {("none", "document"), ("same-origin", "document")}
         and "Sec-Purpose" not in headers  # a prefetch would send half-typed words to the engine
-        and request.query.get("format", "html") == "html"
+        and set(request.query.getall("format", ())) <= {"html"}
     )

@@ -43,8 +43,7 @@ async def search(site: Site, request: web.Request) -> object:
     if not as_page:
         return (await hearth.searcher.search(wanted)).as_json()
 
-    is_reload = request.headers.get("Cache-Control") in ("max-age=0", "no-cache")
-    shown = await hearth.searcher.recall(asked.view) if asked.view and not is_reload else None
+    shown = await hearth.searcher.recall(asked.view) if asked.view else None
     if shown is None or shown.request != wanted:
         patience = None if asked.tab == "images" else _PATIENCE_SECONDS  # thumbnails go as one set
         shown = await hearth.searcher.search(wanted, patience)

@@ -1,3 +1,28 @@
-from hearth.web.routing import Routes
+"""/thumbnail: only for addresses that an engine returned for a search just shown."""
+
+from aiohttp import web
+from msgspec import Struct
+
+from hearth.embedded.samples import sample_picture
+from hearth.web.routing import Access, Routes, Site
 
 routes = Routes()
+
+
+class Wanted(Struct):
+    view: str
+    address: str
+
+
+@routes("GET", "/thumbnail", Access.IMAGE)
+async def thumbnail(site: Site, wanted: Wanted) -> web.Response:
+    hearth = site.hearth
+    outcome = await hearth.searcher.recall(wanted.view)
+    if outcome is None or wanted.address not in outcome.thumbnails:
+        raise web.HTTPNotFound
+    if site.demo:
+        return web.Response(body=sample_picture(wanted.address), content_type="image/svg+xml")
+    client = hearth.sources.client()
+    if picture := await hearth.thumbnails.one_of(outcome.thumbnails, wanted.address, client):
+        return web.Response(body=picture.body, content_type=picture.content_type)
+    raise web.HTTPNotFound

@@ -4,12 +4,20 @@ import { $, $$, api, session, toast } from "./lib.js";
 import "./options.js";
 import { isShortcut } from "./searchbox.js";
 
-const { query, view, private: isPrivate } = $("main").dataset;
+const { query, search, view, private: isPrivate } = $("main").dataset;
 const form = $("#search");
 const linkOf = (result) => $("h2 a", result);
 
-// Back then returns to this very list: no new request, and no new order after a click.
-if (view) history.replaceState(null, "", view);
+// While the page is away its address names this very list, so that Back neither searches again nor
+// shows a new order. While it is here the address names the search, so that a reload ranks afresh.
+if (view) {
+  const showAddress = (address) => history.replaceState(null, "", address);
+  addEventListener("pageshow", () => showAddress(search));
+  addEventListener("click", (event) => {
+    const leaves = event.target.closest("a") && !(event.ctrlKey || event.metaKey || event.shiftKey);
+    if (leaves) showAddress(`${search}&view=${view}`);
+  });
+}
 
 form.addEventListener("change", ({ target }) => {
   // Private is for the next query. Switching it off must not send this one again, with a hint.
@@ -84,6 +92,6 @@ for (const button of $$("[data-dismiss]")) {
 
 // The full fifty are offered, never swapped in under the cursor. Waiting for them sends nothing.
 if ($("#partial") && session.token) {
-  const { results } = await api("GET", `${$("#partial a").getAttribute("href")}&format=json`);
+  const { results } = await api("GET", `${search}&format=json`);
   $("#partial span").textContent = `All ${results.length} results are in.`;
 }

@@ -1,0 +1,62 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from driving import results, run_hearth
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, hearth.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "aiohttp", "onnxruntime", "rich", "sqlcipher3"} & set(loaded)
+
+
+def test_search_beside_a_running_server(server, engine):
+    engine.answer = lambda query, page: results("Red \x1b[2Jpanda") if page == 1 else []
+    shown = run_hearth("search", "red", "panda").stdout
+    assert "Sent to SearXNG: “red panda”" in shown
+    assert "https://site0.example/" in shown
+    assert "\x1b" not in shown
+    assert json.loads(run_hearth("search", "--json", "red panda").stdout)["query"] == "red panda"
+    server.settle()
+    assert server.api("GET", "/api/suggest", q="red")["suggestions"] == ["red panda"]
+    assert run_hearth("token").stdout == f"{server.token}\n"
+
+
+def test_a_failing_engine_is_one_line_and_a_failure(folders, engine):
+    engine.answer = lambda query, page: (429, b"")
+    done = run_hearth("search", "a", check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "too many requests" in done.stderr
+
+
+def test_without_a_model_hearth_says_so_and_still_searches(profile, engine, tmp_path):
+    engine.answer = lambda query, page: results("Found")
+    profile.config.update({"ranking.model": str(tmp_path / "nowhere")})
+    done = run_hearth("search", "a")
+    assert "Found" in done.stdout
+    assert "terms and heat" in done.stderr
+
+
+@pytest.mark.parametrize("command", [["serve", "--no-browser"], ["search", "a"]])
+def test_a_bad_setting_is_named(folders, command):
+    folders.config.write_text("[privacy]\nthreshhold = 0.1\n")
+    done = run_hearth(*command, check=False)
+    assert (done.returncode, "threshhold" in done.stderr) == (1, True)
+
+
+def test_a_taken_port_is_named(folders):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = run_hearth("serve", "--no-browser", "--port", port, check=False)
+    assert f"Port {port} is in use" in done.stderr
+
+
+def test_the_demo_compares_its_readers_and_leaves_the_profile_alone(folders, engine):
+    shown = run_hearth("demo", "jaguar", env={"COLUMNS": "400"}).stdout
+    assert "The naturalist" in shown
+    assert "Used Jaguar cars for sale" in shown
+    assert (list(folders.data.iterdir()), engine.log) == ([folders.config], [])

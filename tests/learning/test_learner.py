@@ -1,0 +1,56 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from hearth.learning.intake import record
+from hearth.ranking.worth import HALF_LIFE_DAYS
+from hearth.store import filings, history, pages
+from hearth.visit import Visit
+
+NOON = datetime(2026, 12, 1, 12, tzinfo=UTC)
+URL = "https://a.example/p"
+LEOPARD = "Snow leopard: habitat, diet and threats to this wild cat"
+
+
+def learn(hearth, *visits):
+    record(hearth.profile, visits)
+    hearth.learner.drain()
+    return pages.by_key(hearth.profile.db, ["a.example/p"]).get("a.example/p")
+
+
+def test_a_page_is_filed_and_indexed(hearth):
+    page = learn(hearth, Visit(URL, LEOPARD))
+    assert page.topic == "Science/Biology/Wildlife"
+    assert pages.containing(hearth.profile.db, ["leopard"], limit=5) == [page]
+    assert history.pending(hearth.profile.db) == 0
+
+
+@pytest.mark.parametrize(
+    ("visits", "worth"),
+    [
+        ([Visit(URL, visited_at=NOON)], 1),
+        ([Visit(URL, visited_at=NOON, query="a search")], 2),
+        ([Visit(URL, visited_at=NOON, seconds=3600)], 3),
+        ([Visit(URL, visited_at=NOON), Visit(URL, bookmark=True)], 4),
+        ([Visit(URL, visited_at=NOON - timedelta(days)) for days in (0, HALF_LIFE_DAYS)], 1.5),
+    ],
+)
+def test_worth(hearth, visits, worth):
+    learn(hearth, *visits)
+    assert hearth.profile.db.value("SELECT worth FROM filings") == pytest.approx(worth)
+
+
+def test_a_new_title_does_not_unseal_a_page_but_the_user_can(hearth):
+    policy = hearth.profile.policy()
+    assert policy.is_sealed(learn(hearth, Visit(URL, "Insulin doses in type 1 diabetes")).topic)
+    assert policy.is_sealed(learn(hearth, Visit(URL, LEOPARD, visited_at=NOON)).topic)
+    filings.move(hearth.profile.db, "a.example/p", "Food")
+    assert learn(hearth).topic == "Food"
+
+
+def test_without_a_model_pages_stay_unfiled_and_can_be_found(hearth, tmp_path):
+    hearth.profile.config.update({"ranking.model": str(tmp_path / "nowhere")})
+    page = learn(hearth, Visit(URL, LEOPARD))
+    assert page.topic is None
+    assert pages.containing(hearth.profile.db, ["leopard"], limit=5) == [page]
+    assert "nowhere" in hearth.profile.reader_problem

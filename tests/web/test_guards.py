@@ -1,0 +1,115 @@
+import hmac
+import json
+import re
+
+import pytest
+
+from hearth.store import pairings
+from hearth.web.guards import MAX_BODY_BYTES
+from hearth.web.routing import Access
+from hearth.web.server import SECTIONS
+
+JSON = {"Content-Type": "application/json"}
+ROUTES = [route[:3] for section in SECTIONS for route in section.routes.table]
+
+
+def offer(server, code, headers=JSON):
+    return server.fetch("POST", "/api/pair", json.dumps({"code": code}), headers)
+
+
+def paired(server):
+    reply = offer(server, pairings.new_code(server.site.pairings))
+    return reply.json(), {"Cookie": reply.headers["Set-Cookie"].partition(";")[0]}
+
+
+def arriving(site, destination="document"):
+    return {"Sec-Fetch-Site": site, "Sec-Fetch-Dest": destination}
+
+
+def test_only_pairing_and_the_identity_proof_are_public_in_the_api():
+    public = {path for _, path, access in ROUTES if access is not Access.TOKEN}
+    assert {path for path in public if path.startswith("/api/")} == {"/api/pair", "/api/hello"}
+
+
+def test_no_route_for_tokens_opens_without_one(server):
+    _, cookie = paired(server)
+    for method, path, access in ROUTES:
+        if access is Access.TOKEN:
+            path = re.sub(r"\{.*?\}+", "firefox", path)
+            for headers in ({}, {"Authorization": "Bearer wrong"}, cookie | arriving("none")):
+                assert server.fetch(method, path, None, headers).status == 401, path
+
+
+@pytest.mark.parametrize(
+    ("headers", "path", "searches"),
+    [
+        (arriving("none"), "/search?q=a", True),
+        (arriving("same-origin"), "/search?q=a", True),
+        (arriving("same-site"), "/search?q=a", False),
+        (arriving("cross-site"), "/search?q=a", False),
+        (arriving("same-origin", "iframe"), "/search?q=a", False),
+        ({}, "/search?q=a", False),
+        (arriving("none") | {"Sec-Purpose": "prefetch;prerender"}, "/search?q=a", False),
+        (arriving("none"), "/search?q=a&format=json", False),
+        (arriving("none"), "/search?q=a&format=html&format=json", False),
+    ],
+)
+def test_when_the_cookie_searches(server, engine, headers, path, searches):
+    reply = server.fetch("GET", path, None, paired(server)[1] | headers)
+    assert (reply.status == 200, bool(engine.log)) == (searches, searches)
+
+
+def test_an_unpaired_window_is_offered_the_engine_itself(server, engine):
+    reply = server.fetch("GET", "/search?q=%22%3E%3Cb%3E", None, arriving("none"))
+    assert f'href="{engine.url}/search?' in reply.text
+    assert "<b>" not in reply.text
+    assert "<script" not in reply.text
+
+
+def test_a_code_works_once_however_it_is_typed(server):
+    code = pairings.new_code(server.site.pairings)
+    typed = f" {code.lower().replace('-', ' ')}\n"
+    assert [offer(server, typed).status, offer(server, code).status] == [200, 400]
+
+
+def test_wrong_codes_use_up_the_tries_but_another_page_cannot_send_any(server):
+    for headers, status in (({"Content-Type": "text/plain"}, 200), (JSON, 400)):
+        code = pairings.new_code(server.site.pairings)
+        for _ in range(10):
+            offer(server, "2222-2222-2222", headers)
+        assert offer(server, code).status == status
+
+
+def test_revoking_shuts_out_token_and_cookie(server):
+    pairing, cookie = paired(server)
+    server.api("DELETE", f"/api/pairings/{pairing['id']}")
+    bearer = {"Authorization": f"Bearer {pairing['token']}"}
+    assert server.fetch("GET", "/api/status", None, bearer).status == 401
+    assert server.fetch("GET", "/search?q=a", None, cookie | arriving("none")).status == 403
+
+
+def test_the_identity_proof_covers_the_port(server):
+    pairing, _ = paired(server)
+    body = json.dumps({"id": pairing["id"], "nonce": "n"})
+    expected = hmac.new(pairing["token"].encode(), f"n:{server.site.port}".encode(), "sha256")
+    assert server.fetch("POST", "/api/hello", body, JSON).json() == {"proof": expected.hexdigest()}
+
+
+def test_other_host_names(server):
+    port = server.site.port
+    assert server.fetch("GET", "/", None, {"Host": f"rebound.example:{port}"}).status == 421
+    moved = server.fetch("GET", "/search?q=a", None, {"Host": f"localhost:{port}"})
+    assert moved.headers["Location"] == f"{server.address}/search?q=a"
+
+
+@pytest.mark.parametrize("path", ["/", "/static/lib.js", "/api/status", "/nowhere"])
+def test_every_reply_is_guarded(server, path):
+    headers = server.fetch("GET", path).headers
+    assert "frame-ancestors 'none'" in headers["Content-Security-Policy"]
+    assert headers["Cross-Origin-Resource-Policy"] == headers["Referrer-Policy"] == "same-origin"
+    assert headers["Cache-Control"] == "no-store"
+
+
+def test_an_oversized_body_is_refused_before_it_is_read(server):
+    reply = server.fetch("POST", "/api/visits", None, {"Content-Length": str(MAX_BODY_BYTES + 1)})
+    assert (reply.status, "8,000,000" in reply.json()["error"]) == (413, True)

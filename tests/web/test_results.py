@@ -1,0 +1,127 @@
+from urllib.parse import urlencode
+
+import pytest
+from bs4 import BeautifulSoup
+
+from driving import results
+
+MARKUP = '"><img src=x onerror=alert(1)>{{ 6 * 7 }}'
+
+
+def page_for(server, query, **fields):
+    reply = server.call("GET", "/search", q=query, **fields)
+    assert reply.status == 200
+    return BeautifulSoup(reply.text, "lxml")
+
+
+def test_query_and_results_stay_text(server, engine):
+    hostile = {"url": f"https://a.example/?x={MARKUP}", "title": MARKUP, "content": MARKUP}
+    engine.answer = lambda query, page: [hostile, {"url": "javascript:alert(1)", "title": "x"}]
+    page = page_for(server, MARKUP)
+    assert [(a["href"], a.text) for a in page.select(".result h2 a")] == [(hostile["url"], MARKUP)]
+    assert page.select_one("#q")["value"] == page.select_one(".told q").text == MARKUP
+    assert not page.select("[onerror]")
+
+
+def test_a_failure_offers_the_other_engines_and_a_direct_link(server, engine):
+    engine.answer = lambda query, page: (429, b"")
+    card = page_for(server, "jaguar").select_one("[role=alert]")
+    assert "rate limited" in card.h2.text
+    others, direct = (link["href"] for link in card.select("a"))
+    assert (others, direct.startswith(engine.url)) == ("/search?q=jaguar&engines=wikipedia", True)
+
+
+def test_searxngs_parameters_by_get_and_post(server, engine):
+    engine.answer = lambda query, page: results("One") if page == 1 else []
+    asked = {"format": "json", "language": "de_de", "time_range": "week", "safesearch": 2}
+    got = server.api("GET", "/search", q="a", **asked)
+    headers = {
+        "Authorization": f"Bearer {server.token}",
+        "Content-Type": "application/x-www-form-urlencoded",
+    }
+    posted = server.fetch("POST", "/search", urlencode({"q": "a", **asked}), headers).json()
+    assert posted == got
+    assert got["results"][0].items() >= {"title": "One", "engines": ["searxng"]}.items()
+    for name, value in {"language": "de-DE", "time_range": "week", "safesearch": "2"}.items():
+        assert f"{name}={value}" in engine.log[0].raw
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"q": "x" * 1001}, "1,000 characters"),
+        ({"q": "𝄞" * 1001}, "1,000 characters"),
+        ({"q": " \t"}, "empty"),
+        ({"q": "a", "pageno": 0}, "page number"),
+        ({"q": "a", "pageno": "two"}, "pageno"),
+        ({"q": "a", "time_range": "decade"}, "time_range"),
+        ({"q": "a", "language": "Klingon"}, "language"),
+        ({"q": "a", "only": "Nothing/Such"}, "Nothing/Such"),
+    ],
+)
+def test_a_bad_parameter_is_named_and_nothing_is_sent(server, engine, fields, cause):
+    reply = server.call("GET", "/search", format="json", **fields)
+    assert (reply.status, cause in reply.json()["error"], engine.log) == (400, True, [])
+
+
+def test_a_get_changes_nothing_in_the_profile(server):
+    server.search("planted by a redirect")
+    server.settle()
+    assert server.api("GET", "/api/suggest", q="planted") == {"suggestions": []}
+
+
+def test_suggestions_come_from_past_queries_and_keep_sealed_ones_back(server, engine):
+    for query in ("dinosaur fossils", "diabetes insulin dose"):
+        server.api("POST", "/api/searches", {"query": query})
+    server.settle()
+    assert server.api("GET", "/api/suggest", q="Di")["suggestions"] == ["dinosaur fossils"]
+    assert server.api("GET", "/api/suggest", q="diabetes")["suggestions"] == [
+        "diabetes insulin dose"
+    ]
+    assert not engine.log
+
+
+def test_my_history_searches_the_full_text_with_dates(server, engine):
+    old = {"url": "https://a.example/", "title": "Bread", "visited_at": "2020-03-04T12:00:00Z"}
+    server.learn([old | {"text": "Fold the dough gently"}])
+    assert (
+        "Mar 2020" in page_for(server, "folding", categories="history").select_one(".result").text
+    )
+    assert server.urls("folding", categories="history", time_range="year") == []
+    assert not engine.log
+
+
+def test_rerank_orders_what_it_is_given_and_sends_nothing(server, engine):
+    server.api("PUT", "/api/sites/site1.example", {"rule": "pin"})
+    given = [*results("One", "Two"), {"url": "javascript:alert(1)", "title": "Three"}]
+    ordered = server.api("POST", "/api/rerank", {"query": "a", "results": given})["results"]
+    assert [(hit["title"], hit["engine_rank"]) for hit in ordered] == [("Two", 2), ("One", 1)]
+    assert not engine.log
+
+
+def test_thumbnails_only_for_public_addresses_that_the_engine_returned(server, engine):
+    on_loopback = f"{engine.url}/thumbnail.png"
+    image = {"url": "https://a.example/", "img_src": on_loopback, "thumbnail_src": on_loopback}
+    engine.answer = lambda query, page: [image] if page == 1 else []
+    source = page_for(server, "cat", categories="images").select_one(".result img")["src"]
+    engine.log.clear()
+    assert server.call("GET", source).status == 404
+    assert server.call("GET", source.replace("thumbnail.png", "other.png")).status == 404
+    assert not engine.log
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b'{"visits": [', "not a JSON object"),
+        (b'{"visits": ' + b"[" * 100_000, "not a JSON object"),
+        (b'{"visits": [{"url": "\xff"}]}', "UTF-8"),
+        ({"visits": "many"}, "visits"),
+        ({"visits": [{"url": "https://a.example/"}, {"title": "No address"}]}, "Item 2"),
+    ],
+    ids=range(5),
+)
+def test_bad_visits_are_refused_whole(server, body, cause):
+    reply = server.call("POST", "/api/visits", body)
+    assert (reply.status, cause in reply.json()["error"]) == (400, True)
+    assert server.api("GET", "/api/status")["visits"] == 0
