@@ -46,7 +46,7 @@ def import_history(
         _unfollow(profile, every, ids, as_json)
         return
     if every or not (paths or ids):
-        listed = list_browsers(profile.db)
+        listed = [one for one in list_browsers(profile.db) if one.present]
         if not (listed or paths):
             raise HearthError("No browser profile was found; give the path of a history file.")
         ids += _choose(listed, "Import", every, as_json)

@@ -14,6 +14,7 @@ class Listed:
     id: str
     browser: str
     name: str
+    present: bool = True
     followed: bool = False
     problem: str | None = None  # why following it fails
 
@@ -22,7 +23,7 @@ def list_browsers(db: Database) -> list[Listed]:
     """A followed profile stays listed when it is gone, so that it can be let go."""
     listed = {one.id: Listed(one.id, one.browser, one.name) for one in find_profiles()}
     for key, state in FOLLOWED.get(db).items():
-        listed[key] = Listed(key, state.browser, state.name, True, state.problem)
+        listed[key] = Listed(key, state.browser, state.name, key in listed, True, state.problem)
     return list(listed.values())
 
 

@@ -7,6 +7,9 @@ import { setUpProfile, showInterests } from "./setup/profile.js";
 import { openNext, whileBusy } from "./setup/steps.js";
 import { setUpEngine, setUpLogin } from "./setup/system.js";
 
+const GETTING_READY =
+  "Getting the language model ready. The first time, that is a download of 23 MB. You can carry on.";
+
 let learned; // how far learning had got when the interests were last fetched
 
 async function refresh() {
@@ -21,14 +24,11 @@ async function refresh() {
 
 function showModel({ ready, problem }) {
   const box = $("#model");
-  const text = problem ?? (ready ? "" : GETTING_READY);
+  const text = problem || (ready ? "" : GETTING_READY);
   box.hidden = !text;
   if (box.textContent === text) return;
   box.replaceChildren(text, problem ? "" : el("progress", { "aria-label": "Language model" }));
 }
-
-const GETTING_READY =
-  "Getting the language model ready. The first time, that is a download of 23 MB. You can carry on.";
 
 async function keepCurrent() {
   // A server that is restarting answers again soon, and every button reports its own failure.

@@ -6,7 +6,8 @@ import { browserChoice, mark } from "./steps.js";
 let uploading; // an AbortController, while a file is being sent
 let onImported;
 
-export async function setUpImport(browsers, afterwards) {
+export async function setUpImport(listed, afterwards) {
+  const browsers = listed.filter((one) => one.present);
   onImported = afterwards;
   $("#found .choices").append(...browsers.map((one) => browserChoice(one, { checked: true })));
   $("#found").hidden = $("#import-chosen").hidden = !browsers.length;
@@ -89,10 +90,9 @@ function showWork(words, share) {
 const failure = (message) => el("p", { class: "error" }, message);
 
 function describe(job) {
-  const added = [plural(job.visits, "visit"), plural(job.bookmarks, "bookmark")];
-  if (job.restored) added.push(plural(job.restored, "other record"));
-  const anything = job.visits || job.bookmarks || job.restored;
-  const headline = anything ? `Added ${new Intl.ListFormat("en").format(added)}.` : "Nothing new.";
+  const counts = { visit: job.visits, bookmark: job.bookmarks, "other record": job.restored };
+  const added = Object.entries(counts).flatMap(([noun, count]) => (count ? plural(count, noun) : []));
+  const headline = added.length ? `Added ${new Intl.ListFormat("en").format(added)}.` : "Nothing new.";
   const rest = job.state === "stopped" ? " Stopped early; import again to go on." : "";
   const refused = job.failures.length && !job.records;
   return [

@@ -67,7 +67,7 @@ function meaning(share) {
   const named = Math.floor(share * interests.length + 1e-9);
   const all = interests.length;
   return named
-    ? `${limit}: today, ${named} of your ${all}. Never a sealed one.`
+    ? `${limit}, and never a sealed one. Today that is ${named} of your ${all}.`
     : `${limit}. With only ${all} so far, none can be named; at most a broader subject.`;
 }
 

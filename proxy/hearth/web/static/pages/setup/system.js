@@ -33,7 +33,8 @@ function showChecks(checks, matters) {
 function checkItem({ name, state, detail }) {
   const [colour, word] = BADGES[state];
   const badge = el("span", { class: `badge ${colour}` }, word);
-  return el("li", {}, badge, el("span", {}, el("b", {}, `${name}. `), detail));
+  const parts = detail.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
+  return el("li", {}, badge, el("span", {}, el("b", {}, `${name}. `), parts));
 }
 
 export async function setUpLogin() {
