@@ -45,7 +45,7 @@ def test_two_readers_get_their_own_jaguar_and_only_the_click_leaves(demo, chromi
     page.go_back()
     expect(page.locator(TITLES)).to_have_text(shown)
     page.reload()
-    expect(page.locator(".result", has_text=shown[-1])).to_contain_text("Visited")
+    expect(page.locator(f".result:has(a[href='{address}'])")).to_contain_text("Visited")
 
     page.get_by_role("link", name="Images").click()
     page.wait_for_function("() => document.querySelector('.pictures img')?.naturalWidth")
