@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,12 +21,17 @@ from hearth.folders import Folders
 from hearth.learning.intake import record
 from hearth.net.client import Client
 from hearth.profile import Profile
+from hearth.recommend import images
+from hearth.recommend.circles import following, sharing
 from hearth.store import opinions
 from hearth.store.opinions import Opinion
-from hearth.visit import moment
+from hearth.text.urls import site_of
+from hearth.visit import Visit, moment
 
 # The readers have about ten interests each, so this lets a few be told.
 _THRESHOLD = 0.3
+_PAGES_A_SITTING = 5
+_BETWEEN_SITTINGS, _BETWEEN_PAGES = 4 * 86_400, 180  # seconds
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ async def open_demo(config: Config) -> AsyncIterator[Demo]:
         for reader in cast.readers:
             hearth = await asyncio.to_thread(_settle_in, reader, home / reader.id, config)
             hearths[reader.id] = await stack.enter_async_context(hearth)
+        await asyncio.to_thread(_exchange_circles, cast, hearths)
         yield Demo(cast, hearths)
 
 
@@ -72,15 +78,37 @@ def _settle_in(reader: SampleReader, home: Path, config: Config) -> Hearth:
         }
     )
     now = time.time()
-    record(
-        profile,
-        (  # five pages a sitting, and a sitting every other day
-            msgspec.structs.replace(visit, visited_at=moment(now - n // 5 * 172_800 - n % 5 * 180))
-            for n, visit in enumerate(reader.history)
-        ),
-    )
+    record(profile, _visits(reader, now))
     for rated in reader.ratings:
         opinions.write(profile.db, Opinion("", rated.site, None, rated.rating, rated.note, now))
+    pictures = {result.image: result for result in sample_web()}
+    for query, image in reader.liked_images.items():
+        images.judge(profile.db, pictures[image], query, verdict=1)
     hearth = Hearth(profile, SampleSources(profile))
     hearth.learner.drain()
+    hearth.advisor.maintain()
     return hearth
+
+
+def _visits(reader: SampleReader, now: float) -> Iterator[Visit]:
+    """The history in sittings. A page that no search led to is reached from the one before it."""
+    for number, visit in enumerate(reader.history):
+        sitting, place = divmod(number, _PAGES_A_SITTING)
+        linked = reader.links.get(site_of(visit.url), [])
+        yield msgspec.structs.replace(
+            visit,
+            visited_at=moment(now - (sitting + 1) * _BETWEEN_SITTINGS + place * _BETWEEN_PAGES),
+            referrer=reader.history[number - 1].url if place and not visit.query else None,
+            links=tuple(f"https://{site}/" for site in linked[: 1 + number % 3]),
+        )
+
+
+def _exchange_circles(cast: Cast, hearths: dict[str, Hearth]) -> None:
+    """Each reader signs a circle of all their ratings, and follows the others'."""
+    files = {}
+    for reader in cast.readers:
+        profile, rated = hearths[reader.id].profile, [rated.site for rated in reader.ratings]
+        files[reader.id] = sharing.publish(profile.db, sharing.compose(profile, reader.name, rated))
+    for reader in cast.readers:
+        for other, trust in reader.follows.items():
+            following.follow(hearths[reader.id].profile.db, files[other], trust)

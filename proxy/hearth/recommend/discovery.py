@@ -23,6 +23,7 @@ USUAL_SURPRISE = 0.2
 CANDIDATES = 300  # from each of the two sources
 FINDS, SIMILAR = 18, 6
 HALF_APPEAL_AT = 10  # the place among the sittings' candidates that counts half
+FRIENDS = 0.6  # the say of the circles, against 1 for the user's own reading
 NAMED, REMARKS = 2, 3
 
 
@@ -71,16 +72,16 @@ class Discovery:
 
     @cached_property
     def _candidates(self) -> list[Candidate[str]]:
-        """What is predicted of each is its appeal, to which both sources add up to 1."""
+        """What is predicted of each is its appeal, summed over the sittings and the circles."""
         sittings, friends = self._sittings, self._friends
-        appeal = friends.endorsed(CANDIDATES)
+        appeal = {site: FRIENDS * heat for site, heat in friends.endorsed(CANDIDATES).items()}
         for place, site in enumerate(sittings.model.more_like(self._taste, CANDIDATES)):
             appeal[site] = appeal.get(site, 0) + 1 / (1 + place / HALF_APPEAL_AT)
         known = trails.visited(self._profile.db, appeal) | self._own.keys()
         return [
             Candidate(
                 site,
-                predicted=appeal[site] + friends.above_usual(site),
+                predicted=appeal[site] + FRIENDS * friends.above_usual(site),
                 popularity=sittings.linkers(site).total() + len(friends.remarks(site)),
                 disagreement=friends.disagreement(site),
             )

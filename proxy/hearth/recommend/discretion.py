@@ -3,6 +3,10 @@
 from hearth.profile import Profile
 from hearth.topics import Classifier
 
+# The classifier seals what it cannot place, as it cannot many a site's name or a "Love it". Those
+# tell an onlooker nothing either, so the text must also be this close to a sealed topic.
+LEAST_CLOSENESS = 0.4
+
 
 class Discretion:
     """Judges by the seals as they were when it was made. Once `asked`, it hides nothing."""
@@ -19,13 +23,19 @@ class Discretion:
         if self._asked or not text:
             return False
         if text not in self._hidden:
-            reader = self._profile.reader
-            self._hidden[text] = reader is None or self.hides_topic(
-                reader.classifier.file_page(text, reader.encoder.encode_one(text))
-            )
+            self._hidden[text] = self._reads_as_sealed(text)
         return self._hidden[text]
 
     def hides_site(self, site: str, url: str | None = None, note: str = "") -> bool:
         """Address and note are read apart, so that a harmless one cannot cover for the other."""
         address = Classifier.page_text("", "", url or f"https://{site}/")
         return self.hides_text(address) or self.hides_text(note)
+
+    def _reads_as_sealed(self, text: str) -> bool:
+        if (reader := self._profile.reader) is None:
+            return True
+        classifier, vector = reader.classifier, reader.encoder.encode_one(text)
+        if not self.hides_topic(classifier.file_page(text, vector)):
+            return False
+        sealed = [self._policy.is_sealed(path) for path in classifier.paths]
+        return bool(classifier.scores(vector)[sealed].max() >= LEAST_CLOSENESS)

@@ -19,11 +19,12 @@ from hearth.text.vectors import Vectors
 
 SUGGESTIONS = 6
 REMEMBERED = 1000  # past queries that can be found by meaning; older ones are found by their words
-LEAST_LIKENESS = 0.35
+LEAST_LIKENESS = 0.4
+FEWEST_LETTERS = 4  # what has been typed so far means nothing to the encoder until then
 SEEDS = 4
 SIMILAR_SHARE = 0.25  # the most heat that a similar query starts with; the query itself has 1
 CLICKS_PER_HOP = 150
-LEAST_HEAT = 0.005  # of the hottest query's
+LEAST_HEAT = 0.002  # of the hottest query's
 
 
 class Related(NamedTuple):
@@ -50,7 +51,8 @@ class QueryMeanings:
 
     def likeness(self, text: str) -> dict[int, float]:
         """The cosine of each past query that is close to the text, by id."""
-        if self._held is None or (reader := self._profile.reader) is None:
+        reader = self._profile.reader
+        if self._held is None or reader is None or len(text) < FEWEST_LETTERS:
             return {}
         ids, vectors = self._held
         cosines = np.vecdot(vectors, reader.encoder.encode_one(text))

@@ -1,0 +1,128 @@
+"""Sharing a circle, and following those of others."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hearth.cli.common import (
+    confirm,
+    json_option,
+    note,
+    open_profile,
+    print_json,
+    print_table,
+    with_hearth,
+    yes_option,
+)
+from hearth.errors import HearthError
+
+if TYPE_CHECKING:
+    from hearth.app import Hearth
+    from hearth.recommend.circles.file import Shared
+    from hearth.recommend.circles.following import Summary
+
+sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def circle(context: click.Context, as_json: bool) -> None:
+    """Exchange ratings and notes as signed files. Alone, lists the circles that you follow."""
+    from hearth.recommend.circles.following import summaries
+
+    if context.invoked_subcommand:
+        return
+    followed = summaries(open_profile().db)
+    if as_json:
+        print_json({"circles": followed})
+        return
+    rows = [(c.name, c.fingerprint, c.trust, c.opinions, c.issued.date()) for c in followed]
+    print_table(["Name", "Fingerprint", "Trust", "Opinions", "Issued"], rows)
+    for one in followed:
+        if one.problem:
+            note(f"{one.name} could not be updated: {one.problem}")
+
+
+@circle.command()
+@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--name", help="What your followers see. Needed the first time.")
+@click.option("--add", multiple=True, metavar="SITE|URL", help="Pick a sealed or unread one.")
+@click.option("--omit", multiple=True, metavar="SITE|URL", help="Leave this one out.")
+@yes_option
+def export(
+    path: Path, name: str | None, add: tuple[str, ...], omit: tuple[str, ...], yes: bool
+) -> None:
+    """Write your ratings and notes to a signed file, after a preview."""
+    from hearth.recommend.circles import sharing
+
+    profile = open_profile()
+    standing = {offer.id: offer.standing for offer in sharing.offers(profile, with_sealed=True)}
+    if not standing.keys() >= {*add, *omit}:
+        raise HearthError("--add and --omit take a site or address just as you rated it.")
+    picked = {one for one in standing if standing[one] == "open" or one in add} - set(omit)
+    draft = sharing.compose(profile, name or sharing.NAME.get(profile.db), picked)
+    _print_opinions(draft.opinions)
+    if held_back := len(standing.keys() - picked - set(omit)):
+        note(f"Held back as sealed or unread: {held_back}. Pick each with --add.")
+    confirm("Sign and write these?", yes=yes)
+    path.write_bytes(sharing.publish(profile.db, draft))
+    note(f"Wrote {path}. Your fingerprint is {sharing.own_fingerprint(profile.db)}.")
+
+
+@circle.command()
+@click.argument("source", metavar="FILE|URL")
+@click.option("--trust", type=click.FloatRange(0, 1), help="From 0 to 1; 0.5 for a new circle.")
+def follow(source: str, trust: float | None) -> None:
+    """Follow a circle, or take in its newer file."""
+    from hearth.recommend.circles import file, following
+    from hearth.text.urls import host_of
+
+    async def fetch(hearth: "Hearth") -> "Summary":
+        return await following.follow_url(hearth.profile.db, hearth.sources.client(), source, trust)
+
+    if host_of(source):
+        followed = with_hearth(fetch)
+    else:
+        with Path(source).open("rb") as opened:
+            followed = following.follow(open_profile().db, opened.read(file.MAX_BYTES + 1), trust)
+    click.echo(f"Following {followed.name}. Check with them that this is their fingerprint:")
+    click.echo(followed.fingerprint)
+
+
+@circle.command()
+@click.argument("name")
+@json_option
+@sealed_option
+def show(name: str, as_json: bool, sealed: bool) -> None:
+    """Show the best-rated opinions in a circle that you follow."""
+    from hearth.recommend.circles.following import opinions_in
+
+    found = opinions_in(open_profile(), name, with_sealed=sealed)
+    print_json({"opinions": found}) if as_json else _print_opinions(found)
+
+
+@circle.command("trust")
+@click.argument("name")
+@click.argument("weight", type=click.FloatRange(0, 1))
+def set_trust(name: str, weight: float) -> None:
+    """Set how much a circle counts, from 0 to 1."""
+    from hearth.recommend.circles import following
+
+    following.set_trust(open_profile().db, name, weight)
+
+
+@circle.command()
+@click.argument("name")
+def unfollow(name: str) -> None:
+    """Drop a circle, with its opinions and its pinned key."""
+    from hearth.recommend.circles import following
+
+    following.unfollow(open_profile().db, name)
+
+
+def _print_opinions(opinions: Iterable["Shared"]) -> None:
+    rows = [(one.url or one.site, one.rating or "", one.note) for one in opinions]
+    print_table(["Site or page", "Rating", "Note"], rows)

@@ -1,0 +1,48 @@
+from playwright.sync_api import expect
+
+from driving import Driver, serve, write_config
+from hearth.folders import Folders
+
+NOTE = "Clear <img src=x> range maps"
+
+
+def test_two_profiles_exchange_a_circle(server, page, chromium, engine, tmp_path):
+    server.learn(
+        [
+            {"url": "https://birds.example/", "title": "Herons and other wading birds"},
+            {"url": "https://quiet.example/", "title": "Insulin doses for type 2 diabetes"},
+        ]
+    )
+    server.api("PUT", "/api/sites/birds.example", {"rating": 5, "note": NOTE})
+    server.api("PUT", "/api/sites/quiet.example", {"rating": 5})
+    page.goto(f"{server.address}/circles")
+    expect(page.locator("#offers li")).to_have_count(1)
+    page.get_by_label("Show sealed subjects").check()
+    expect(page.get_by_label("quiet.example")).not_to_be_checked()
+    page.get_by_label("The name that followers see").fill("Field club")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator("#preview li")).to_contain_text(["birds.example"])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Sign and download").click()
+    signed, forged = download.value.path(), tmp_path / "forged.json"
+    assert b"quiet" not in signed.read_bytes()
+    forged.write_bytes(signed.read_bytes().replace(b"birds", b"boats"))
+    fingerprint = page.locator("#own code").inner_text()
+
+    write_config(folders := Folders.under(tmp_path / "friend"), engine)
+    with serve(folders) as site:
+        friend = Driver(site).pair(chromium.new_page())
+        friend.goto(f"{site.address}/circles")
+        friend.set_input_files("#file", forged)
+        expect(friend.get_by_role("alert")).to_contain_text("changed after it was signed")
+        friend.set_input_files("#file", signed)
+        expect(friend.locator(".circle")).to_contain_text(fingerprint)
+
+        friend.goto(f"{site.address}/discover")
+        find = friend.locator("#finds li")
+        for text in ("birds.example", "Liked by Field club", NOTE):
+            expect(find).to_contain_text(text)
+        friend.get_by_role("button", name="Dismiss birds.example").click()
+        expect(friend.locator("#state")).to_contain_text("Nothing to suggest")
+        friend.get_by_role("button", name="Undo").click()
+        expect(find).to_have_count(1)

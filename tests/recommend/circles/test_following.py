@@ -1,0 +1,81 @@
+import pytest
+
+from circle_files import circle_file
+from hearth.errors import HearthError
+from hearth.net.client import Reply
+from hearth.recommend.circles import following
+from hearth.recommend.circles.following import follow, follow_url, opinions_in, summaries, unfollow
+from hearth.recommend.circles.sharing import compose, publish
+
+URL = "https://club.example/circle.json"
+FIRST = circle_file({"maps.example": 5}, issued=2000)
+NEWER = circle_file({"trains.example": 4}, issued=3000)
+
+
+class Host:
+    """Stands in for the outside server that publishes a circle."""
+
+    def __init__(self, content):
+        self.content, self.status, self.fetches = content, 200, 0
+
+    async def fetch_public(self, url, limit):
+        self.fetches += 1
+        return Reply(self.status, "application/json", self.content)
+
+
+def sites(profile):
+    return [one.site for one in opinions_in(profile, "Field club", with_sealed=True)]
+
+
+def test_a_newer_file_replaces_the_opinions_and_keeps_the_trust(profile):
+    follow(profile.db, FIRST, 0.9)
+    assert follow(profile.db, NEWER).trust == 0.9
+    assert sites(profile) == ["trains.example"]
+
+
+@pytest.mark.parametrize(
+    ("content", "trust", "reason"),
+    [
+        (circle_file({}, issued=1000), None, "older"),
+        (circle_file({}, "FIELD CLUB", key=2), None, "pinned"),
+        (NEWER, 1.5, "Trust"),
+        (NEWER, float("nan"), "Trust"),
+    ],
+    ids=["older", "another key", "too much trust", "no number"],
+)
+def test_a_refusal_loses_nothing(profile, content, trust, reason):
+    follow(profile.db, FIRST)
+    with pytest.raises(HearthError, match=reason):
+        follow(profile.db, content, trust)
+    assert sites(profile) == ["maps.example"]
+
+
+def test_unfollowing_unpins_the_key(profile):
+    unfollow(profile.db, follow(profile.db, FIRST).fingerprint)
+    follow(profile.db, circle_file({"trains.example": 4}, key=2))
+    assert sites(profile) == ["trains.example"]
+
+
+def test_ones_own_circle_is_refused(profile):
+    with pytest.raises(HearthError, match="your own"):
+        follow(profile.db, publish(profile.db, compose(profile, "Mine", None)))
+
+
+async def test_an_address_is_fetched_when_due_and_keeps_its_key(hearth, profile, monkeypatch):
+    host = Host(FIRST)
+    await follow_url(profile.db, host, URL)
+    await hearth.advisor.refresh_circles(host)
+    assert host.fetches == 1
+
+    monkeypatch.setattr(following, "REFRESH_SECONDS", 0)
+    for host.content, host.status, reason in [
+        (circle_file({}, "Usurper", key=2), 200, "pinned"),
+        (NEWER, 404, "404"),
+    ]:
+        await hearth.advisor.refresh_circles(host)
+        (circle,) = summaries(profile.db)
+        assert reason in circle.problem
+        assert sites(profile) == ["maps.example"]
+
+    await hearth.advisor.refresh_circles(Host(NEWER))
+    assert (sites(profile), summaries(profile.db)[0].problem) == (["trains.example"], None)

@@ -1,0 +1,48 @@
+import pytest
+
+from hearth.errors import HearthError
+from hearth.recommend.circles.file import verify
+from hearth.recommend.circles.sharing import compose, offers, own_fingerprint, publish
+
+STANDINGS = {
+    "birds.example": "open",
+    "https://birds.example/heron": "open",
+    "https://birds.example/never-read": "unread",
+    "unvisited.example": "unread",
+    "quiet.example": "sealed",  # by a page on a subdomain
+    "diabetesforum.example": "sealed",  # by its name
+    "cars.example": "sealed",  # by the note
+}
+
+
+@pytest.fixture(autouse=True)
+def _opinions(read, rate):
+    read("birds.example/heron", "Herons and other wading birds", query="tall birds")
+    read("cars.example/test", "Road test of a turbocharged sports car")
+    read("help.quiet.example/1", "Insulin doses for type 2 diabetes")
+    for name in STANDINGS:
+        note = "Sold mine here after the bankruptcy" if name == "cars.example" else "Very helpful"
+        rate(name.removeprefix("https://"), 5, note)
+    rate("printer.local", 5)
+
+
+def test_standings(profile):
+    assert {one.id: one.standing for one in offers(profile, with_sealed=True)} == STANDINGS
+    assert {one.standing for one in offers(profile, with_sealed=False)} == {"open", "unread"}
+
+
+def test_only_open_opinions_go_unpicked_and_no_history(profile):
+    content = publish(profile.db, compose(profile, "Mine", None))
+    fingerprint, circle = verify(content)
+    assert fingerprint == own_fingerprint(profile.db)
+    assert [one.url for one in circle.opinions] == [None, "https://birds.example/heron"]
+    assert b"tall birds" not in content
+    assert b"wading" not in content
+
+
+def test_a_sealed_site_can_be_picked(profile):
+    assert [one.site for one in compose(profile, "Mine", ["quiet.example"]).opinions] == [
+        "quiet.example"
+    ]
+    with pytest.raises(HearthError, match="rated"):
+        compose(profile, "Mine", ["help.quiet.example"])
