@@ -123,8 +123,8 @@ def key(kind: str, remove: bool) -> None:
     elif sys.stdin.isatty():
         save_key(db, kind, click.prompt("API key", hide_input=True, err=True))
     else:
-        piped = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
-        save_key(db, kind, piped.read(2 * MAX_KEY_LENGTH))
+        piped = sys.stdin.buffer.read(2 * MAX_KEY_LENGTH)
+        save_key(db, kind, piped.decode("utf-8-sig", errors="replace"))
     note("The key is deleted." if remove else "The key is saved in the encrypted profile.")
 
 

@@ -45,7 +45,7 @@ def word_groups(clusters: Sequence[Cluster], policy: Policy) -> list[WordGroup]:
             pages=len(cluster.page_ids),
             topic=Counter(cluster.topics).most_common(1)[0][0],
             sealed=_is_sealed(cluster, policy),
-            children=word_groups(cluster.children, policy),
+            children=word_groups(list(_narrower(cluster)), policy),
         )
         for cluster in clusters
         if cluster.page_ids
@@ -60,6 +60,12 @@ def pages_of_group(
         if _id_of(cluster) == group_id:
             return shown(profile, pages.by_id(profile.db, cluster.page_ids[part]))
     raise HearthError("That group of words has changed with your history; reload the page.")
+
+
+def _narrower(cluster: Cluster) -> Iterator[Cluster]:
+    """Its children, passing over one that would read the same as it does."""
+    for child in cluster.children:
+        yield from _narrower(child) if child.words == cluster.words else [child]
 
 
 def _every(clusters: Sequence[Cluster]) -> Iterator[Cluster]:

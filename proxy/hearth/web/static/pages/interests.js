@@ -12,12 +12,18 @@ const VIEWS = {
   topics: {
     root: ({ tree }) => topicPlaces(tree),
     draw: drawTopics,
-    empty: ["No interests to show yet. ", el("a", { href: "/setup" }, "Import your history"), " or search and read for a while."],
+    empty: [
+      "No interests to show yet. ",
+      el("a", { href: "/setup" }, "Import your history"),
+      " or search and read for a while.",
+    ],
   },
   groups: {
     root: async () => groupPlaces((await api("GET", "/api/interests/groups", asked())).groups),
     draw: drawGroups,
-    empty: ["No groups to show yet. They form when the same words turn up together on several pages."],
+    empty: [
+      "No groups to show yet. They form when the same words turn up together on several pages.",
+    ],
   },
   unfiled: {
     root: ({ unfiled }) => ({
@@ -77,7 +83,11 @@ function drawPicture() {
   const zoomed = trail.slice(0, trail.findLastIndex((place) => place.children.length) + 1);
   const button = (place, ...content) => {
     const state = { "aria-current": place === trail.at(-1) && "true" };
-    return el("button", { type: "button", ...state, onclick: () => go([...zoomed, place]) }, content);
+    return el(
+      "button",
+      { type: "button", ...state, onclick: () => go([...zoomed, place]) },
+      content,
+    );
   };
   const crumb = (place, index) => {
     const state = { "aria-current": index === trail.length - 1 && "location" };
@@ -102,7 +112,9 @@ function go(places) {
 function drawDetail(place) {
   const isWholeTopic = Boolean(place.topic) && place.id === place.topic;
   const mutedAbove = trail.slice(0, trail.indexOf(place)).find((above) => above.muted);
-  const muting = mutedAbove ? `Muted with ${mutedAbove.name}` : "Muted: it does not shape your results";
+  const muting = mutedAbove
+    ? `Muted with ${mutedAbove.name}`
+    : "Muted: it does not shape your results";
   $("#detail").hidden = !place.pages;
   $("#detail-name").textContent = place.name;
   $("#detail-facts").textContent = [place.facts, place.muted && muting].filter(Boolean).join(" · ");
@@ -116,7 +128,11 @@ async function listPages() {
   const [turn, place, list] = [++listings, current(), $("#pages")];
   if (!place.pages) return;
   $("#more").hidden = true;
-  const { pages } = await place.fetch({ ...asked(), offset: list.children.length, limit: PAGES_AT_ONCE });
+  const { pages } = await place.fetch({
+    ...asked(),
+    offset: list.children.length,
+    limit: PAGES_AT_ONCE,
+  });
   if (turn !== listings) return;
   list.append(...pages.map((page) => pageRow(page, afterChange)));
   $("#more").hidden = pages.length < PAGES_AT_ONCE || list.children.length >= place.pages;
@@ -135,7 +151,9 @@ async function setMuted(topic, muted) {
 $("#mute").addEventListener("click", async () => {
   const { topic, muted } = current();
   await setMuted(topic, !muted);
-  toast(`${topicName(topic)} ${muted ? "counts again" : "is muted"}.`, () => setMuted(topic, muted));
+  toast(`${topicName(topic)} ${muted ? "counts again" : "is muted"}.`, () =>
+    setMuted(topic, muted),
+  );
 });
 
 $("#more").addEventListener("click", async () => {

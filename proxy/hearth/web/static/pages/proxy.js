@@ -17,4 +17,6 @@ function showWhyNot(error) {
   $("#broken").hidden = false;
 }
 
-await Promise.all([showSettings(), showLearning(), showPairings()].map((part) => part.catch(showWhyNot)));
+await Promise.all(
+  [showSettings(), showLearning(), showPairings()].map((part) => part.catch(showWhyNot)),
+);

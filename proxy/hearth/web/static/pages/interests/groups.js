@@ -18,7 +18,9 @@ function place(group) {
     name: group.words.slice(0, LEADING_WORDS).join(", "),
     words: group.words.slice(LEADING_WORDS),
     pages: group.pages,
-    facts: [plural(group.pages, "page"), about, group.sealed && "sealed"].filter(Boolean).join(" · "),
+    facts: [plural(group.pages, "page"), about, group.sealed && "sealed"]
+      .filter(Boolean)
+      .join(" · "),
     narrower: group.children.length,
     children: folded(group.children.map(place), group.id),
     fetch: (fields) => api("GET", `/api/interests/groups/${group.id}`, fields),
@@ -29,7 +31,13 @@ function folded(places, parentId) {
   if (places.length <= AT_FIRST) return places;
   const rest = places.slice(AT_FIRST - 1);
   const words = rest.slice(0, 5).map((group) => group.name);
-  const more = { id: `${parentId}+`, name: `${rest.length} more`, isFold: true, words, children: rest };
+  const more = {
+    id: `${parentId}+`,
+    name: `${rest.length} more`,
+    isFold: true,
+    words,
+    children: rest,
+  };
   return [...places.slice(0, AT_FIRST - 1), more];
 }
 

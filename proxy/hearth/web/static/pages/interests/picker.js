@@ -33,7 +33,8 @@ const ownTopics = () =>
 
 /** Matches in the name come first, then those in the path, then those in the description. */
 function matching(typed) {
-  const holdsAll = (text) => typed.split(/[\s/]+/).every((word) => text.toLowerCase().includes(word));
+  const holdsAll = (text) =>
+    typed.split(/[\s/]+/).every((word) => text.toLowerCase().includes(word));
   const place = ({ path, description }) =>
     [topicName(path), path, `${path} ${description}`].findIndex(holdsAll);
   return topics.filter((topic) => place(topic) >= 0).sort((a, b) => place(a) - place(b));

@@ -20,9 +20,21 @@ export function topicPlaces(tree) {
     if (below.length && pages) {
       const weight = Math.max(0, interest.weight - sum(below, "weight"));
       const general = describe({ ...interest, pages, weight }, tree.weight, { exact: true });
-      below.push({ ...general, id: `${own.id}/`, name: `${own.name} in general`, hue, children: [] });
+      below.push({
+        ...general,
+        id: `${own.id}/`,
+        name: `${own.name} in general`,
+        hue,
+        children: [],
+      });
     }
-    return { ...own, children: folded(below.sort((a, b) => b.weight - a.weight), own) };
+    return {
+      ...own,
+      children: folded(
+        below.sort((a, b) => b.weight - a.weight),
+        own,
+      ),
+    };
   };
   return place(tree);
 }

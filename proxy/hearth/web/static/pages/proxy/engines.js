@@ -10,7 +10,9 @@ let engines = [];
 export async function showEngines(configured) {
   engines = configured;
   await loadKinds();
-  const options = Object.values(kinds).map(({ kind, label }) => el("option", { value: kind }, label));
+  const options = Object.values(kinds).map(({ kind, label }) =>
+    el("option", { value: kind }, label),
+  );
   adding.elements.kind.replaceChildren(...options);
   describeChosenKind();
 }
@@ -80,7 +82,13 @@ function keyRow({ kind, label, key_url, needs_key, has_key }) {
   const path = `/api/engines/${kind}/key`;
   const state = has_key
     ? [el("span", { class: "badge good" }, "Saved"), " ", action("Delete", `${label} key`, discard)]
-    : [el("a", { href: key_url, rel: "noreferrer", class: "small" }, needs_key ? "Get a key" : "Get a key (optional)")];
+    : [
+        el(
+          "a",
+          { href: key_url, rel: "noreferrer", class: "small" },
+          needs_key ? "Get a key" : "Get a key (optional)",
+        ),
+      ];
   const input = el("input", {
     ...{ id: `key-${kind}`, name: "key", type: "password", class: "grow", required: true },
     ...{ autocomplete: "off", "aria-label": `${label} API key` },
@@ -90,14 +98,21 @@ function keyRow({ kind, label, key_url, needs_key, has_key }) {
     "form",
     { class: "row" },
     el("div", {}, el("strong", {}, label), state),
-    el("div", { class: "row entry" }, input, el("button", { "aria-label": `Save: ${label} key` }, "Save")),
+    el(
+      "div",
+      { class: "row entry" },
+      input,
+      el("button", { "aria-label": `Save: ${label} key` }, "Save"),
+    ),
     el("p", { class: "error", role: "alert" }),
   );
   onSave(form, ({ key }) => change("PUT", { key }, `The ${label} key is saved.`));
   return el("li", {}, form);
 
   async function discard() {
-    if (await confirmed(`Delete the ${label} key?`, "You would have to paste it again.", "Delete")) {
+    if (
+      await confirmed(`Delete the ${label} key?`, "You would have to paste it again.", "Delete")
+    ) {
       await change("DELETE", {}, `The ${label} key is deleted.`);
     }
   }

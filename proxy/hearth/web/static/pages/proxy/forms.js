@@ -15,4 +15,8 @@ export function onSave(form, save) {
 
 /** A small button in a list, named for screen readers with what it acts on. */
 export const action = (verb, subject, onclick) =>
-  el("button", { type: "button", class: "quiet", "aria-label": `${verb}: ${subject}`, onclick }, verb);
+  el(
+    "button",
+    { type: "button", class: "quiet", "aria-label": `${verb}: ${subject}`, onclick },
+    verb,
+  );
