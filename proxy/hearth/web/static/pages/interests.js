@@ -103,18 +103,18 @@ function drawPicture() {
   }
 }
 
-function go(places) {
+async function go(places) {
   const listing = open(places);
   ($("#picture [aria-current]") ?? $("#trail [aria-current]")).focus();
-  return listing;
+  await listing;
+  // Nothing zoomed, so what changed is the list, which may be out of sight.
+  if (!places.at(-1).children.length) $("#detail-name").scrollIntoView({ block: "nearest" });
 }
 
 function drawDetail(place) {
   const isWholeTopic = Boolean(place.topic) && place.id === place.topic;
   const mutedAbove = trail.slice(0, trail.indexOf(place)).find((above) => above.muted);
-  const muting = mutedAbove
-    ? `Muted with ${mutedAbove.name}`
-    : "Muted: it does not shape your results";
+  const muting = mutedAbove ? `Muted with ${mutedAbove.name}` : "Muted: it shapes no results";
   $("#detail").hidden = !place.pages;
   $("#detail-name").textContent = place.name;
   $("#detail-facts").textContent = [place.facts, place.muted && muting].filter(Boolean).join(" · ");

@@ -30,7 +30,7 @@ function place(group) {
 function folded(places, parentId) {
   if (places.length <= AT_FIRST) return places;
   const rest = places.slice(AT_FIRST - 1);
-  const words = rest.slice(0, 5).map((group) => group.name);
+  const words = rest.slice(0, 2).map((group) => group.name);
   const more = {
     id: `${parentId}+`,
     name: `${rest.length} more`,

@@ -2,7 +2,7 @@
 
 import { el } from "../../lib.js";
 
-const NARROWEST = 120; // pixels, enough for a long word
+const NARROWEST = 134; // pixels, enough for a long word
 
 const weightOf = (items) => items.reduce((sum, item) => sum + item.weight, 0);
 

@@ -21,7 +21,7 @@ function row(pairing) {
 }
 
 async function revoke({ id, name, current }) {
-  const detail = `${current ? "This browser" : "It"} is shut out at once, until it is paired again.`;
+  const detail = `${current ? "This browser" : "It"} is shut out until it is paired again.`;
   if (!(await confirmed(`Revoke ${name}?`, detail, "Revoke"))) return;
   await api("DELETE", `/api/pairings/${id}`);
   await showPairings();
