@@ -65,12 +65,12 @@ def all_rules(hearth: Hearth, listing: Listing) -> object:
     return opinions.overview(hearth.profile, with_sealed=listing.sealed)
 
 
-@routes("PUT", "/api/rules/phrases")
-def put_phrase(hearth: Hearth, wish: Phrase) -> object:
+@routes("POST", "/api/phrases")
+def add_phrase(hearth: Hearth, wish: Phrase) -> object:
     return {"added": hide_phrase(hearth.profile.db, wish.phrase)}
 
 
-@routes("DELETE", "/api/rules/phrases")
+@routes("DELETE", "/api/phrases")
 def delete_phrase(hearth: Hearth, wish: Phrase) -> None:
     unhide_phrase(hearth.profile.db, wish.phrase)
 

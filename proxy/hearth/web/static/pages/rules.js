@@ -96,8 +96,8 @@ $("#sealed button").addEventListener("click", () => {
 
 // Hidden titles
 
-const hide = (phrase) => api("PUT", "/api/rules/phrases", { phrase });
-const unhide = (phrase) => api("DELETE", "/api/rules/phrases", { phrase });
+const hide = (phrase) => api("POST", "/api/phrases", { phrase });
+const unhide = (phrase) => api("DELETE", "/api/phrases", { phrase });
 
 function phraseRow(phrase) {
   const drop = () => unhide(phrase).then(() => done("Those titles show again.", () => hide(phrase)));
