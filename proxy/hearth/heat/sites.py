@@ -36,7 +36,9 @@ def read_edges(db: Database) -> Edges:
 
 def _connections(db: Database) -> Iterator[tuple[str | int, str, float]]:
     """Counts are damped, so that a daily habit does not drown every other edge."""
-    for one, other, times in [*graph.clicks(db, MAX_EDGES), *graph.referrals(db, MAX_EDGES)]:
+    for query, site, times in graph.clicks(db, MAX_EDGES):
+        yield query, site, math.log1p(times)
+    for one, other, times in graph.referrals(db, MAX_EDGES):
         yield one, other, math.log1p(times)
     for one, other, times in graph.links(db, MAX_EDGES):
         yield one, other, LINK_WEIGHT * math.log1p(times)

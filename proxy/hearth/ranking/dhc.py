@@ -39,9 +39,11 @@ class TermCluster(msgspec.Struct, frozen=True):
         return {term: depth for depth, cluster in self.walk() for term in cluster.terms}
 
 
-def max_children(weights: Weights, count_children: Callable[[float], int]) -> float | None:
-    """The bin boundary in the upper half that gives the most children; the lowest on a tie."""
-    boundaries = np.linspace(weights.min(), weights.max(), BINS + 1)[BINS // 2 : BINS]
+def max_children(
+    weights: Weights, count_children: Callable[[float], int], first: int = BINS // 2
+) -> float | None:
+    """The bin boundary, from the `first` up, that gives the most children; the lowest on a tie."""
+    boundaries = np.linspace(weights.min(), weights.max(), BINS + 1)[first:BINS]
     counts = [count_children(boundary) for boundary in boundaries]
     return float(boundaries[np.argmax(counts)]) if any(counts) else None
 

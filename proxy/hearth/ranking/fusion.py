@@ -7,11 +7,14 @@ import numpy as np
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.evidence import Evidence
 from hearth.ranking.site_heat import heat_at
+from hearth.ranking.witnesses import familiarity
 from hearth.ranking.wording import Matrix
+from hearth.text.terms import words
 
-LOWEST_PLACE = 3  # for the engine's first result, unless the user plainly means something else
-SURE = 0.5
-SAME_SUBJECT = 0.7
+SURE = 0.5  # certainty
+COLD = -0.1  # a site that the user rated badly, more than a neighbour of one
+FAMILIAR = 0.4  # the user has read much that is like it
+ONE_SUBJECT = 0.35  # from this breadth on, the query has no other sense to choose between
 
 
 def personal_scores(context: Context, entries: Sequence[Entry], evidence: Evidence) -> Matrix:
@@ -21,23 +24,43 @@ def personal_scores(context: Context, entries: Sequence[Entry], evidence: Eviden
         + weights.choices * context.choices.share(entry.key)
         for entry in entries
     ]
-    return context.strength * (evidence.scores + np.array(direct))
+    # When all the results are on the user's subject, the engine is the better judge among them.
+    say = min(1, (1 - evidence.breadth) / (1 - ONE_SUBJECT)) ** 2
+    return context.strength * (say * evidence.scores + np.array(direct, np.float64))
 
 
 def fuse(
     context: Context, entries: Sequence[Entry], evidence: Evidence, personal: Matrix
 ) -> list[int]:
     """Positions in `entries`, best first. Weak evidence gives small scores, which move little."""
-    prior = -context.weights.engine * np.log1p(np.arange(len(entries)))
+    prior = -context.weights.engine * np.log(2 + np.arange(len(entries)))
     order: list[int] = np.argsort(-(personal + prior), kind="stable").tolist()
-    is_disliked = heat_at(entries[0].site, context.site_heat) < 0
-    if order.index(0) >= LOWEST_PLACE and not (is_disliked or _means_another(evidence, order)):
+    floor = _lowest_place(context, entries[0], evidence)
+    if floor is not None and order.index(0) >= floor:
         order.remove(0)
-        order.insert(LOWEST_PLACE - 1, 0)
+        order.insert(floor - 1, 0)
     return order
 
 
-def _means_another(evidence: Evidence, order: list[int]) -> bool:
-    """Whether the engine's first result is on another subject than the ones that passed it."""
-    leaders = evidence.relatedness[order[:LOWEST_PLACE]].mean()
-    return bool(evidence.certainty > SURE and evidence.relatedness[0] < SAME_SUBJECT * leaders)
+def _lowest_place(context: Context, first: Entry, evidence: Evidence) -> int | None:
+    """How far the engine's first result may fall: freely only if the user means something else."""
+    heat = heat_at(first.site, context.site_heat)
+    if heat < COLD:
+        return None
+    if _is_way_to(first.site, context.query, is_known=heat > 0):
+        return 1
+    means_another = evidence.certainty > SURE and evidence.breadth < ONE_SUBJECT
+    return None if means_another and not _is_familiar(context, first) else 3
+
+
+def _is_familiar(context: Context, entry: Entry) -> bool:
+    if (vector := entry.scored.vector) is None:
+        return False
+    return bool(familiarity(vector[None] @ context.shelf.vectors.T)[0] >= FAMILIAR)
+
+
+def _is_way_to(site: str, query: str, *, is_known: bool) -> bool:
+    """The query is the site's address, or the name of a site that the user goes to."""
+    typed = "".join(words(query)).removeprefix("www")
+    labels = site.replace("-", "").split(".")
+    return typed == "".join(labels) or (is_known and typed in labels[:-1])

@@ -11,19 +11,17 @@ Structure = TypeVar("Structure")
 
 
 class Kept(Generic[Structure]):
-    def __init__(self, db: Database, name: str, empty: Structure) -> None:
-        self._db, self._name = db, name
+    def __init__(self, db: Database, name: str, kind: type[Structure]) -> None:
+        self._db, self._name, self._kind = db, name, kind
         self._revision: int | None = None
-        self.value = empty
 
-    def reload(self) -> bool:
-        """Take up what any process has kept, and say whether that was new."""
+    def newer(self) -> Structure | None:
+        """What any process has kept since this was last asked."""
         revision = derived.revision(self._db, self._name)
         if revision == self._revision or not (content := derived.read(self._db, self._name)):
-            return False
-        self.value = msgspec.msgpack.decode(content, type=type(self.value))
+            return None
         self._revision = revision
-        return True
+        return msgspec.msgpack.decode(content, type=self._kind)
 
     def renew(self, compute: Callable[[], Structure], after_pages: int) -> None:
         """Compute it if it is missing, or if so many pages have changed since."""

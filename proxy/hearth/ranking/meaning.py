@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hearth.engines.model import Result
 from hearth.text.vectors import Vectors
@@ -25,9 +26,13 @@ def common_ground(query: Vectors, results: Vectors) -> Vectors:
     return basis.astype(np.float32)
 
 
-def distinctive(vectors: Vectors, common: Vectors) -> Vectors:
-    """Unit vectors without the common ground. Every result says "jaguar"; the rest tells which."""
-    rest = vectors - vectors @ common @ common.T
+def cosines_apart_from(basis: Vectors, one: Vectors, other: Vectors) -> NDArray[np.float64]:
+    """Every result says "jaguar". What is left of the vectors without that tells which jaguar."""
+    return (_rest(one, basis) @ _rest(other, basis).T).astype(np.float64)
+
+
+def _rest(vectors: Vectors, basis: Vectors) -> Vectors:
+    rest = vectors - vectors @ basis @ basis.T
     # Where next to nothing is left, it is rounding, and must not be blown up to unit length.
     unit: Vectors = rest / np.maximum(np.linalg.norm(rest, axis=1, keepdims=True), 0.1)
     return unit

@@ -13,32 +13,32 @@ class Memory:
     def __init__(self, db: Database, reader: Reader | None, epoch: int) -> None:
         self.epoch, self.revision = epoch, -1
         self.library = Library(reader.encoder.dimensions if reader else 0)
+        self.hierarchy = Hierarchy()
         self.sites = SiteGraph(Edges())
         self.rating_heat: dict[str, float] = {}
         self._db, self._reader_version = db, reader.version if reader else None
-        self._hierarchy = Kept(db, "hierarchy", Hierarchy())
-        self._edges = Kept(db, "sites", Edges())
+        self._kept_hierarchy = Kept(db, "hierarchy", Hierarchy)
+        self._kept_edges = Kept(db, "sites", Edges)
         self._ratings: dict[str, float] = {}
 
-    @property
-    def hierarchy(self) -> Hierarchy:
-        return self._hierarchy.value
-
     def catch_up(self, revision: int) -> None:
+        hierarchy = self._kept_hierarchy.newer()  # read first, so the library has all its pages
         self.library.update(library.filed_since(self._db, self.revision, self._reader_version))
-        self._hierarchy.reload()
-        if has_new_edges := self._edges.reload():
-            self.sites = SiteGraph(self._edges.value)
+        self.hierarchy = hierarchy or self.hierarchy
+        if edges := self._kept_edges.newer():
+            self.sites = SiteGraph(edges)
         ratings = rating_sources(opinions.read(self._db))
-        if has_new_edges or ratings != self._ratings:
+        if edges or ratings != self._ratings:
             self._ratings, self.rating_heat = ratings, self.sites.diffuse(ratings)
         self.revision = revision
 
     def renew(self) -> None:
         """Recompute the slow things, each once enough of the history is new to it."""
         if size := self.library.size:
-            self._edges.renew(lambda: read_edges(self._db), after_pages=1 + size // 100)
-            self._hierarchy.renew(self._build_hierarchy, after_pages=1 + min(size, MAX_PAGES) // 10)
+            self._kept_edges.renew(lambda: read_edges(self._db), after_pages=1 + size // 100)
+            self._kept_hierarchy.renew(
+                self._build_hierarchy, after_pages=1 + min(size, MAX_PAGES) // 10
+            )
 
     def _build_hierarchy(self) -> Hierarchy:
         return build_hierarchy(pages.by_id(self._db, self.library.worthiest(MAX_PAGES)))

@@ -10,7 +10,7 @@ from hearth.ranking.context import Context
 from hearth.ranking.memory import Memory
 from hearth.ranking.scope import Scope
 from hearth.ranking.scoring import Scoring
-from hearth.ranking.site_heat import query_sources
+from hearth.ranking.site_heat import main_topic, query_sources
 from hearth.ranking.uih import Cluster, readable_clusters
 from hearth.ranking.weights import Weights
 from hearth.ranking.wording import Wording
@@ -72,7 +72,7 @@ class Ranker:
         without: str | None = None,
         strength: float = 1.0,
     ) -> Scoring:
-        """Start ranking a search, as if the history held `only` one subtree, or were `without` one."""
+        """Start on a search, as if the history held `only` one subtree, or were `without` one."""
         memory, scope = self._current(), Scope(policy, query_is_sealed, only, without)
         past, reader = self._past(memory, query, scope), self._profile.reader
         vector = reader.encoder.encode_one(query) if reader and self._weights.meaning else None
@@ -96,12 +96,17 @@ class Ranker:
         return Scoring(context)
 
     def site_heat(self, query: str) -> list[SiteHeat]:
-        """The sites that a query warms most, hottest first."""
-        scope = Scope(self._profile.policy(), query_is_sealed=False)
-        heat = Counter(self._past(self._current(), query, scope).site_heat)
-        hottest = {site: amount for site, amount in heat.most_common(HOTTEST_SITES) if amount > 0}
-        topics = graph.main_topics(self._profile.db, hottest)
-        return [SiteHeat(site, amount, topics[site]) for site, amount in hottest.items()]
+        """The user's sites that a query warms most, hottest first.
+
+        A site that was only linked to is left out: nothing says whether its subject is sealed.
+        """
+        policy = self._profile.policy()
+        heat = Counter(self._past(self._current(), query, Scope(policy, False)).site_heat)
+        return [
+            SiteHeat(site, amount, main_topic(topics, policy))
+            for site, amount in heat.most_common(HOTTEST_SITES)
+            if amount > 0 and (topics := graph.topics_of_site(self._profile.db, site))
+        ]
 
     def _current(self) -> Memory:
         db, reader = self._profile.db, self._profile.reader

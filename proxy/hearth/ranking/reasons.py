@@ -12,7 +12,7 @@ from hearth.ranking.evidence import Evidence
 from hearth.ranking.uih import without_parts
 from hearth.ranking.witnesses import Witness
 
-WORTH_SAYING = 0.05  # a score that lifts a result from about twentieth place to first
+WORTH_SAYING = 0.035  # a score that lifts a result from tenth place to first
 _WORDS = 3
 _TITLE_WIDTH = 60
 

@@ -11,7 +11,7 @@ from hearth.ranking.classic import classic_order
 from hearth.ranking.context import Context, Entry, View
 from hearth.ranking.evidence import Evidence, no_evidence, weigh
 from hearth.ranking.fusion import fuse, personal_scores
-from hearth.ranking.meaning import common_ground, distinctive
+from hearth.ranking.meaning import common_ground, cosines_apart_from
 from hearth.ranking.reasons import is_visited, reasons
 from hearth.ranking.witnesses import Witnesses
 from hearth.ranking.wording import Matrix
@@ -123,6 +123,5 @@ class Scoring:
         if context.query_vector is None or snippets[0].vector is None:
             return likeness
         vectors = np.array([snippet.vector for snippet in snippets])
-        apart = distinctive(vectors, common_ground(context.query_vector, vectors))
-        both: Matrix = context.weights.terms * likeness + apart @ apart.T
-        return both
+        common = common_ground(context.query_vector, vectors)
+        return context.weights.terms * likeness + cosines_apart_from(common, vectors, vectors)

@@ -9,13 +9,14 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from hearth.engines.model import Result
 from hearth.ranking.uih import spelt_terms, without_parts
-from hearth.ranking.wording import MAX_CHARACTERS, Matrix
+from hearth.ranking.wording import ADDRESS_NOISE, MAX_CHARACTERS, Matrix
 from hearth.text.terms import fold, terms
 
 MAX_SENSES = 6
 FEWEST_RESULTS = 2
 LEAST_LIKENESS = 0.08  # the mean over all pairs across two groups, for them to merge
 OTHER = "other"
+FILLERS = terms("web site website home official welcome online information")
 
 
 def group(mutual: Matrix) -> tuple[list[int], int]:
@@ -43,13 +44,13 @@ def spellings(result: Result) -> dict[str, str]:
 
 def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays: int) -> list[str]:
     """For each sense, the terms that many of its results use and few others do."""
-    of_query = set(terms(query))
+    idle = {*terms(query), *ADDRESS_NOISE, *FILLERS}
     everywhere = Counter(term for words in spelt for term in words)
     labels = []
     for sense in range(strays):
         members = [words for words, its in zip(spelt, senses, strict=True) if its == sense]
         here = Counter(term for words in members for term in words)
-        telling = [term for term in here if of_query.isdisjoint(term.split())]
+        telling = [term for term in here if idle.isdisjoint(term.split())]
         best = nlargest(3, telling, key=lambda term: here[term] ** 2 / everywhere[term])
         named = [next(words[term] for words in members if term in words) for term in best]
         labels.append(", ".join(without_parts(named)[:2]) or query)

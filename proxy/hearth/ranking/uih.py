@@ -3,17 +3,19 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, pairwise
 
 import msgspec
 
-from hearth.ranking.correlation import jaccard
-from hearth.ranking.dhc import TermCluster, cluster_terms
+from hearth.ranking.correlation import Shares, jaccard
+from hearth.ranking.dhc import TermCluster, cluster_terms, max_children
 from hearth.ranking.phrases import find_phrases
 from hearth.store.pages import Page
 from hearth.text.terms import FUNCTION_WORDS, stem, terms, words
 
 MAX_PAGES = 2000
+TIGHT = 30  # terms; a larger cluster is too loose for its terms to stand in for each other
 MAX_TERMS = 1500  # in the tree, whose pairs grow with the square of this
 
 
@@ -22,6 +24,7 @@ class Hierarchy(msgspec.Struct, frozen=True):
     pages: int = 0
     frequency: dict[str, int] = {}  # pages per term or pair of terms, where there are several
     depth: dict[str, int] = {}  # this and the rest cover the terms in the tree
+    cluster_of: dict[str, str] = {}  # a name, which no term has, for its deepest tight cluster
     spelling: dict[str, str] = {}
     page_ids: dict[str, list[int]] = {}
 
@@ -58,16 +61,20 @@ def build_hierarchy(pages: Sequence[Page]) -> Hierarchy:
         found &= vocabulary
         for term in found:
             page_ids[term].append(page.id)
-    root = cluster_terms(held, jaccard)
+    root = _cluster(held)
     spelling = _spellings(texts, vocabulary)
-    return Hierarchy(root, len(pages), frequency, root.depths(), spelling, page_ids)
+    return Hierarchy(
+        root, len(pages), frequency, root.depths(), _tight_clusters(root), spelling, page_ids
+    )
 
 
 def readable_clusters(hierarchy: Hierarchy, topics: Mapping[int, str | None]) -> list[Cluster]:
     """The branches below the root, largest first. `topics` has each page's topic."""
 
     def children(parent: TermCluster) -> list[Cluster]:
-        return sorted(map(readable, parent.children), key=lambda child: -len(child.page_ids))
+        # A cluster that reads as two words is a set phrase, such as "message board".
+        subjects = [child for child in map(readable, parent.children) if len(child.words) > 2]
+        return sorted(subjects, key=lambda child: -len(child.page_ids))
 
     def readable(cluster: TermCluster) -> Cluster:
         hits = Counter(page for term in cluster.terms for page in hierarchy.page_ids[term])
@@ -89,6 +96,20 @@ def spelt_terms(text: str) -> Iterator[tuple[str, str]]:
     """Each term and pair of terms, with the words that it stands for."""
     said = [word for word in words(text) if word not in FUNCTION_WORDS]
     return zip(with_pairs([stem(word) for word in said]), with_pairs(said), strict=True)
+
+
+def _cluster(pages: Sequence[set[str]]) -> TermCluster:
+    """DHC, set for the short texts of a history, on which AEMI finds only the commonest words."""
+
+    def wary_jaccard(a: Shares, b: Shares, both: Shares) -> Shares:
+        return jaccard(a, b, both - 0.5 / max(len(pages), 1))  # one meeting is mostly chance
+
+    return cluster_terms(pages, wary_jaccard, partial(max_children, first=1))
+
+
+def _tight_clusters(root: TermCluster) -> dict[str, str]:
+    tight = [part for depth, part in root.walk() if depth and len(part.terms) <= TIGHT]
+    return {term: f"(cluster {number})" for number, part in enumerate(tight) for term in part.terms}
 
 
 def _vocabulary(frequency: Mapping[str, int], phrases: set[str]) -> set[str]:

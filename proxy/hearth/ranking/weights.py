@@ -11,4 +11,4 @@ class Weights(msgspec.Struct, frozen=True):
     site_heat: float = 0.1  # site_heat.py: the graph of searches, referrers, links and ratings
     choices: float = 0.1  # choices.py: what was chosen for this very query
     diffusion: float = 0.8  # affinity.py: the conductivity between similar results
-    engine: float = 0.017  # fusion.py: the price of the logarithm of the engine's rank
+    engine: float = 0.02  # fusion.py: the price of the logarithm of the engine's rank

@@ -26,6 +26,7 @@ class Witness(NamedTuple):
     worth: float
     mentions_query: bool
     crowding: float  # its mean cosine with the user's pages that are most like it
+    closeness: float = 0  # its mean cosine with the results that it fits best
 
 
 class Witnesses:
@@ -38,8 +39,10 @@ class Witnesses:
         self.picked: list[Witness] = []
 
     def follow_meaning(self, new_results: Vectors) -> None:
-        cosines = np.vstack([self._closest, new_results @ self._shelf.vectors.T])
-        self._closest = np.sort(cosines, axis=0)[-BEST:]
+        cosines = new_results @ self._shelf.vectors.T
+        # A result that is near many pages says little about any one of them.
+        cosines -= familiarity(cosines)[:, None] / 3
+        self._closest = np.sort(np.vstack([self._closest, cosines]), axis=0)[-BEST:]
         self._pick(self._closest.mean(axis=0))
 
     def follow_terms(self, all_results: Sequence[Bag]) -> None:
@@ -55,7 +58,8 @@ class Witnesses:
         promise = fit + _MENTION_LEAD * self._shelf.mentions_query
         best = [row for row in np.argsort(-promise)[:WITNESSES].tolist() if promise[row] > 0]
         self._load([row for row in best if row not in self._read])
-        self.picked = [self._read[row] for row in sorted(best) if row in self._read]
+        kept = [row for row in sorted(best) if row in self._read]
+        self.picked = [self._read[row]._replace(closeness=float(fit[row])) for row in kept]
 
     def _load(self, rows: list[int]) -> None:
         shelf, ids = self._shelf, self._shelf.ids[rows].tolist()
@@ -66,7 +70,18 @@ class Witnesses:
                 worth, mentions = float(shelf.worth[row]), bool(shelf.mentions_query[row])
                 self._read[row] = Witness(page, bag, shelf.vectors[row], worth, mentions, crowding)
 
-    def _crowding(self, rows: list[int]) -> list[float]:
-        cosines = np.sort(self._shelf.vectors[rows] @ self._shelf.vectors.T, axis=1)
-        others = cosines[:, -CROWD - 1 : -1]
-        return np.clip(others.sum(axis=1) / CROWD, *CROWDING_RANGE).tolist()  # type: ignore[no-any-return]
+    def _crowding(self, rows: list[int]) -> Vectors:
+        cosines = self._shelf.vectors[rows] @ self._shelf.vectors.T
+        cosines[np.arange(len(rows)), rows] = 0
+        return np.clip(_mean_of_largest(cosines, CROWD), *CROWDING_RANGE)
+
+
+def familiarity(cosines: Vectors) -> Vectors:
+    """How much the user has read like each result, from its row of cosines with the shelf."""
+    return _mean_of_largest(cosines, 2 * CROWD)
+
+
+def _mean_of_largest(cosines: Vectors, count: int) -> Vectors:
+    """Per row. Where a small history has fewer, the missing ones are 0."""
+    mean: Vectors = np.sort(cosines, axis=1)[:, -count:].sum(axis=1) / count
+    return mean

@@ -1,6 +1,5 @@
 """Clicks, referrers and links: the edges of the user's graph, and where heat enters it."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from hearth.store import queries
@@ -74,17 +73,11 @@ def links(db: Database, limit: int) -> list[tuple[str, str, int]]:
     )
 
 
-def main_topics(db: Database, sites: Collection[str]) -> dict[str, str | None]:
-    """Where each site's newest pages are mostly filed."""
-    return dict(
-        db.rows(
-            """SELECT value, (
-                   SELECT topic FROM (
-                       SELECT topic FROM pages CROSS JOIN filings ON page_id = id
-                       WHERE site = sites.value ORDER BY id DESC LIMIT ?2)
-                   WHERE topic NOT NULL GROUP BY topic ORDER BY count(*) DESC, topic LIMIT 1)
-               FROM json_each(?1) AS sites""",
-            list(sites),
-            _PAGES_PER_SITE,
-        )
+def topics_of_site(db: Database, site: str) -> list[str | None]:
+    """Where each of the site's newest pages is filed."""
+    return db.column(
+        """SELECT topic FROM pages CROSS JOIN filings ON page_id = id
+           WHERE site = ? ORDER BY id DESC LIMIT ?""",
+        site,
+        _PAGES_PER_SITE,
     )
