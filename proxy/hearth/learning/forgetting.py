@@ -1,8 +1,9 @@
 """Forgetting on request, and when things grow older than the settings allow."""
 
+import re
 import time
-from datetime import datetime
 from typing import Annotated
+from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
@@ -21,6 +22,8 @@ from hearth.visit import MAX_QUERY_LENGTH
 
 MAX_URLS = 5000
 
+_SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
 
 class Target(Struct, forbid_unknown_fields=True):
     """What to forget: exactly one of these."""
@@ -28,9 +31,9 @@ class Target(Struct, forbid_unknown_fields=True):
     url: str | None = None
     urls: Annotated[list[str], Meta(max_length=MAX_URLS)] | None = None
     site: str | None = None  # with its subdomains
-    query: Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)] | None = None
+    query: Annotated[str, Meta(pattern=r"\S", max_length=MAX_QUERY_LENGTH)] | None = None
     topic: str | None = None  # with all below it
-    since: str | float | None = None
+    since: str | float | None = None  # a date, or a span such as 2h
     everything: bool = False
 
 
@@ -57,7 +60,7 @@ def forget(profile: Profile, target: Target) -> Forgotten:
         elif topic is not None:
             erasure.of_topic(topic)
         elif target.since is not None:
-            erasure.since(_past(target.since).timestamp())
+            erasure.since(_past(target.since))
         else:
             erasure.of_everything()
     return Forgotten(erasure.pages, erasure.visits, erasure.queries)
@@ -77,7 +80,14 @@ def _forget_addresses(erasure: Erasure, urls: list[str]) -> None:
     """A browser's history also holds addresses that Hearth never records; those are passed over."""
     urls = [url for url in (unwrap(url.strip()) for url in urls) if host_of(url)]
     erasure.of_pages([page_key(without_secrets(url)) for url in urls])
-    erasure.of_queries([_query_key(text) for url in urls if (text := query_of(url))])
+    searched = (query_of(url) or _asked_of_hearth(url) for url in urls)
+    erasure.of_queries([_query_key(text) for text in searched if text])
+
+
+def _asked_of_hearth(url: str) -> str | None:
+    parts = urlsplit(url)
+    is_own = parts.hostname in ("127.0.0.1", "localhost") and parts.path == "/search"
+    return dict(parse_qsl(parts.query)).get("q") if is_own else None
 
 
 def _web_address(text: str) -> str:
@@ -89,9 +99,7 @@ def _web_address(text: str) -> str:
 
 
 def _query_key(text: str) -> str:
-    if key := queries.key_of(tidy(text[:MAX_QUERY_LENGTH])):
-        return key
-    raise HearthError("The query to forget is empty.")
+    return queries.key_of(tidy(text[:MAX_QUERY_LENGTH]))
 
 
 def _settled_topic(profile: Profile, path: str) -> str:
@@ -103,8 +111,10 @@ def _settled_topic(profile: Profile, path: str) -> str:
     return topic
 
 
-def _past(since: str | float) -> datetime:
+def _past(since: str | float) -> float:
+    if span := re.fullmatch(r"([0-9]{1,6}) ?([mhdw])", str(since).strip()):
+        return time.time() - int(span[1]) * _SECONDS[span[2]]
     start = parse_date(since)
     if start is None or start.timestamp() > time.time():
-        raise HearthError('"since" must be a time in the past, such as 2026-12-01T09:30:00Z.')
-    return start
+        raise HearthError('"since" must be in the past, like 2h, 7d or 2026-12-01T09:30:00Z.')
+    return start.timestamp()

@@ -1,10 +1,47 @@
 """Forgetting, and taking one's data away."""
 
+import asyncio
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
 from hearth.app import Hearth
-from hearth.learning.forgetting import Target, forget
+from hearth.learning.backups import back_up
+from hearth.learning.exporting import export
+from hearth.learning.forgetting import Target, expire, forget
+from hearth.store import history
+from hearth.store.keys import describe_key
 from hearth.web.routing import Routes
 
 routes = Routes()
+
+_PIECE_BYTES = 1 << 20
+
+
+class Retention(Struct):
+    days: int | None  # None keeps everything
+
+
+class Secret(Struct):
+    passphrase: Annotated[str, Meta(max_length=1000)]
+
+
+@routes("GET", "/api/data")
+def overview(hearth: Hearth) -> object:
+    profile = hearth.profile
+    status = history.status(profile.db)
+    return {
+        "pages": status.pages,
+        "visits": status.visits,
+        "file": str(profile.folders.database),
+        "key": describe_key(profile.folders),
+        "retention_days": profile.config.read().privacy.retention_days,
+    }
 
 
 @routes("POST", "/api/forget")
@@ -12,3 +49,43 @@ def forget_target(hearth: Hearth, target: Target) -> object:
     forgotten = forget(hearth.profile, target)
     hearth.background.wake()
     return forgotten
+
+
+@routes("PUT", "/api/retention")
+def set_retention(hearth: Hearth, retention: Retention) -> object:
+    """Takes effect now, where a change in the settings waits for the hour."""
+    hearth.profile.config.update({"privacy.retention_days": retention.days})
+    expire(hearth.profile)
+    return overview(hearth)
+
+
+@routes("GET", "/api/export")
+async def download_export(hearth: Hearth, request: web.Request) -> web.StreamResponse:
+    return await _send(request, "application/jsonl", export(hearth.profile.db))
+
+
+@routes("POST", "/api/backup")
+async def download_backup(
+    hearth: Hearth, request: web.Request, secret: Secret
+) -> web.StreamResponse:
+    with TemporaryDirectory(prefix="hearth-") as scratch:
+        path = Path(scratch, "backup")
+        await asyncio.to_thread(back_up, hearth.profile, path, secret.passphrase)
+        with await asyncio.to_thread(path.open, "rb") as file:
+            pieces = iter(partial(file.read, _PIECE_BYTES), b"")
+            return await _send(request, "application/octet-stream", pieces)
+
+
+async def _send(request: web.Request, kind: str, pieces: Iterator[bytes]) -> web.StreamResponse:
+    response = web.StreamResponse(headers={"Content-Type": kind})
+    await response.prepare(request)
+    try:
+        while (piece := await asyncio.to_thread(next, pieces, None)) is not None:
+            await response.write(piece)
+    except ConnectionError:  # the download was cancelled
+        pass
+    except Exception:
+        if request.transport:
+            request.transport.abort()  # so that half a file cannot pass for the whole
+        raise
+    return response

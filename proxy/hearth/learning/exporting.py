@@ -1,0 +1,119 @@
+"""A profile as readable JSON Lines. No key, token or other secret is among them."""
+
+from collections.abc import Callable, Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from hearth.learning import lines
+from hearth.learning.lines import Line
+from hearth.learning.skiplist import SKIP_LIST
+from hearth.recommend.circles.file import Shared
+from hearth.store import Database, circles, ledger, marks, opinions, records, rules
+from hearth.store.records import StoredPage
+from hearth.visit import Visit, moment
+
+
+def export(db: Database) -> Iterator[bytes]:
+    """In pieces, each of which may be asked for from another thread."""
+    encode = msgspec.json.Encoder().encode_lines
+    yield encode([lines.Heading(format=1)])
+    for part in PARTS:
+        yield encode(list(part(db)))
+    for ids in records.page_ranges(db):
+        yield encode(visits_in(db, ids))
+
+
+def visits_in(db: Database, ids: range) -> list[Visit]:
+    return [visit for page in records.pages_in(db, ids) for visit in _visits(page)]
+
+
+def _visits(page: StoredPage) -> list[Visit]:
+    visits = [
+        Visit(
+            *(page.url, page.title or None),
+            visited_at=moment(visit.at) if visit.at else None,
+            referrer=visit.referrer_site and _front_page(visit.referrer_site),
+            query=visit.query,
+            seconds=visit.seconds,
+            rank=visit.rank,
+            engine_rank=visit.engine_rank,
+        )
+        for visit in page.visits
+    ]
+    if page.bookmarked_at is not None:
+        when = moment(page.bookmarked_at) if page.bookmarked_at else None
+        visits.append(Visit(page.url, page.title or None, visited_at=when, bookmark=True))
+    if visits:  # the text is long, and said once
+        visits[-1].text = page.text
+        visits[-1].links = tuple(map(_front_page, page.linked_sites))
+    return visits
+
+
+def _front_page(site: str) -> str:
+    return f"https://[{site}]/" if ":" in site else f"https://{site}/"
+
+
+def _marks(db: Database) -> Iterator[Line]:
+    for topic, mark in marks.read(db).items():
+        yield lines.TopicMark(topic, mark.sealed, mark.sensitivity, mark.muted)
+
+
+def _ledger(db: Database) -> Iterator[Line]:
+    for told in ledger.disclosures(db):
+        yield lines.Told(told.operator, told.topic, told.charge, moment(told.at))
+
+
+def _skip_list(db: Database) -> Iterator[Line]:
+    if (sites := SKIP_LIST.get(db)) != SKIP_LIST.default:
+        yield lines.SkipList(sorted(sites))
+
+
+def _moves(db: Database) -> Iterator[Line]:
+    for url, topic, at in records.moves(db):
+        yield lines.Moved(url, topic, moment(at))
+
+
+def _rules(db: Database) -> Iterator[Line]:
+    yield from (lines.SiteRule(site, rule) for site, rule in rules.read(db).items())
+    yield from map(lines.Phrase, rules.PHRASES.get(db))
+    for about in rules.LISTS.get(db).values():
+        yield lines.ListOfRules(about, rules.list_text(db, about.id))
+
+
+def _bangs(db: Database) -> Iterator[Line]:
+    for imported in (False, True):
+        for bang in lines.bang_shelf(imported=imported).values(db):
+            yield replace(bang, imported=imported)
+
+
+def _opinions(db: Database) -> Iterator[Line]:
+    for one in opinions.read(db):
+        yield lines.Opinion(one.site, moment(one.at), one.url, one.rating, one.note)
+    for site, at in records.dismissed_sites(db):
+        yield lines.DismissedSite(site, moment(at))
+
+
+def _searches(db: Database) -> Iterator[Line]:
+    for text, at, dismissed in records.searches(db):
+        yield lines.Search(text, moment(at), bool(dismissed))
+    for judged in records.judged_images(db):
+        yield lines.Image(
+            *(judged.image, judged.key, judged.site, judged.title, judged.query),
+            verdict=1 if judged.verdict > 0 else -1,
+            at=moment(judged.at),
+        )
+
+
+def _circles(db: Database) -> Iterator[Line]:
+    for one in circles.read(db):
+        shared = [Shared(*voice[1:]) for voice in circles.voices(db, one.fingerprint)]
+        issued_at = moment(one.issued_at)
+        yield lines.Circle(one.fingerprint, one.name, one.trust, issued_at, shared, one.url)
+
+
+# All of these come before any visit, so a page is sealed before it can count towards a hint.
+PARTS: tuple[Callable[[Database], Iterator[Line]], ...] = (
+    *(_marks, _ledger, _skip_list, _moves),
+    *(_rules, _bangs, _opinions, _searches, _circles),
+)

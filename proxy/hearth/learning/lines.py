@@ -1,0 +1,124 @@
+"""The lines of an export that are not visits. Each is a JSON object with a "kind"."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from hearth.learning.opinions import MAX_NOTE_LENGTH
+from hearth.recommend.circles.file import MAX_NAME_LENGTH, MAX_OPINIONS, Shared
+from hearth.store.rules import Rule, RuleList
+from hearth.store.shelves import Shelf
+from hearth.text.urls import MAX_URL_LENGTH
+from hearth.visit import MAX_QUERY_LENGTH
+
+Time = Annotated[datetime, Meta(tz=True)]
+Name = Annotated[str, Meta(min_length=1, max_length=500)]
+Words = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY_LENGTH)]
+Address = Annotated[str, Meta(pattern=r"(?i)^https?://", max_length=MAX_URL_LENGTH)]
+PlainAddress = Annotated[str, Meta(pattern=r"^https?://[^/%]+[!-~]*\Z", max_length=MAX_URL_LENGTH)]
+
+
+class Line(Struct, tag_field="kind", omit_defaults=True):
+    pass
+
+
+class Heading(Line, tag="hearth"):
+    format: Literal[1]
+
+
+class TopicMark(Line, tag="mark"):
+    topic: Name
+    sealed: bool | None = None
+    sensitivity: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    muted: bool = False
+
+
+class Told(Line, tag="ledger"):
+    operator: Name
+    topic: Name
+    charge: Annotated[float, Meta(ge=0, le=1e9)]
+    at: Time
+
+
+class SkipList(Line, tag="skip_list"):
+    sites: list[Name]
+
+
+class Moved(Line, tag="moved"):
+    url: Address
+    topic: Name
+    at: Time  # of the page's latest visit
+
+
+class SiteRule(Line, tag="rule"):
+    site: Name
+    rule: Rule
+
+
+class Phrase(Line, tag="phrase"):
+    text: Name
+
+
+class ListOfRules(Line, tag="rule_list"):
+    about: RuleList
+    text: Annotated[str, Meta(max_length=5_000_000)]
+
+
+class Bang(Line, tag="bang"):
+    trigger: Annotated[str, Meta(pattern=r"^[\w.+#-]{1,40}\Z")]
+    name: Name
+    template: PlainAddress
+    home: PlainAddress
+    plus: bool = False
+    verbatim: bool = False
+    imported: bool = False
+
+
+class Opinion(Line, tag="opinion"):
+    site: Name
+    at: Time
+    url: Address | None = None
+    rating: Annotated[int, Meta(ge=1, le=5)] | None = None
+    note: Annotated[str, Meta(max_length=MAX_NOTE_LENGTH)] = ""
+
+
+class Search(Line, tag="query"):
+    text: Words
+    at: Time
+    dismissed: bool = False
+
+
+class DismissedSite(Line, tag="dismissed_site"):
+    site: Name
+    at: Time
+
+
+class Image(Line, tag="image"):
+    image: Address
+    page: Annotated[str, Meta(max_length=MAX_URL_LENGTH)]  # its address, without the scheme
+    site: Name
+    title: Annotated[str, Meta(max_length=1000)]
+    query: Words
+    verdict: Literal[1, -1]
+    at: Time
+
+
+class Circle(Line, tag="circle"):
+    fingerprint: Name
+    name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
+    trust: Annotated[float, Meta(ge=0, le=1)]
+    issued_at: Time
+    opinions: Annotated[list[Shared], Meta(max_length=MAX_OPINIONS)]
+    url: Address | None = None
+
+
+AnyLine = (
+    Heading | TopicMark | Told | SkipList | Moved | SiteRule | Phrase | ListOfRules | Bang
+    | Opinion | Search | DismissedSite | Image | Circle
+)  # fmt: skip
+
+
+def bang_shelf(*, imported: bool) -> Shelf[Bang]:
+    """Where `search.bangs`, a layer above this one, keeps them."""
+    return Shelf("imported bangs" if imported else "own bangs", Bang)

@@ -1,0 +1,145 @@
+"""Reading a whole profile out, and the writes that only reading it back in needs."""
+
+import json
+import time
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from hearth.store import queries
+from hearth.store.database import Database
+from hearth.store.history import Entry
+
+_PAGES_AT_ONCE = 200
+
+
+class StoredVisit(NamedTuple):
+    at: float
+    seconds: float | None
+    referrer_site: str | None
+    query: str | None
+    rank: int | None
+    engine_rank: int | None
+
+
+class StoredPage(NamedTuple):
+    url: str
+    title: str
+    text: str | None
+    bookmarked_at: float | None
+    linked_sites: list[str]
+    visits: list[StoredVisit]  # oldest first
+
+
+class JudgedImage(NamedTuple):
+    image: str
+    key: str
+    site: str
+    title: str
+    query: str
+    verdict: int
+    at: float
+
+
+def page_ranges(db: Database) -> Iterator[range]:
+    """Ids to read a few at a time, so that no read is long and damage costs only its own."""
+    last = db.value("SELECT seq FROM sqlite_sequence WHERE name = 'pages'") or 0
+    return (range(first, first + _PAGES_AT_ONCE) for first in range(0, last + 1, _PAGES_AT_ONCE))
+
+
+def pages_in(db: Database, ids: range) -> list[StoredPage]:
+    rows = db.rows(
+        """SELECT id, url, title, text, bookmarked_at,
+                  (SELECT json_group_array(site) FROM links WHERE page_id = id)
+           FROM pages LEFT JOIN page_texts ON page_texts.page_id = id WHERE id >= ? AND id < ?""",
+        *(ids.start, ids.stop),
+    )
+    pages = {row[0]: StoredPage._make((*row[1:5], json.loads(row[5]), [])) for row in rows}
+    for page_id, *visit in db.rows(
+        """SELECT page_id, at, seconds, referrer_site, text, rank, engine_rank
+           FROM visits LEFT JOIN queries ON id = query_id
+           WHERE page_id IN (SELECT value FROM json_each(?)) ORDER BY page_id, at""",
+        list(pages),
+    ):
+        pages[page_id].visits.append(StoredVisit(*visit))
+    return list(pages.values())
+
+
+def moves(db: Database) -> list[tuple[str, str, float]]:
+    """(address, the topic that the user chose, the page's latest visit)."""
+    return db.rows(
+        """SELECT url, chosen_topic,
+                  coalesce((SELECT max(at) FROM visits WHERE page_id = id), bookmarked_at, 0)
+           FROM pages WHERE chosen_topic NOT NULL ORDER BY id"""
+    )
+
+
+def searches(db: Database) -> list[tuple[str, float, bool]]:
+    """(text, when last asked, whether dismissed), unless visits and images say all that."""
+    return db.rows(
+        """SELECT text, last_at, dismissed.query_id NOT NULL
+           FROM queries LEFT JOIN dismissed_queries AS dismissed ON dismissed.query_id = id
+           WHERE dismissed.query_id NOT NULL OR NOT EXISTS (
+               SELECT 1 FROM visits WHERE query_id = id AND at >= last_at
+               UNION ALL SELECT 1 FROM image_verdicts WHERE query_id = id AND at >= last_at)
+           ORDER BY key"""
+    )
+
+
+def dismissed_sites(db: Database) -> list[tuple[str, float]]:
+    return db.rows("SELECT site, at FROM dismissed_sites")
+
+
+def judged_images(db: Database) -> list[JudgedImage]:
+    rows = db.rows(
+        """SELECT image, judged.key, site, title, text, verdict, at
+           FROM image_verdicts AS judged CROSS JOIN queries ON id = query_id ORDER BY at"""
+    )
+    return [JudgedImage(*row) for row in rows]
+
+
+def place_of(db: Database, key: str) -> tuple[str | None, str | None]:
+    """Where the user moved a page, and where it is filed."""
+    rows = db.rows(
+        "SELECT chosen_topic, topic FROM pages LEFT JOIN filings ON page_id = id WHERE key = ?", key
+    )
+    return rows[0] if rows else (None, None)
+
+
+def reserve_page(db: Database, entry: Entry) -> None:
+    """Make room for a page ahead of its visits, so that it is never filed anywhere else first."""
+    db.run(
+        "INSERT OR IGNORE INTO pages (key, url, site, title, added_at) VALUES (?, ?, ?, '', ?)",
+        *(entry.key, entry.url, entry.site, time.time()),
+    )
+
+
+def add_dismissed_site(db: Database, site: str, at: float) -> None:
+    db.run("INSERT OR IGNORE INTO dismissed_sites VALUES (?, ?)", site, at)
+
+
+def add_judged_image(db: Database, image: JudgedImage) -> None:
+    db.run(
+        "INSERT OR IGNORE INTO image_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(image.image, image.key, image.site, image.title),
+        *(queries.add(db, image.query, image.at), image.verdict, image.at),
+    )
+
+
+def adopt_preferences(db: Database, other: Database, except_for: Collection[str]) -> None:
+    """Take over the single preferences that are unset here; of a table of them, the new entries."""
+    with db.change():
+        for name, value in other.rows(
+            """SELECT name, value FROM preferences
+               WHERE NOT instr(name, '/') AND name NOT IN (SELECT value FROM json_each(?))""",
+            list(except_for),
+        ):
+            db.run(
+                """INSERT INTO preferences VALUES (?, ?) ON CONFLICT DO UPDATE
+                   SET value = json_patch(excluded.value, value)""",
+                *(name, value),
+            )
+
+
+def shut_everyone_out(db: Database) -> None:
+    db.run("DELETE FROM pairings")
+    db.run("DELETE FROM pairing_codes")

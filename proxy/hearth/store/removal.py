@@ -1,0 +1,43 @@
+"""Removing a profile. The folders may be shared, so only what Hearth put there goes."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from hearth.folders import Folders
+from hearth.store import files, keys
+from hearth.store.database import DamagedError
+
+_RUNTIME_FILES = ("port", "open.lock", "serve.lock", "learn.lock")
+_EXTENSIONS = ("hearth-chromium", "hearth-firefox")
+
+
+def remove_profile(folders: Folders) -> bool:
+    """Delete the databases, their keys and the settings. False if a locked keyring kept a key."""
+    discarded = []
+    with keys.sole_opener(folders):
+        for database in filter(Path.exists, [folders.database, *files.all_aside(folders.database)]):
+            salt = None
+            with suppress(DamagedError):
+                salt = keys.salt_of(database)
+            for file in files.with_logs(database):
+                file.unlink(missing_ok=True)
+            discarded.append(salt is None or keys.discard_key(folders, salt))
+    folders.config.unlink(missing_ok=True)
+    for name in _EXTENSIONS:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(folders.settings / "extension" / name)
+        (folders.settings / "extension" / f"{name}.zip").unlink(missing_ok=True)
+    return all(discarded)
+
+
+def remove_folders(folders: Folders) -> None:
+    """Call with no lock held. A folder that holds anything else stays."""
+    for name in _RUNTIME_FILES:
+        (folders.data / name).unlink(missing_ok=True)
+    own = [folders.settings / "extension", folders.data, folders.settings]
+    if folders.data != folders.settings:
+        own.append(folders.data.parent)
+    for folder in own:
+        with suppress(OSError):
+            folder.rmdir()

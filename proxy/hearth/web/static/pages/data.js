@@ -1,0 +1,113 @@
+import { $, api, confirmed, download, el, onSubmit, plural, request, toast } from "../lib.js";
+
+const KINDS = {
+  site: {
+    label: "Site",
+    example: "example.org",
+    reach: "With its subdomains, your ratings of it, and searches that led only there.",
+  },
+  url: {
+    label: "Address of the page",
+    example: "https://example.org/page",
+    reach: "With every visit, your rating of it, and searches that led only there.",
+  },
+  query: {
+    label: "Words of the search",
+    example: "What you searched for",
+    reach: "Also from the log of requests. Pages that you opened from it stay.",
+  },
+  topic: {
+    label: "Topic",
+    example: "Science/Biology",
+    reach: "Every page and search filed there, or under a topic below it.",
+  },
+  since: { reach: "The visits, searches, bookmarks and ratings of that time." },
+  everything: {
+    reach: "All history, searches, ratings and notes. Your blocks, seals and settings stay.",
+  },
+};
+
+const forgetting = $("#forget").elements;
+const retention = $("#retention").elements.days;
+const today = () => new Date().toLocaleDateString("sv"); // as 2027-01-31
+
+function show({ pages, visits, file, key, retention_days: days }) {
+  $("#amount").textContent = pages
+    ? `Hearth remembers ${plural(visits, "visit")} to ${plural(pages, "page")}.`
+    : "Hearth remembers no pages.";
+  $("#file").textContent = file;
+  $("#key").textContent = key;
+  if (days && !$(`[value="${days}"]`, retention)) {
+    retention.append(el("option", { value: days }, plural(days, "day")));
+  }
+  retention.value = days ?? "";
+}
+
+async function showKind() {
+  const kind = forgetting.kind.value;
+  const { label, example, reach } = KINDS[kind];
+  const name = forgetting.namedItem("name");
+  Object.assign(name, { value: "", hidden: !label, required: !!label, placeholder: example ?? "" });
+  name.setAttribute("aria-label", label ?? "");
+  name.setAttribute("list", kind === "topic" ? "topics" : "");
+  forgetting.span.hidden = kind !== "since";
+  $("#reach").textContent = reach;
+  $("#outcome").textContent = "";
+  if (kind === "topic") {
+    // The whole taxonomy, so the list says nothing to someone looking on.
+    const { topics } = await api("GET", "/api/topics");
+    $("#topics").replaceChildren(...topics.map(({ path }) => el("option", { value: path })));
+  }
+}
+
+async function forget({ kind, name, span }, form) {
+  const period = forgetting.span.selectedOptions[0].text.toLowerCase();
+  const what = { since: period, everything: "everything" }[kind] ?? `“${name}”`;
+  const detail = `${KINDS[kind].reach} This cannot be undone, and engines keep what they were told.`;
+  if (!(await confirmed(`Forget ${what}?`, detail, "Forget"))) return;
+  const target = { [kind]: { since: span, everything: true }[kind] ?? name };
+  const { pages, visits, queries } = await busy(form, () => api("POST", "/api/forget", target));
+  const counts = [plural(pages, "page"), plural(visits, "visit"), plural(queries, "search", "searches")];
+  forgetting.namedItem("name").value = "";
+  $("#outcome").textContent =
+    pages + visits + queries ? `Forgotten: ${counts.join(", ")}.` : "Hearth has no history of that.";
+  show(await api("GET", "/api/data"));
+}
+
+async function keepFor({ days }, form) {
+  const question = `Keep only the last ${retention.selectedOptions[0].text}?`;
+  const detail = "Older visits and searches are forgotten now, and from now on.";
+  if (days && !(await confirmed(question, detail, "Forget older history"))) return;
+  show(await busy(form, () => api("PUT", "/api/retention", { days: Number(days) || null })));
+  toast("Saved.");
+}
+
+async function backUp({ passphrase, again }, form) {
+  if (passphrase !== again) throw new Error("The two passphrases differ.");
+  const options = { method: "POST", body: JSON.stringify({ passphrase }) };
+  await save(form, `hearth-${today()}.backup`, "/api/backup", options);
+  form.reset();
+}
+
+async function save(form, name, path, options) {
+  download(name, await busy(form, async () => (await request(path, options)).blob()));
+}
+
+async function busy(form, work) {
+  const button = $("button", form);
+  button.disabled = true;
+  try {
+    return await work();
+  } finally {
+    button.disabled = false;
+    button.focus();
+  }
+}
+
+forgetting.kind.addEventListener("change", showKind);
+onSubmit($("#forget"), forget);
+onSubmit($("#retention"), keepFor);
+onSubmit($("#backup"), backUp);
+onSubmit($("#export"), (_, form) => save(form, `hearth-${today()}.jsonl`, "/api/export"));
+showKind();
+show(await api("GET", "/api/data"));
