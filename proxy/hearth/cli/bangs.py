@@ -14,12 +14,13 @@ from hearth.cli.common import json_option, note, open_profile, print_json
 def bangs(context: click.Context, text: str, as_json: bool) -> None:
     """Shortcuts such as !w that go straight to a site. Alone, lists them."""
     if context.invoked_subcommand:
-        return None
+        return
     from hearth.search.bangs import matching
 
     found = matching(open_profile().db, text)
     if as_json:
-        return print_json({"bangs": found})
+        print_json({"bangs": found})
+        return
     width = max((len(bang.trigger) for bang in found), default=0)
     for bang in found:  # not a table, which would take many seconds for an imported list
         click.echo(f"!{bang.trigger:{width}}  {bang.name}  {bang.template}")

@@ -11,6 +11,7 @@ from hearth.errors import HearthError
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
+    from hearth.learning.opinions import Overview
     from hearth.store.rules import Rule, RuleList
 
 
@@ -21,25 +22,11 @@ if TYPE_CHECKING:
 def rules(context: click.Context, sealed: bool, as_json: bool) -> None:
     """Block, lower, raise or pin sites. Alone, lists your rules and ratings."""
     if context.invoked_subcommand:
-        return None
+        return
     from hearth.learning.opinions import overview
 
     held = overview(open_profile(), with_sealed=sealed)
-    if as_json:
-        return print_json(held)
-    _section(
-        ["Site", "Rule", "Rating", "Note"], [(s.site, s.rule, s.rating, s.note) for s in held.sites]
-    )
-    _section(["Page", "Rating", "Note"], [(p.url, p.rating, p.note) for p in held.pages])
-    _section(["Hidden title phrase"], [(phrase,) for phrase in held.phrases])
-    _section(
-        ["ID", "List", "Rules", "From", "Problem"],
-        [(a.id, a.name, a.rules, a.url or "a file", a.error) for a in held.lists],
-    )
-    if held.sealed:
-        note(f"{held.sealed} on sealed subjects not shown; add --sealed.")
-    elif not (held.sites or held.pages or held.phrases or held.lists):
-        note("No rules yet. Try `hearth rules set example.org block`.")
+    print_json(held) if as_json else _show(held)
 
 
 @rules.command("set")
@@ -138,6 +125,22 @@ def rate(target: str, rating: int | None, text: str | None) -> None:
     else:
         site = edit_site(db, SiteEdit(target, rating=stars, note=remark)).now
         _section(["Site", "Rating", "Note"], [(site.site, site.rating, site.note)])
+
+
+def _show(held: "Overview") -> None:
+    _section(
+        ["Site", "Rule", "Rating", "Note"], [(s.site, s.rule, s.rating, s.note) for s in held.sites]
+    )
+    _section(["Page", "Rating", "Note"], [(p.url, p.rating, p.note) for p in held.pages])
+    _section(["Hidden title phrase"], [(phrase,) for phrase in held.phrases])
+    _section(
+        ["ID", "List", "Rules", "From", "Problem"],
+        [(a.id, a.name, a.rules, a.url or "a file", a.error) for a in held.lists],
+    )
+    if held.sealed:
+        note(f"{held.sealed} on sealed subjects not shown; add --sealed.")
+    elif not (held.sites or held.pages or held.phrases or held.lists):
+        note("No rules yet. Try `hearth rules set example.org block`.")
 
 
 def _section(headings: list[str], rows: list[tuple[object, ...]]) -> None:

@@ -1,0 +1,65 @@
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def rules_page(page, server):
+    page.goto(f"{server.address}/rules")
+    return page
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def choose_file(page, label, name, content):
+    with page.expect_file_chooser() as choosing:
+        button(page, label).click()
+    choosing.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def remove_and_undo(page, name, rows):
+    button(page, name).click()
+    expect(rows).to_have_count(0)
+    button(page, "Undo").click()
+    expect(rows).to_have_count(1)
+
+
+def test_a_site_is_ruled_rated_and_put_back(rules_page, server):
+    page = rules_page
+    page.get_by_label("Site", exact=True).fill("https://www.a.example/page")
+    page.keyboard.press("Enter")
+    button(page, "Pin a.example").press("Enter")
+    expect(button(page, "Pin a.example")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Pin a.example")).to_be_focused()
+    button(page, "Undo").click()
+    expect(button(page, "Block a.example")).to_have_attribute("aria-pressed", "true")
+
+    button(page, "Rate a.example").click()
+    page.get_by_role("combobox", name="Rating").select_option("2")
+    page.get_by_label("Note").fill("<b>Slow</b>")
+    button(page, "Save").click()
+    expect(page.locator("#sites")).to_contain_text("<b>Slow</b>")
+    held = server.api("GET", "/api/sites/a.example")
+    assert (held["rule"], held["rating"]) == ("block", 2)
+
+
+def test_phrases_lists_and_bangs_come_back_after_removal(rules_page):
+    page = rules_page
+    page.get_by_label("Title phrase").fill("top 10")
+    page.keyboard.press("Enter")
+    remove_and_undo(page, "Remove top 10", page.locator("#phrases > li"))
+
+    choose_file(page, "Import a file…", "spam.txt", b'*://a.example/*\ntitle = "x"')
+    remove_and_undo(page, "Remove spam.txt", page.locator("#lists > li"))
+    expect(page.locator("#lists")).to_contain_text("1 line skipped")
+
+    page.get_by_label("Trigger").fill("doc")
+    page.get_by_label("Address of the bang").fill("https://a.example/?q=%s")
+    page.keyboard.press("Enter")
+    remove_and_undo(page, "Remove !doc", page.locator("#own-bangs > li"))
+
+    page.get_by_text("All bangs").click()
+    page.get_by_label("Find a bang").fill("zz")
+    choose_file(page, "Import Kagi’s list…", "b.json", b'[{"t": "zz", "u": "http://b.example/%s"}]')
+    remove_and_undo(page, "Remove 1 imported", page.locator("#bangs > li"))
