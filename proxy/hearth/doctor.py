@@ -90,7 +90,7 @@ def _attempt(name: str, probe: Callable[[Profile], Finding], profile: Profile) -
 def _key_storage(profile: Profile) -> Finding:
     folders = profile.folders
     if KeySource(salt_of(folders.database)[0]) is KeySource.FILE:
-        advice = "Whoever copies it with the data can read both; `hearth rekey` sets a passphrase."
+        advice = "Whoever copies it can read the profile; `hearth rekey --passphrase` avoids that."
         return "warning", f"{describe_key(folders)} {advice}"
     return "ok", describe_key(folders)
 

@@ -81,7 +81,7 @@ def _obstacle(folders: Folders) -> str | None:
     if locked:
         return (
             "A profile with a passphrase cannot start unattended, as Hearth never writes the "
-            "passphrase down; start it yourself, or take the passphrase off with `hearth rekey`."
+            "passphrase down; start it yourself, or run `hearth rekey --no-passphrase`."
         )
     if not all(map(str.isprintable, [sys.executable, *_launch().environment.values()])):
         return "One of Hearth's folders has a name that cannot be written into a service's file."

@@ -8,7 +8,7 @@ import { openNext, whileBusy } from "./setup/steps.js";
 import { setUpEngine, setUpLogin } from "./setup/system.js";
 
 const GETTING_READY =
-  "Getting the language model ready. The first time, that is a download of 23 MB. You can carry on.";
+  "Getting the language model ready. The first time, it is a 23 MB download. You can carry on.";
 
 let learned; // how far learning had got when the interests were last fetched
 

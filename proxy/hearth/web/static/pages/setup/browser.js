@@ -74,5 +74,6 @@ async function markLearning() {
   const { pairings } = await api("GET", "/api/pairings");
   const followed = new Set($$("#following :checked + span b").map((name) => name.textContent));
   const paired = pairings.some(({ name }) => /extension/i.test(name));
-  mark("learning", paired ? "Extension paired" : followed.size > 0 && `Following ${[...followed].join(", ")}`);
+  const following = followed.size > 0 && `Following ${[...followed].join(", ")}`;
+  mark("learning", paired ? "Extension paired" : following);
 }

@@ -34,8 +34,8 @@ export async function setUpImport(listed, afterwards) {
 }
 
 export function showLearning({ pages, pending }) {
-  const known = plural(pages, "page");
-  mark("import", pages > 0 && (pending ? `${known}, ${pending.toLocaleString("en")} to learn` : known));
+  const left = pending ? `, ${pending.toLocaleString("en")} to learn` : "";
+  mark("import", pages > 0 && plural(pages, "page") + left);
   $("#import [data-next]").hidden = !pages;
   $("#import-chosen").classList.toggle("primary", !pages);
 }
@@ -91,8 +91,9 @@ const failure = (message) => el("p", { class: "error" }, message);
 
 function describe(job) {
   const counts = { visit: job.visits, bookmark: job.bookmarks, "other record": job.restored };
-  const added = Object.entries(counts).flatMap(([noun, count]) => (count ? plural(count, noun) : []));
-  const headline = added.length ? `Added ${new Intl.ListFormat("en").format(added)}.` : "Nothing new.";
+  const added = Object.entries(counts).flatMap(([noun, n]) => (n ? plural(n, noun) : []));
+  const listed = new Intl.ListFormat("en").format(added);
+  const headline = listed ? `Added ${listed}.` : "Nothing new.";
   const rest = job.state === "stopped" ? " Stopped early; import again to go on." : "";
   const refused = job.failures.length && !job.records;
   return [

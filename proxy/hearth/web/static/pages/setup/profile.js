@@ -45,7 +45,7 @@ const chip = ({ path, pages }) =>
 
 function summary(pages, pending, shown) {
   const still = pending ? ` Hearth is still learning ${plural(pending, "page")}.` : "";
-  if (!pages) return "Your interests appear here once you have imported some history, or searched a while.";
+  if (!pages) return "Your interests appear here once you import some history, or search a while.";
   if (!interests.length) return `No interests yet: each takes three pages on one topic.${still}`;
   const which = shown < interests.length ? "; these have the most pages" : "";
   return `Hearth found ${plural(interests.length, "interest")}${which}.${still}`;
@@ -60,8 +60,8 @@ function explainThreshold() {
 }
 
 function meaning(share) {
-  if (share === 0) return "The engine gets your query and nothing else. Results are still sorted for you.";
-  if (share === 1) return "In time, an engine may be told all of your interests, but never a sealed one.";
+  if (share === 0) return "The engine gets your query alone. Results are still sorted for you.";
+  if (share === 1) return "An engine may be told all your interests, but never a sealed one.";
   const limit = `An engine may be told at most ${percent(share)} of your interests`;
   if (!interests.length) return `${limit}, and never a sealed one.`;
   const named = Math.floor(share * interests.length + 1e-9);

@@ -6,7 +6,8 @@ import { mark, openNext, remembered, whileBusy } from "./steps.js";
 const BADGES = { ok: ["good", "Fine"], warning: ["ember", "Note"], failed: ["bad", "Failed"] };
 
 export function setUpEngine({ engines, test_query }) {
-  const about = ({ label, note }) => el("li", {}, el("b", {}, label), el("div", { class: "muted" }, note));
+  const about = ({ label, note }) =>
+    el("li", {}, el("b", {}, label), el("div", { class: "muted" }, note));
   $("#engines").replaceChildren(...engines.map(about));
   $("#test-query").textContent = test_query;
 
@@ -26,7 +27,8 @@ export function setUpEngine({ engines, test_query }) {
 function showChecks(checks, matters) {
   const list = (some) => el("ul", { class: "list" }, some.map(checkItem));
   const rest = checks.filter((check) => !matters(check));
-  const folded = el("details", {}, el("summary", { class: "muted small" }, "Hearth’s own setup"), list(rest));
+  const summary = el("summary", { class: "muted small" }, "Hearth’s own setup");
+  const folded = el("details", {}, summary, list(rest));
   $("#checks").replaceChildren(el("div", { class: "card" }, list(checks.filter(matters)), folded));
 }
 
@@ -50,7 +52,8 @@ export async function setUpLogin() {
 
 function showService({ installed, manager, file, obstacle }) {
   mark("login", installed && "On");
-  const how = [`${installed ? "Set up" : "Hearth writes one file"} for ${manager}: `, el("code", {}, file)];
+  const what = installed ? "Set up" : "Hearth writes one file";
+  const how = [`${what} for ${manager}: `, el("code", {}, file)];
   $("#service-text").replaceChildren(...(obstacle ? [obstacle] : how));
   $("#service").textContent = installed ? "Do not start at login" : "Start at login";
   $("#service").classList.toggle("primary", !installed);
