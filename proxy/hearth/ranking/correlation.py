@@ -23,7 +23,8 @@ def aemi_specific(a: Shares, b: Shares, both: Shares) -> Shares:
 
 
 def specificity(share: Shares) -> Shares:
-    return np.reciprocal(1 + np.exp(0.6 * (10.5 * share - 5)), dtype=np.float64)
+    falling: Shares = 1 / (1 + np.exp(0.6 * (10.5 * share - 5)))
+    return falling
 
 
 def jaccard(a: Shares, b: Shares, both: Shares) -> Shares:

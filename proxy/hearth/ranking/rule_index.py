@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from urllib.parse import quote
 
 import re2
@@ -32,16 +31,15 @@ class RuleIndex:
             for field in {regex.field for regex in ruleset.regexes}:
                 self._regexes.append(_RegexSet(field, ruleset.regexes))
 
-    def action(self, url: str, title: str, hosts: Iterable[str]) -> Action | None:
-        """`hosts` holds the ways in which a pattern can name this address's host."""
+    def action(self, url: str, title: str, host: str) -> Action | None:
         found = []
-        for host in hosts:
-            if host in self._whole_hosts:
-                found.append(self._whole_hosts[host])
-            if host in self._paths:
-                found += self._paths[host].actions(url)
+        for name in _host_spellings(host):
+            if name in self._whole_hosts:
+                found.append(self._whole_hosts[name])
+            if name in self._paths:
+                found += self._paths[name].actions(*_scheme_and_path(url))
         for regexes in self._regexes:
-            found += regexes.actions(title if regexes.field == "title" else url)
+            found += regexes.actions(url, title, host)
         return max(found) if found else None
 
     def _add(self, pattern: MatchPattern) -> None:
@@ -52,7 +50,7 @@ class RuleIndex:
             self._paths[host].add(pattern)
 
 
-def host_spellings(host: str) -> list[str]:
+def _host_spellings(host: str) -> list[str]:
     """For a.example: itself, *.a.example, *.example and *."""
     spellings, rest = [host, "*"], host
     while rest:
@@ -62,26 +60,25 @@ def host_spellings(host: str) -> list[str]:
 
 
 class _Paths:
-    """The patterns of one host, by the text before their first wildcard."""
+    """The patterns of one host: a path is looked up whole, and by each start that could match."""
 
-    __slots__ = ("_by_start", "_lengths")
+    __slots__ = ("_by_path", "_start_lengths")
 
     def __init__(self) -> None:
-        self._by_start: dict[str, list[MatchPattern]] = defaultdict(list)
-        self._lengths: set[int] = set()
+        self._by_path: dict[str, set[MatchPattern]] = defaultdict(set)
+        self._start_lengths: set[int] = set()
 
     def add(self, pattern: MatchPattern) -> None:
-        start = pattern.path.partition("*")[0]
-        self._by_start[start].append(pattern)
-        self._lengths.add(len(start))
+        self._by_path[pattern.path].add(pattern)
+        if pattern.path.endswith("*"):
+            self._start_lengths.add(len(pattern.path) - 1)
 
-    def actions(self, url: str) -> list[Action]:
-        scheme, path = url.partition(":")[0].lower(), _path_of(url)
+    def actions(self, scheme: str, path: str) -> list[Action]:
         return [
             pattern.action
-            for length in self._lengths
-            for pattern in self._by_start.get(path[:length], ())
-            if pattern.scheme in ("*", scheme) and _fits(path, pattern.path)
+            for spelling in (path, *(f"{path[:length]}*" for length in self._start_lengths))
+            for pattern in self._by_path.get(spelling, ())
+            if pattern.scheme in ("*", scheme)
         ]
 
 
@@ -89,21 +86,21 @@ class _RegexSet:
     """All of a list's expressions about one field, run in a single pass over the text."""
 
     def __init__(self, field: str, regexes: list[Regex]) -> None:
-        self.field = field
+        self._field = field
         self._set = re2.Set.SearchSet(regex_options(REGEX_SET_BYTES))
         self._actions = {self._set.Add(r.source): r.action for r in regexes if r.field == field}
         self._set.Compile()
 
-    def actions(self, text: str) -> list[Action]:
-        found = self._set.Match(text.encode(errors="replace"))
+    def actions(self, url: str, title: str, host: str) -> list[Action]:
+        if self._field == "pattern":
+            scheme, path = _scheme_and_path(url)
+            url = f"{scheme}://{host}{path}"
+        found = self._set.Match((title if self._field == "title" else url).encode(errors="replace"))
         return [self._actions[number] for number in found] if found else []
 
 
-def _path_of(url: str) -> str:
-    """The path and query, as a browser spells them."""
+def _scheme_and_path(url: str) -> tuple[str, str]:
+    """The path has its query, and is spelled as a browser spells it."""
     path = f"/{match[1]}" if (match := _PATH.search(url)) else ""
-    return path if path.isascii() else quote(path, safe="%/?:@!$&'()*+,;=[]")
-
-
-def _fits(path: str, pattern: str) -> bool:
-    return fnmatchcase(path, pattern.replace("[", "[[]").replace("?", "[?]"))
+    path = path if path.isascii() else quote(path, "%/?:@!$&'()*+,;=[]", errors="replace")
+    return url.partition(":")[0].lower(), path

@@ -46,12 +46,12 @@ class MatchPattern(NamedTuple):
     action: Action
     scheme: str  # "*" for either
     host: str  # "*.a.example" covers a.example too
-    path: str  # with the query; "*" stands for any text
+    path: str  # with the query; a final "*" stands for any text
 
 
 class Regex(NamedTuple):
     action: Action
-    field: str  # "url" or "title"
+    field: str  # "url", "title", or "pattern" for the address as match patterns see it
     source: str  # in RE2's syntax
 
 
@@ -105,9 +105,18 @@ def _read_rule(line: str) -> MatchPattern | Regex | None:
         source = _JAVASCRIPT_ESCAPE.sub(_for_re2, regex)
         flags = flags.replace("u", "")  # RE2 always reads Unicode
         return Regex(action, subject or "url", f"(?{flags}){source}" if flags else source)
-    if host:
-        return MatchPattern(action, scheme.lower(), host.lower(), path)
-    return MatchPattern(action, "*", "*", "/*")
+    if not host:
+        return MatchPattern(action, "*", "*", "/*")
+    pattern = MatchPattern(action, scheme.lower(), host.lower(), path)
+    return _as_regex(pattern) if "*" in path[:-1] else pattern
+
+
+def _as_regex(pattern: MatchPattern) -> Regex:
+    """A wildcard inside the path cannot be looked up, but RE2 tries thousands at once."""
+    scheme = pattern.scheme.replace("*", "https?")
+    host = re.escape(pattern.host).replace(r"\*\.", r"([^/]+\.)?").replace(r"\*", "[^/]+")
+    path = ".*".join(map(re.escape, pattern.path.split("*")))
+    return Regex(pattern.action, "pattern", f"^{scheme}://{host}{path}$".removesuffix(".*$"))
 
 
 def _for_re2(escape: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -72,11 +72,9 @@ class Wording:
 
     def shared(self, one: Bag, others: Sequence[Bag], among: Collection[str]) -> list[str]:
         """The terms, `among` those given, that one bag shares with the others; weightiest first."""
-        total: NDArray[Any] = np.bincount(
-            np.concatenate([other.numbers for other in others]),
-            np.concatenate([other.weights for other in others]),
-            len(self._numbers),
-        )
+        total = np.zeros(len(self._numbers))
+        for other in others:
+            total[other.numbers] += other.weights
         products = dict(zip(one.numbers.tolist(), one.weights * total[one.numbers], strict=True))
         weight = {term: products.get(self._numbers.get(term, -1), 0) for term in among}
         return sorted(filter(weight.get, weight), key=lambda term: -weight[term])
@@ -84,7 +82,7 @@ class Wording:
     def recurring(self, results: Sequence[Bag]) -> list[str]:
         """Single terms that several results use, weightiest first."""
         used = self._matrix(results)
-        names, total = list(self._numbers), used.sum(axis=0)
+        names, total = list(self._numbers), np.bincount(used.indices, used.data)
         several = np.flatnonzero(np.bincount(used.indices) > 1)
         ordered = several[np.argsort(-total[several], kind="stable")]
         return [names[number] for number in ordered if " " not in names[number]]
