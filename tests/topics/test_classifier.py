@@ -147,7 +147,7 @@ def test_scores_are_cosines_in_the_order_of_paths(classifier, encoder):
     [
         ("Otters", "They live\n in rivers.", "https://a.org/x", "Otters They live in rivers."),
         ("Sea otters", "Sea otters float.", "https://a.org/x", "Sea otters float."),
-        ("Home", "", "https://www.otters.org/sea%20life/2024", "Home otters sea life"),
+        ("Home", "", "https://www.otters.org/sea%20life/2024", "otters sea life"),
         ("", "", "", ""),
     ],
 )
@@ -159,3 +159,22 @@ def test_page_text(title, text, url, expected):
 def test_any_page_gets_a_known_topic_or_none(classifier, encoder, title, text, url):
     said = classifier.page_text(title, text, url)
     assert classifier.file_page(said, encoder.encode_one(said)) in [None, *classifier.paths]
+
+
+@pytest.mark.parametrize(
+    ("title", "url", "sealed"),
+    [
+        ("Welcome", "https://x.example/1", False),
+        ("Home", "https://zorbly.example/index.html", False),
+        ("Just a moment...", "https://zorbly.example/", False),
+        ("Contact us", "https://zorbly.example/contact", False),
+        ("", "https://t.example/x7Ab21", False),
+        ("Contact us", "https://diabetes-clinic.example/contact", True),
+    ],
+)
+def test_a_title_that_any_site_has_leaves_the_verdict_to_the_address(
+    classifier, encoder, title, url, sealed
+):
+    text = classifier.page_text(title, "", url)
+    topic = classifier.file_page(text, encoder.encode_one(text))
+    assert topic.startswith("Health") if sealed else topic is None

@@ -11,13 +11,13 @@ from urllib.parse import unquote
 import numpy as np
 
 from hearth.text.encoder import Encoder
-from hearth.text.terms import tidy, words
+from hearth.text.terms import terms, tidy, words
 from hearth.text.vectors import Vectors
-from hearth.topics.english import is_english
+from hearth.topics.english import is_english, is_furniture
 from hearth.topics.exemplars import Exemplars
 from hearth.topics.taxonomy import Taxonomy, parent
 
-REVISION = 1  # raise it with any change to filing, so that stored pages are filed again
+REVISION = 2  # raise it with any change to filing, so that stored pages are filed again
 PAGE_CHARACTERS = 400
 FEWEST_WORDS = 3  # with fewer, a page's address is read as well
 
@@ -51,6 +51,8 @@ class Classifier:
         """What is encoded for a page: its title and opening, or failing those its address."""
         title, opening = tidy(title[:PAGE_CHARACTERS]), tidy(text[:PAGE_CHARACTERS])
         said = opening if opening.startswith(title) else f"{title} {opening}"
+        if all(map(is_furniture, words(said))):
+            said = ""
         if len(said.split()) < FEWEST_WORDS:
             said = " ".join([said, *_address_words(url)])
         return tidy(said)
@@ -63,13 +65,15 @@ class Classifier:
         return _cosines(self.centroids, vectors)
 
     def file_page(self, text: str, vector: Vectors) -> str | None:
-        return self._file(text, vector, SEAL_PAGE_ABOVE)
+        # A bare name, such as a host's, reads as English and yet says nothing to go by.
+        is_familiar = not self._exemplars.vocabulary.isdisjoint(terms(text))
+        readable = is_familiar and self.is_readable(text)
+        return self._file(vector, readable, SEAL_PAGE_ABOVE) if text else None
 
     def file_query(self, text: str, vector: Vectors) -> str | None:
-        return self._file(text, vector, SEAL_QUERY_ABOVE)
+        return self._file(vector, self.is_readable(text), SEAL_QUERY_ABOVE)
 
-    def _file(self, text: str, vector: Vectors, seal_above: float) -> str | None:
-        readable = self.is_readable(text)
+    def _file(self, vector: Vectors, readable: bool, seal_above: float) -> str | None:
         sealed = self._suspicion(vector) > (seal_above if readable else SEAL_UNREADABLE_ABOVE)
         scores = self.scores(vector)
         best = np.where(self._is_sealed == sealed, scores - self._handicaps, -np.inf).argmax()
@@ -107,4 +111,5 @@ def _unit(rows: Vectors) -> Vectors:
 def _address_words(url: str) -> list[str]:
     host, _, path = url.partition("//")[2][:PAGE_CHARACTERS].partition("/")
     name = host.removeprefix("www.").rpartition(".")[0]
-    return [word for word in words(unquote(f"{name} {path}")) if word.isalpha()]
+    found = words(unquote(f"{name} {path}"))
+    return [word for word in found if word.isalpha() and not is_furniture(word)]

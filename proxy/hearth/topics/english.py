@@ -17,8 +17,22 @@ _FOREIGN = frozenset(
     uma nao em dos na voce het een voor op niet zijn en och att som pa av og ikke til
     jak dla nie jest ze ve bir icin ile yang untuk dengan cua va cac ja""".split()  # noqa: SIM905
 )
+# What any site calls its own parts. "Welcome" or "Contact us" says nothing about a subject.
+_FURNITURE = frozenset(
+    """access account app aspx attention bad cart check checkout conditions confirm confirmation
+    contact cookie cookies create dashboard default denied document error faq forbidden forgot found
+    gateway help home homepage htm html inbox index loading log login logout main moment new
+    notifications order overview page password php please policy privacy profile redirect
+    redirecting register required reset results search service settings sign signin signup site
+    support tab terms thank thanks unavailable untitled use verify wait website
+    welcome""".split()  # noqa: SIM905
+)
 _LATIN = re.compile(r"[a-z0-9+#]+")
 _UNPRONOUNCEABLE = re.compile(r"[^\daeiouy]{6}|^[^\daeiouy]{5}|(\d[a-z]+){3}")
+
+
+def is_furniture(word: str) -> bool:
+    return word in _FURNITURE or word in FUNCTION_WORDS or word.isdigit() or len(word) < 2
 
 
 def is_english(text: str, vocabulary: Set[str]) -> bool:
