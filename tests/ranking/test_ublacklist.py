@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.ranking.rule_index import RuleIndex, host_spellings
+from hearth.ranking.rule_index import RuleIndex
 from hearth.ranking.ublacklist import MAX_REGEXES, Action, parse
 from hearth.text.urls import host_of
 
 
 def action(text, url, title=""):
-    return RuleIndex([parse(text)]).action(url, title, host_spellings(host_of(url)))
+    return RuleIndex([parse(text)]).action(url, title, host_of(url))
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,8 @@ def action(text, url, title=""):
         ("*://a.example/p/*", "https://a.example/p/q", "https://a.example/P/q"),
         ("*://a.example/*?id=[1]", "https://a.example/p?id=[1]", "https://a.example/pxid=1"),
         ("*://a.example/*/x/*.pdf", "https://a.example/a/x/b.pdf", "https://a.example/x/b.pdf"),
+        ("*://*.a.example/*ad*", "http://A.example:81/x?ad=1", "https://ba.example/ad"),
+        ("https://*/*.pdf", "https://a.example/b.pdf#p2", "https://a.example/b.pdf.html"),
         ("*://a.example/%C3%A9*", "https://a.example/été", "https://a.example/ete"),
         (r"/a\.(net|org)\// # either", "https://a.org/", "https://a.example/"),
         (r"url =~ /[/#]AD\b/i", "https://a.example/#ad", "https://a.example/add"),

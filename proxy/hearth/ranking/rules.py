@@ -4,7 +4,7 @@ import threading
 from collections.abc import Hashable
 
 from hearth.errors import HearthError
-from hearth.ranking.rule_index import RuleIndex, host_spellings
+from hearth.ranking.rule_index import RuleIndex
 from hearth.ranking.ublacklist import Action, parse
 from hearth.store import Database, rules
 from hearth.store.rules import LISTS, PHRASES, Rule
@@ -101,6 +101,6 @@ def _hides(phrases: list[str], title: str) -> bool:
 
 def _listed(indexes: list[RuleIndex], url: str, title: str, host: str) -> Rule:
     for index in indexes:
-        if action := index.action(url, title, host_spellings(host)):
+        if action := index.action(url, title, host):
             return _MEANING[action]
     return "normal"

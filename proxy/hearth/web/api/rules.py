@@ -78,7 +78,7 @@ def delete_phrase(hearth: Hearth, wish: Phrase) -> None:
 @routes("POST", "/api/rules/lists")
 async def import_list(hearth: Hearth, request: web.Request) -> object:
     """The body is the file. With `url` it is a subscription's copy, as when a removal is undone."""
-    name, url = request.query.get("name", "Imported list"), request.query.get("url") or None
+    name, url = request.query.get("name") or "Imported list", request.query.get("url") or None
     data = await request.read()
     return await asyncio.to_thread(subscriptions.add_list, hearth.profile.db, data, name, url)
 
