@@ -65,10 +65,10 @@ async def check_engines(profile: Profile, sources: Sources) -> list[Check]:
         engines = await asyncio.to_thread(configured_engines, profile, sources)
     except HearthError as error:
         return [Check("Engines", "failed", str(error))]
-    return list(await asyncio.gather(*map(_check_engine, engines)))
+    return list(await asyncio.gather(*map(check_engine, engines)))
 
 
-async def _check_engine(engine: Source) -> Check:
+async def check_engine(engine: Source) -> Check:
     began = time.monotonic()
     try:
         pages = [page async for page in engine.search(Query(TEST_QUERY)).pages(wanted=1)]

@@ -1,12 +1,5 @@
 """SearXNG's query syntax, also against the real thing: Debian's searx, with one stand-in engine."""
 
-import json
-import os
-import socket
-import subprocess
-import time
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,10 +7,8 @@ from hypothesis import strategies as st
 from engines.dialects import collect
 from hearth.config import EngineSettings
 from hearth.engines import KINDS, Engine, EngineError, Failure, Query, Result
+from peer import running_searx
 from standins import SearxngStandIn
-
-EXAMPLE_SETTINGS = Path("/usr/share/doc/searx/examples/settings.yml")
-SYSTEM_PYTHON = "/usr/bin/python3"
 
 SHIELDED = {
     "tent <200": 'tent "<200"',
@@ -60,50 +51,10 @@ def upstream():
         yield upstream
 
 
-def searx_settings(port, upstream):
-    to_json = "import json, sys, yaml; json.dump(yaml.safe_load(sys.stdin), sys.stdout)"
-    example = EXAMPLE_SETTINGS.read_bytes()
-    settings = json.loads(subprocess.check_output([SYSTEM_PYTHON, "-c", to_json], input=example))
-    settings.pop("checker", None)
-    settings["server"].update(port=port, bind_address="127.0.0.1", secret_key="test")
-    only_engine = {
-        "name": "standin",
-        "shortcut": "s",
-        "engine": "json_engine",
-        "categories": "general",
-        "enable_http": True,
-        "paging": True,
-        "search_url": upstream.url + "/?q={query}&pageno={pageno}",
-        "results_query": "results",
-        **{f"{field}_query": field for field in ("url", "title", "content")},
-    }
-    return settings | {"engines": [only_engine]}
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @pytest.fixture(scope="module")
-def searx_url(upstream, tmp_path_factory):
-    if not EXAMPLE_SETTINGS.exists():
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("Debian's searx package is not installed")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    settings = tmp_path_factory.mktemp("searx") / "settings.yml"
-    settings.write_text(json.dumps(searx_settings(port, upstream)))
-    command = [SYSTEM_PYTHON, "-m", "searx.webapp"]
-    with subprocess.Popen(command, env={"SEARX_SETTINGS_PATH": str(settings)}) as process:
-        try:
-            give_up = time.monotonic() + 120
-            while not is_listening(port):
-                assert process.poll() is None and time.monotonic() < give_up, "searx did not start"
-                time.sleep(0.05)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.kill()
+def searx_url(upstream):
+    with running_searx(upstream) as port:
+        yield f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture

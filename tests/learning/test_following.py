@@ -5,8 +5,7 @@ import time
 import pytest
 
 from hearth.learning.browsers import list_browsers
-from hearth.learning.following import follow, follow_browsers, unfollow
-from hearth.learning.intake import PAUSED
+from hearth.learning.following import follow, follow_browsers, set_paused, unfollow
 from histories import Chromium, move_home, stored
 
 A, B, C = (f"https://{name}.example/" for name in "abc")
@@ -56,11 +55,11 @@ def test_an_unchanged_file_is_not_opened_and_nothing_is_written(profile, browser
 
 
 def test_what_is_read_during_a_pause_is_never_learned(profile, browser):
-    PAUSED.set(profile.db, True)
+    set_paused(profile.db, True)
     browser.visit(A)
     assert learned(profile) == []
     browser.visit(B)
-    PAUSED.set(profile.db, False)
+    set_paused(profile.db, False)
     assert learned(profile) == []
     browser.visit(C)
     assert learned(profile) == [C]

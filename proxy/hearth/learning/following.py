@@ -1,7 +1,7 @@
 """Keeping up with chosen browsers by reading their history, for those without the extension."""
 
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,7 +26,6 @@ class Followed(Struct, frozen=True):
     start: float  # nothing before this is read: when following began, or the last pause ended
     read_at: float = 0.0
     stamps: dict[str, int] = {}  # each file's last change, as of then
-    paused: bool = False
     problem: str | None = None
 
 
@@ -43,19 +42,20 @@ def unfollow(db: Database, ids: Collection[str]) -> None:
     FOLLOWED.update(db, lambda followed: {k: v for k, v in followed.items() if k not in ids})
 
 
-def pass_over_pause(db: Database) -> None:
-    """Never read what the browsers have noted until now."""
-    _edit_all(db, lambda state: replace(state, start=time.time(), paused=False))
+def set_paused(db: Database, paused: bool) -> None:
+    """What the browsers noted during a pause is never read afterwards."""
+    with db.transaction():
+        if PAUSED.get(db) and not paused:
+            after = {key: replace(one, start=time.time()) for key, one in FOLLOWED.get(db).items()}
+            FOLLOWED.set(db, after)
+        PAUSED.set(db, paused)
 
 
 def follow_browsers(profile: Profile) -> None:
     """Store what is new in the followed browsers. Opens no file that has not changed."""
     db = profile.db
     if PAUSED.get(db):
-        _edit_all(db, lambda state: replace(state, paused=True))
         return
-    if any(state.paused for state in FOLLOWED.get(db).values()):
-        pass_over_pause(db)
     followed = FOLLOWED.get(db)
     found = {browser.id: browser for browser in find_profiles()} if followed else {}
     for key, before in followed.items():
@@ -82,7 +82,7 @@ def _catch_up(profile: Profile, browser: BrowserProfile, state: Followed) -> Fol
     since = moment(max(state.start, state.read_at - _OVERLAP_SECONDS))
     for _ in import_files(profile, changed, report, since):
         if PAUSED.get(profile.db):
-            return replace(state, paused=True)
+            return state
     if report.failures:
         return replace(state, stamps=stamps, problem=report.failures[0])
     return replace(state, stamps=stamps, read_at=began, problem=None)
@@ -95,11 +95,3 @@ def _last_change(path: Path) -> int:
         with suppress(OSError):
             times.append(file.stat().st_mtime_ns)
     return max(times)
-
-
-def _edit_all(db: Database, edit: Callable[[Followed], Followed]) -> None:
-    with db.transaction():
-        before = FOLLOWED.get(db)
-        after = {key: edit(state) for key, state in before.items()}
-        if after != before:  # a write would have every ranking made afresh
-            FOLLOWED.set(db, after)

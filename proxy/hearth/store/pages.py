@@ -38,16 +38,6 @@ def by_id(db: Database, ids: list[int]) -> list[Page]:
     return [found[page_id] for page_id in ids if page_id in found]
 
 
-def filed_under(db: Database, topics: Collection[str], limit: int, offset: int = 0) -> list[Page]:
-    """Newest first."""
-    ids = db.column(
-        """SELECT page_id FROM filings WHERE topic IN (SELECT value FROM json_each(?))
-           ORDER BY last_at DESC LIMIT ? OFFSET ?""",
-        *(list(topics), limit, offset),
-    )
-    return by_id(db, ids)
-
-
 def containing(
     db: Database,
     terms: list[str],

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.errors import HearthError
+from hearth.learning.following import set_paused
 from hearth.learning.formats import parse_visit
 from hearth.learning.intake import PAUSED, kept_text, record, record_search
 from hearth.learning.learner import read_page
@@ -80,7 +81,7 @@ def add_search(hearth: Hearth, searched: Searched) -> None:
 
 @routes("PUT", "/api/pause")
 def pause(hearth: Hearth, wish: Pause) -> object:
-    PAUSED.set(hearth.profile.db, wish.paused)
+    set_paused(hearth.profile.db, wish.paused)
     return wish
 
 

@@ -83,7 +83,7 @@ async def try_engine(site: Site, which: WhichEngine) -> doctor.Check:
     engines = await asyncio.to_thread(doctor.configured_engines, hearth.profile, hearth.sources)
     if which.place not in range(len(engines)):
         raise HearthError("There is no engine at that place in the list.")
-    return await doctor._check_engine(engines[which.place])
+    return await doctor.check_engine(engines[which.place])
 
 
 @routes("PUT", "/api/engines/{kind}/key")
