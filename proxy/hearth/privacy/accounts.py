@@ -49,10 +49,14 @@ class Prospect(msgspec.Struct, frozen=True):
 
 class Sent(msgspec.Struct, frozen=True):
     at: datetime
-    engine: str
     text: str | None  # None while it is hidden
     page: int
     sealed: bool
+
+
+class Statement(msgspec.Struct, frozen=True):
+    tree: list[Branch]
+    requests: list[Sent]
 
 
 def accounts(profile: Profile, operators: Iterable[str]) -> list[Account]:
@@ -70,13 +74,12 @@ def last_told(profile: Profile) -> Told | None:
     return next((entry for entry in reversed(_entries(profile)) if not entry.sealed), None)
 
 
-def known_tree(profile: Profile, operator: str, *, with_sealed: bool) -> list[Branch]:
-    """The interests and the topics told, with all above them, each parent before its children."""
-    interests = budget_of(profile, operator).interests
-    entries = (entry for entry in _entries(profile) if entry.engine == operator)
-    told = {entry.topic: entry for entry in entries if with_sealed or not entry.sealed}
-    paths = {step for topic in (*interests, *told) for step in lineage(topic)}
-    return [Branch(p, interests.get(p, 0), told.get(p)) for p in sorted(paths, key=lineage)]
+def statement(profile: Profile, operator: str, limit: int, *, with_sealed: bool) -> Statement:
+    """What one engine knows, against the whole profile, and its newest `limit` requests."""
+    return Statement(
+        _known_tree(profile, operator, with_sealed=with_sealed),
+        _requests(profile, operator, limit, with_sealed=with_sealed),
+    )
 
 
 def prospects(profile: Profile, operator: str, threshold: float) -> list[Prospect]:
@@ -89,23 +92,31 @@ def prospects(profile: Profile, operator: str, threshold: float) -> list[Prospec
     ]
 
 
-def requests_sent(profile: Profile, operator: str, limit: int, *, with_sealed: bool) -> list[Sent]:
-    """Newest first, word for word."""
+def reset(profile: Profile, operator: str) -> int:
+    """Gives the engine a fresh budget, and returns how many topics it had been told."""
+    if not (dropped := ledger.reset(profile.db, operator)):
+        raise HearthError(f"Nothing was told to {operator[:80]!r}, so there is nothing to reset.")
+    return dropped
+
+
+def _known_tree(profile: Profile, operator: str, *, with_sealed: bool) -> list[Branch]:
+    """The interests and the topics told, with all above them, each parent before its children."""
+    interests = budget_of(profile, operator).interests
+    entries = (entry for entry in _entries(profile) if entry.engine == operator)
+    told = {entry.topic: entry for entry in entries if with_sealed or not entry.sealed}
+    paths = {step for topic in (*interests, *told) for step in lineage(topic)}
+    return [Branch(p, interests.get(p, 0), told.get(p)) for p in sorted(paths, key=lineage)]
+
+
+def _requests(profile: Profile, operator: str, limit: int, *, with_sealed: bool) -> list[Sent]:
     if not profile.config.read().privacy.request_log:
         return []
     policy, found = profile.policy(), []
     for request in ledger.recent_requests(profile.db, operator, limit):
         sealed = policy.is_sealed(request.query_topic) or policy.is_sealed(request.hint_topic)
         text = request.sent if with_sealed or not sealed else None
-        found.append(Sent(moment(request.at), operator, text, request.page, sealed))
+        found.append(Sent(moment(request.at), text, request.page, sealed))
     return found
-
-
-def reset(profile: Profile, operator: str) -> int:
-    """Gives the engine a fresh budget, and returns how many topics it had been told."""
-    if not (dropped := ledger.reset(profile.db, operator)):
-        raise HearthError(f"Nothing was told to {operator[:80]!r}, so there is nothing to reset.")
-    return dropped
 
 
 def _entries(profile: Profile) -> list[Told]:

@@ -33,7 +33,8 @@ class Budget:
         self._topics = taxonomy.topics.keys()
         self._told = dict(told)
         self.spent = fsum(told.values())
-        self._nameable = self.tree.spanning(self.interests) - {ROOT}
+        lineages = self.tree.spanning(t for t in self.interests if not policy.is_muted(t))
+        self.nameable = frozenset(t for t in lineages - {ROOT} if not policy.is_sealed(t))
         weights = {self._node(topic): policy.sensitivity(topic) for topic in self.interests}
         self._costs = Costs(self.tree, {leaf: weight for leaf, weight in weights.items() if weight})
         # The root is no news, and its cost would let one branch's sensitivity discount the others.
@@ -46,6 +47,10 @@ class Budget:
         """The share of the user's interests that this engine knows."""
         return self._share(self.spent)
 
+    def left(self, threshold: float) -> float:
+        """The charges that would still fit."""
+        return max(0.0, threshold * len(self.interests) - self.spent)
+
     def charge(self, topics: Iterable[str]) -> dict[str, float]:
         """What naming these topics would cost, one after another. Nothing is spent."""
         known = self._known.copy()
@@ -54,13 +59,13 @@ class Budget:
     def fits(self, topics: Iterable[str], threshold: float) -> bool:
         """Whether these topics may be named, and the total with them is within the threshold."""
         topics = list(topics)
-        if threshold == 0 or not all(map(self._may_name, topics)):
+        if threshold == 0 or not self.nameable.issuperset(topics):
             return False
         return within(self._share(self.spent + fsum(self.charge(topics).values())), threshold)
 
     def affordable(self, threshold: float) -> list[tuple[str, float]]:
         """Each topic that could be the next hint, with its charge."""
-        fitting = (topic for topic in sorted(self._nameable) if self.fits([topic], threshold))
+        fitting = (topic for topic in sorted(self.nameable) if self.fits([topic], threshold))
         return [(topic, self.charge([topic])[topic]) for topic in fitting]
 
     def _name(self, topic: str, known: Exposure) -> float:
@@ -80,9 +85,6 @@ class Budget:
 
     def _node(self, topic: str) -> str:
         return self.tree.leaf_of(topic) if topic in self.interests else topic
-
-    def _may_name(self, topic: str) -> bool:
-        return topic in self._nameable and not self._policy.is_sealed(topic)
 
     def _share(self, charges: float) -> float:
         return charges / len(self.interests) if self.interests else float(charges > 0)

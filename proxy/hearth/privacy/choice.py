@@ -63,9 +63,9 @@ def choose(
 def _support(
     budget: Budget, relevant: Mapping[str, float], preference: Mapping[str, float] | None
 ) -> dict[str, float]:
-    """The weight of the strongest relevant interests, by leaf. A preference makes no interest."""
+    """The strongest relevant topics, by leaf. A preference counts only where one may be named."""
     source = budget.interests if preference is None else preference
-    weights = positive({t: source.get(t, 0) for t in budget.interests if t in relevant})
+    weights = positive({t: source.get(t, 0) for t in sorted(budget.nameable) if t in relevant})
     strongest = sorted(weights, key=lambda topic: -weights[topic] * relevant[topic])
     return {budget.tree.leaf_of(topic): weights[topic] for topic in strongest[:SEED_INTERESTS]}
 

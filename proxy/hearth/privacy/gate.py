@@ -4,22 +4,26 @@ It sees the query, the bare results, counts of unsealed pages, the settings and 
 sees a score, a heat or a full-text rank, because sealed pages shape those.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 
 import msgspec
 
+from hearth.config import Algorithm
 from hearth.errors import StorageError
 from hearth.privacy.budget import Budget
-from hearth.privacy.choice import choose
+from hearth.privacy.choice import Generalised, choose
+from hearth.privacy.doubt import objection
 from hearth.privacy.generalise import Withheld
+from hearth.privacy.leaning import Leaning
 from hearth.profile import Profile
-from hearth.store import ledger, pages
+from hearth.store import ledger, mentions
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
 
 # A hint buys recall only, so none is spent on a topic that this share of the results is on already.
 _WELL_SERVED = 0.3
+_WELL_SERVED_IF_CHEAP = 0.5
+_CHEAP = 0.1  # of the budget that is left; a repeat is always cheap
 
 
 class Disclosure(msgspec.Struct, frozen=True):
@@ -27,7 +31,7 @@ class Disclosure(msgspec.Struct, frozen=True):
     hint: str | None = None
     topic: str | None = None
     profile: Mapping[str, float] = {}  # in place of a hint, for an engine that reads profiles
-    withheld: str | None = None  # why nothing went
+    withheld: str | None = None  # why nothing went; completes "No hint: …"
 
 
 def budget_of(profile: Profile, operator: str) -> Budget:
@@ -43,54 +47,73 @@ class Gate:
         self._operator = operator
         self._query = query
         self._query_topic = topic
+        self._policy = policy = profile.policy()
         self._budget = budget_of(profile, operator)
-        self._read = pages.count_containing(profile.db, terms(query), self._budget.interests)
+        counted = [
+            filed
+            for filed in profile.pages_by_topic()
+            if not policy.is_sealed(filed) and not policy.is_muted(filed)
+        ]
+        self._mentions = mentions.count(profile.db, terms(query), counted)
 
     def withhold(self, reason: str) -> Disclosure:
         return Disclosure(self._budget.risk, withheld=reason)
 
     def decide(self, results: Vectors | None, *, whole_profile: bool) -> Disclosure:
         """What may go out, given the first page of bare results. It is in the ledger on return."""
-        settings, reader = self._profile.config.read().privacy, self._profile.reader
+        profile = self._profile
+        settings, reader = profile.config.read().privacy, profile.reader
         if settings.threshold is None:
             return self.withhold("you have not chosen a privacy threshold yet")
         if settings.threshold == 0:
             return self.withhold("your threshold is 0")
         if reader is None or results is None:
             return self.withhold("there is no language model to tell what is safe to say")
-        if self._profile.policy().is_sealed(self._query_topic):
-            return self.withhold("the query is on a sealed subject")
-        if not reader.classifier.is_readable(self._query):
-            return self.withhold("Hearth cannot read the query well enough to know that it is safe")
+        doubt = objection(self._query, self._query_topic, reader, profile.taxonomy, self._policy)
+        if doubt:
+            return self.withhold(doubt)
 
-        closest = reader.classifier.scores(results).argmax(axis=1)
-        served = Counter(reader.classifier.paths[index] for index in closest)
-        chosen = choose(
-            self._budget, served + self._read, settings.threshold, settings.algorithm, self._read
-        )
+        leaning = Leaning(reader.classifier, self._budget, self._mentions, results)
+        chosen = self._choose(leaning, settings.threshold, settings.algorithm)
         if isinstance(chosen, Withheld):
             return self.withhold(chosen.value)
-        heaviest = next(iter(chosen.leaves))
-        if served[heaviest] >= _WELL_SERVED * len(results):
-            return self.withhold("the results already cover your interest")
-        return self._spend(chosen.leaves if whole_profile else {heaviest: 1.0}, whole_profile)
+        return self._spend(chosen.leaves, whole_profile=whole_profile)
 
-    def _spend(self, topics: Mapping[str, float], whole_profile: bool) -> Disclosure:
+    def _choose(
+        self, leaning: Leaning, threshold: float, algorithm: Algorithm
+    ) -> Generalised | Withheld:
+        if not leaning.preference:
+            return Withheld.NO_INTEREST
+        if needless := self._needless(next(iter(leaning.preference)), leaning, threshold):
+            return needless
+        chosen = choose(self._budget, leaning.relevance(), threshold, algorithm, leaning.preference)
+        if isinstance(chosen, Withheld):
+            return chosen
+        # A broader topic can be well served where the interest itself was not.
+        return self._needless(next(iter(chosen.leaves)), leaning, threshold) or chosen
+
+    def _needless(self, topic: str, leaning: Leaning, threshold: float) -> Withheld | None:
+        """The dearer a hint is, the surer it must be to help."""
+        is_cheap = self._budget.charge([topic])[topic] <= _CHEAP * self._budget.left(threshold)
+        if leaning.share_served(topic) >= (_WELL_SERVED_IF_CHEAP if is_cheap else _WELL_SERVED):
+            return Withheld.SERVED
+        return None if is_cheap or leaning.is_firm else Withheld.UNSURE
+
+    def _spend(self, leaves: Mapping[str, float], *, whole_profile: bool) -> Disclosure:
         """Check again and charge under the write lock: another search may have spent meanwhile."""
-        profile = self._profile
+        profile, topic = self._profile, next(iter(leaves))
+        topics = list(leaves) if whole_profile else [topic]
         try:
             with profile.db.transaction():
+                if profile.policy().marks != self._policy.marks:
+                    return self.withhold("your topics changed during the search")
                 budget = budget_of(profile, self._operator)
-                threshold = profile.config.read().privacy.threshold or 0
-                if not budget.fits(topics, threshold) or profile.policy().is_sealed(
-                    self._query_topic
-                ):
-                    return self.withhold(Withheld.OVER_BUDGET.value)
+                if not budget.fits(topics, profile.config.read().privacy.threshold or 0):
+                    return Disclosure(budget.risk, withheld=Withheld.OVER_BUDGET.value)
                 ledger.charge(profile.db, self._operator, budget.charge(topics))
                 risk = budget_of(profile, self._operator).risk
         except StorageError:
             return self.withhold("the ledger could not be written")
-        topic = next(iter(topics))
         if whole_profile:
-            return Disclosure(risk, topic=topic, profile=topics)
+            return Disclosure(risk, topic=topic, profile=leaves)
         return Disclosure(risk, profile.taxonomy.topics[topic].hint, topic)

@@ -24,10 +24,12 @@ DIGITS = 11  # scores that agree this far are tied, and the first path in the al
 class Withheld(Enum):
     """Why nothing is told."""
 
-    NO_INTEREST = "none of your interests is relevant"
+    NO_INTEREST = "none of your interests fits this query"
     ALREADY_CLEAR = "the query is already clear"
     OVER_BUDGET = "nothing fits your privacy budget"
     NO_GAIN = "a hint would not make the query clearer"
+    SERVED = "the results already cover your interest"
+    UNSURE = "your history says too little about this query to spend budget on it"
 
 
 class Cell(NamedTuple):

@@ -16,7 +16,6 @@ class TopicState(msgspec.Struct, frozen=True):
     hint: str
     pages: int  # filed at this very topic
     sealed: bool
-    sealed_by_default: bool
     sensitivity: float
     muted: bool
     mark: Mark | None  # what was chosen at this very topic
@@ -41,13 +40,16 @@ def topic_states(profile: Profile) -> list[TopicState]:
             hint=topic.hint,
             pages=pages.get(path, 0),
             sealed=policy.is_sealed(path),
-            sealed_by_default=topic.sealed,
             sensitivity=policy.sensitivity(path),
             muted=policy.is_muted(path),
             mark=policy.marks.get(path),
         )
         for path, topic in profile.taxonomy.topics.items()
     ]
+
+
+def state_of(profile: Profile, path: str) -> TopicState:
+    return next(state for state in topic_states(profile) if state.path == path)
 
 
 def change_mark(profile: Profile, change: MarkChange) -> str:

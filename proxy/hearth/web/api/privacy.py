@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.privacy import accounts
-from hearth.privacy.marking import MarkChange, change_mark, topic_states
+from hearth.privacy.marking import MarkChange, change_mark, state_of, topic_states
 from hearth.search.sources import pick
 from hearth.store import ledger
 from hearth.web.routing import Routes
@@ -18,7 +18,7 @@ class Operator(Struct):
     engine: str
 
 
-class Statement(Operator):
+class Inquiry(Operator):
     sealed: bool = False  # whether to show what is on a sealed subject
     limit: Annotated[int, Meta(ge=1, le=1000)] = 50
 
@@ -35,8 +35,7 @@ def topics(hearth: Hearth) -> object:
 
 @routes("PUT", "/api/topics/{topic:.+}")
 def mark_topic(hearth: Hearth, change: MarkChange) -> object:
-    path = change_mark(hearth.profile, change)
-    return next(state for state in topic_states(hearth.profile) if state.path == path)
+    return state_of(hearth.profile, change_mark(hearth.profile, change))
 
 
 @routes("GET", "/api/ledger")
@@ -51,12 +50,8 @@ def last_told(hearth: Hearth) -> object:
 
 
 @routes("GET", "/api/ledger/statement")
-def statement(hearth: Hearth, asked: Statement) -> object:
-    profile, engine = hearth.profile, asked.engine
-    return {
-        "tree": accounts.known_tree(profile, engine, with_sealed=asked.sealed),
-        "requests": accounts.requests_sent(profile, engine, asked.limit, with_sealed=asked.sealed),
-    }
+def statement(hearth: Hearth, asked: Inquiry) -> object:
+    return accounts.statement(hearth.profile, asked.engine, asked.limit, with_sealed=asked.sealed)
 
 
 @routes("GET", "/api/ledger/preview")

@@ -1,0 +1,85 @@
+"""Which sense of a query the user leans to, judged from counts of pages and nothing finer.
+
+The pages on one sense often sit in a topic that is too small to be an interest and so may not be
+named. Each topic therefore vouches for those that are close to it in the public taxonomy.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from hearth.privacy.budget import Budget
+from hearth.store.mentions import Mentions
+from hearth.text.vectors import Vectors
+from hearth.topics import Classifier, lineage
+
+CLOSE = 0.3  # the cosine from which one topic vouches for another
+ALIKE = 0.8  # and from which a result on one also serves a reader of the other
+TITLE_BONUS = 2  # a page with the query in its title is about it; others may only mention it
+LEAST_SUPPORT = 0.7  # where one mention at the very topic counts 1
+FIRM = 0.3  # of the support that all the mentions could give
+RUNNER_UP = 0.8  # of the best topic's support
+MAIN_INTEREST = 0.05  # of the pages in all interests
+
+
+class Leaning:
+    """`preference` weighs the topics that fit and may be named, best first, and may be empty."""
+
+    def __init__(
+        self, classifier: Classifier, budget: Budget, mentions: Mentions, results: Vectors
+    ) -> None:
+        self._centroids = classifier.centroids
+        self._row = {path: row for row, path in enumerate(classifier.paths)}
+        nearest = classifier.scores(results).argmax(axis=1)
+        self._offered = Counter(classifier.paths[row] for row in nearest)
+
+        read = mentions.anywhere + Counter(
+            {topic: TITLE_BONUS * count for topic, count in mentions.in_title.items()}
+        )
+        support = self._vouched(sorted(budget.nameable), read, CLOSE)
+        strongest = max(support.values(), default=0)
+        is_unread = strongest < LEAST_SUPPORT
+        self.is_firm = is_unread or strongest >= FIRM * read.total()
+        self.preference = _front_runners(self._by_main_interests(budget) if is_unread else support)
+
+    def relevance(self) -> dict[str, float]:
+        """T(q). The results and the user have an equal say, or fifty would outvote a few pages."""
+        sides = [(side, sum(side.values())) for side in (self._offered, self.preference)]
+        topics = sorted({*self._offered, *self.preference})
+        return {t: sum(side.get(t, 0) / total for side, total in sides) for t in topics}
+
+    def share_served(self, topic: str) -> float:
+        """How much of the bare results is on this topic already."""
+        (cosines,) = self._cosines([topic], self._offered)
+        served = (
+            count
+            for (offered, count), cosine in zip(self._offered.items(), cosines, strict=True)
+            if cosine >= ALIKE or topic in lineage(offered)
+        )
+        return sum(served) / self._offered.total()
+
+    def _by_main_interests(self, budget: Budget) -> dict[str, float]:
+        """For a word never read. Only large interests count, as some result fits any by chance."""
+        least = MAIN_INTEREST * sum(budget.interests.values())
+        main = [t for t, pages in budget.interests.items() if pages >= least]
+        support = self._vouched([t for t in main if t in budget.nameable], self._offered, ALIKE)
+        return {t: weight * budget.interests[t] for t, weight in support.items() if weight}
+
+    def _vouched(
+        self, topics: list[str], witnesses: Mapping[str, int], least_cosine: float
+    ) -> dict[str, float]:
+        in_order = sorted(witnesses)  # so that the sums come out the same every time
+        cosines = self._cosines(topics, in_order)
+        votes = (cosines >= least_cosine) * cosines**2 * [witnesses[topic] for topic in in_order]
+        return dict(zip(topics, votes.sum(axis=1).tolist(), strict=True))
+
+    def _cosines(self, rows: Collection[str], columns: Collection[str]) -> Vectors:
+        left, right = (self._centroids[[self._row[t] for t in side]] for side in (rows, columns))
+        cosines: Vectors = np.vecdot(left[:, np.newaxis], right)
+        return cosines
+
+
+def _front_runners(support: Mapping[str, float]) -> dict[str, float]:
+    ranked = sorted(support, key=lambda topic: -support[topic])
+    return {t: support[t] for t in ranked if support[t] >= RUNNER_UP * support[ranked[0]]}
