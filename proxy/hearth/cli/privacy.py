@@ -1,3 +1,177 @@
+"""What engines know, and the marks on topics."""
+
+from typing import TYPE_CHECKING, Any
+
 import click
 
-commands: list[click.Command] = []
+from hearth.cli.common import (
+    confirm,
+    json_option,
+    open_profile,
+    print_json,
+    print_table,
+    yes_option,
+)
+
+if TYPE_CHECKING:
+    from hearth.privacy.accounts import Account, Branch, Sent
+    from hearth.privacy.marking import TopicState
+
+sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
+
+
+@click.command()
+@click.option(
+    "--requests",
+    "limit",
+    type=click.IntRange(0, 1000),
+    default=10,
+    show_default=True,
+    help="How many recent requests to show per engine.",
+)
+@sealed_option
+@json_option
+@click.option("--reset", metavar="ENGINE", help="Give this engine a fresh budget.")
+@yes_option
+def ledger(limit: int, sealed: bool, as_json: bool, reset: str | None, yes: bool) -> None:
+    """Show what each engine knows about you, and what was sent."""
+    import msgspec
+
+    from hearth.privacy import accounts
+    from hearth.search.sources import OutsideEngines
+
+    if reset is not None:
+        _reset(reset, yes=yes)
+        return
+    profile = open_profile()
+    operators = [engine.operator for engine in OutsideEngines(profile).all()]
+    engines = []
+    for account in accounts.accounts(profile, operators):
+        statement = accounts.statement(profile, account.name, limit, with_sealed=sealed)
+        engines.append(msgspec.structs.asdict(account) | msgspec.structs.asdict(statement))
+        if not as_json:
+            _print_budget(account, profile.config.read().privacy.threshold or 0)
+            _print_tree(statement.tree, account)
+            _print_requests(statement.requests)
+    if as_json:
+        print_json({"engines": engines})
+
+
+def _reset(engine: str, *, yes: bool) -> None:
+    from hearth.privacy import accounts
+
+    confirm(
+        f"A reset does not make {engine} forget. If it can still recognise you, it may come to "
+        "know more than your threshold allows. Reset?",
+        yes=yes,
+    )
+    accounts.reset(open_profile(), engine)
+    click.echo(f"The ledger of {engine} is empty.")
+
+
+def _print_budget(account: "Account", threshold: float) -> None:
+    known = f"{account.risk:.0%} of your interests" if account.told else "only your queries"
+    budget = f"{account.spent:.2f} of {threshold * account.interests:.2f}"
+    click.echo(f"{click.style(account.name, bold=True)} knows {known}; budget spent: {budget}")
+
+
+def _print_tree(tree: list["Branch"], account: "Account") -> None:
+    if not account.told:
+        return
+    for branch in tree:
+        *above, name = branch.path.split("/")
+        line = "  " * (len(above) + 1) + name + f" ({branch.pages:,} pages)" * bool(branch.pages)
+        if told := branch.told:
+            telling = f'told "{told.hint or name}" on {told.at.date()}, cost {told.charge:.2f}'
+            line += "  " + click.style(telling, fg="yellow")
+        click.echo(line)
+    if hidden := len(account.told) - sum(branch.told is not None for branch in tree):
+        click.echo(f"  Told and sealed since: {hidden}; --sealed shows them.")
+
+
+def _print_requests(requests: list["Sent"]) -> None:
+    if requests:
+        click.echo("\n  Recent requests")
+    for sent in requests:
+        text = sent.text or "(on a sealed subject; --sealed shows it)"
+        page = f"  (page {sent.page})" * (sent.page > 1)
+        click.echo(f"  {sent.at.astimezone():%Y-%m-%d %H:%M}  {text}{page}")
+    click.echo()
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def topics(context: click.Context) -> None:
+    """List, seal and open topics, and set their sensitivity."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_topics)
+
+
+@topics.command("list")
+@click.argument("words", nargs=-1)
+@sealed_option
+@json_option
+def list_topics(words: tuple[str, ...], sealed: bool, as_json: bool) -> None:
+    """List the top branches and your changes, or the topics that match WORDS."""
+    from hearth.privacy.marking import topic_states
+
+    def is_listed(state: "TopicState") -> bool:
+        if not words:
+            return "/" not in state.path or state.mark is not None
+        text = f"{state.path} {state.description} {state.hint}".casefold()
+        return all(word.casefold() in text for word in words)
+
+    listed = list(filter(is_listed, topic_states(open_profile())))
+    if as_json:
+        print_json({"topics": listed})
+        return
+    rows = [
+        (s.path, _standing(s), s.pages if sealed or not s.sealed else "-", s.hint) for s in listed
+    ]
+    print_table(["Topic", "State", "Pages", "Hint"], rows)
+
+
+@topics.command()
+@click.argument("topic")
+def seal(topic: str) -> None:
+    """Let TOPIC, and all under it, influence nothing that is sent."""
+    _mark(topic, sealed=True)
+
+
+@topics.command("open")
+@click.argument("topic")
+def open_topic(topic: str) -> None:
+    """Let TOPIC be hinted, within the budget."""
+    _mark(topic, sealed=False)
+
+
+@topics.command(context_settings={"ignore_unknown_options": True})  # so that -1 is a bad VALUE
+@click.argument("topic")
+@click.argument("value", type=float)
+def sensitivity(topic: str, value: float) -> None:
+    """Set what naming an interest under TOPIC costs: 1 by default, 0 for free."""
+    _mark(topic, sensitivity=value)
+
+
+@topics.command("reset")
+@click.argument("topic")
+def reset_topic(topic: str) -> None:
+    """Let TOPIC follow the branch above it, or its default, again."""
+    _mark(topic, sealed=None, sensitivity=None)
+
+
+def _mark(topic: str, **fields: Any) -> None:
+    from hearth.privacy.marking import MarkChange, change_mark, state_of
+
+    profile = open_profile()
+    path = change_mark(profile, MarkChange(topic=topic, **fields))
+    click.echo(f"{path}: {_standing(state_of(profile, path))}")
+
+
+def _standing(state: "TopicState") -> str:
+    if state.sealed:
+        return "sealed"
+    return f"open, sensitivity {state.sensitivity:g}" + ", muted" * state.muted
+
+
+commands = [ledger, topics]
