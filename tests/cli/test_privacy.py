@@ -1,0 +1,45 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from hearth.cli import hearth as command
+from hearth.errors import HearthError
+from hearth.store import ledger
+from privacy.world import TAXONOMY, WILDLIFE, first_page_only, learn, listing, search, ten_interests
+
+
+def run(*arguments):
+    return CliRunner().invoke(command, arguments, catch_exceptions=False).stdout
+
+
+async def test_the_ledger(hearth, engine):
+    learn(hearth, ten_interests())
+    engine.answer = first_page_only(listing())
+    assert "knows only your queries" in run("ledger")
+    for query in ("jaguar", "diabetes symptoms"):
+        await search(hearth, query)
+
+    shown, hint = run("ledger"), TAXONOMY.topics[WILDLIFE].hint
+    assert "knows 10% of your interests; budget spent: 1.00 of 1.00" in shown
+    assert f'Wildlife (4 pages)  told "{hint}"' in shown and f"jaguar {hint}" in shown
+    assert "diabetes" not in shown and "diabetes" in run("ledger", "--sealed")
+
+    account = json.loads(run("ledger", "--json"))["engines"][0]
+    with pytest.raises(HearthError, match="--yes"):
+        run("ledger", "--reset", account["name"])
+    assert list(ledger.told(hearth.profile.db, account["name"])) == account["topics"] == [WILDLIFE]
+    run("ledger", "--reset", account["name"], "--yes")
+    assert ledger.disclosures(hearth.profile.db) == []
+
+
+def test_topics(folders):
+    assert "Health" in run("topics") and "Wildlife" not in run("topics")
+    assert run("topics", "seal", "science/biology") == "Science/Biology: sealed\n"
+    assert run("topics", "open", WILDLIFE) == f"{WILDLIFE}: open, sensitivity 1\n"
+    assert run("topics", "sensitivity", WILDLIFE, "2.5").endswith("sensitivity 2.5\n")
+    (found,) = json.loads(run("topics", "list", "BIOLOGY/wildlife", "--json"))["topics"]
+    assert (found["sealed"], found["sensitivity"]) == (False, 2.5)
+    assert run("topics", "reset", WILDLIFE) == f"{WILDLIFE}: sealed\n"
+    with pytest.raises(HearthError, match="from 0 to 100"):
+        run("topics", "sensitivity", WILDLIFE, "-1")

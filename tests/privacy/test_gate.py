@@ -1,0 +1,168 @@
+import pytest
+
+from hearth.learning.forgetting import Target, forget
+from hearth.privacy.gate import Gate
+from hearth.privacy.generalise import Withheld
+from hearth.store import ledger
+from hearth.visit import Visit
+from privacy.world import (
+    BIRDS,
+    CARS,
+    OTHERS,
+    STRANGE,
+    WILDLIFE,
+    learn,
+    listing,
+    mark,
+    pages,
+    set_threshold,
+    ten_interests,
+)
+
+BIOLOGY = "Science/Biology"
+
+
+@pytest.fixture
+async def profile_of_ten(hearth):
+    learn(hearth, ten_interests())
+    return hearth.profile
+
+
+def gate(profile, query="jaguar", operator="engine"):
+    return Gate(profile, operator, query, profile.topic_of_query(query))
+
+
+def decide(profile, query="jaguar", topics=STRANGE, *, through=None, whole_profile=False):
+    vectors = profile.reader.encoder.encode([result["title"] for result in listing(topics)])
+    return (through or gate(profile, query)).decide(vectors, whole_profile=whole_profile)
+
+
+@pytest.mark.parametrize(
+    ("threshold", "marks", "topic", "charge"),
+    [
+        pytest.param(0.1, {}, WILDLIFE, 1, id="the interest"),
+        pytest.param(0.05, {}, BIOLOGY, 0.25, id="its parent"),
+        pytest.param(0.1, {"sensitivity": 2}, BIOLOGY, 0.25, id="sensitive"),
+        pytest.param(0.01, {"sensitivity": 0}, WILDLIFE, 0, id="free to tell"),
+    ],
+)
+def test_a_buried_sense_is_hinted_and_charged(profile_of_ten, threshold, marks, topic, charge):
+    set_threshold(profile_of_ten, threshold)
+    mark(profile_of_ten, WILDLIFE, **marks)
+    for _ in ("first", "repeat"):
+        told = decide(profile_of_ten)
+        assert (told.topic, told.hint) == (topic, profile_of_ten.taxonomy.topics[topic].hint)
+        assert told.risk == pytest.approx(charge / 10)
+        assert ledger.told(profile_of_ten.db, "engine") == {topic: charge}
+
+
+@pytest.mark.parametrize(
+    ("query", "topics", "threshold", "reason"),
+    [
+        ("jaguar", STRANGE, None, "not chosen"),
+        ("jaguar", STRANGE, 0, "threshold is 0"),
+        ("jaguar", STRANGE, 0.02, "budget"),
+        ("jaguar", [WILDLIFE], 1, "already cover"),
+        ("jaguar", [WILDLIFE, *STRANGE[:2]], 0.1, "already cover"),
+        ("orion", STRANGE, 1, "none of your interests"),
+        ("diabetes symptoms", STRANGE, 1, "on a sealed subject"),
+        ("ягуар", STRANGE, 1, "cannot read"),
+        ("snow leopard habitat diet range", STRANGE, 1, "long enough"),
+    ],
+)
+def test_why_a_hint_is_withheld(profile_of_ten, query, topics, threshold, reason):
+    set_threshold(profile_of_ten, threshold)
+    told = decide(profile_of_ten, query, topics)
+    assert reason in told.withheld
+    assert (told.hint, told.topic, ledger.disclosures(profile_of_ten.db)) == (None, None, [])
+
+
+def test_a_cheap_hint_needs_less_reason(profile_of_ten):
+    third_served = [WILDLIFE, *STRANGE[:2]]
+    assert decide(profile_of_ten, topics=third_served).withheld == Withheld.SERVED.value
+    assert decide(profile_of_ten).topic == WILDLIFE
+    assert decide(profile_of_ten, topics=third_served).topic == WILDLIFE
+
+
+async def test_budget_is_not_spent_on_a_word_that_was_read_everywhere(hearth):
+    learn(hearth, [page for topic in [WILDLIFE, *OTHERS] for page in pages(topic, word="orion")])
+    assert decide(hearth.profile, "orion").withheld == Withheld.UNSURE.value
+
+
+async def test_a_topic_that_is_no_interest_is_stood_in_for(profile_of_ten, hearth):
+    learn(hearth, pages(BIRDS, 2, "crane"))
+    assert decide(profile_of_ten, "crane").topic in (WILDLIFE, BIOLOGY)
+
+
+async def test_a_title_outweighs_passing_mentions(profile_of_ten, hearth):
+    passing = [Visit(p.url, p.title, f"{p.text} jaguar") for p in pages(CARS, 6)]
+    learn(hearth, passing)
+    assert decide(profile_of_ten).topic == WILDLIFE
+
+
+@pytest.mark.parametrize(("more_pages", "topic"), [(0, WILDLIFE), (12, None)])
+async def test_a_word_never_read_is_hinted_for_main_interests_only(
+    profile_of_ten, hearth, more_pages, topic
+):
+    learn(hearth, [page for other in OTHERS for page in pages(other, more_pages)])
+    assert decide(profile_of_ten, "orion", [WILDLIFE, *STRANGE]).topic == topic
+
+
+@pytest.mark.parametrize("fields", [{"muted": True}, {"sealed": True}])
+@pytest.mark.parametrize("topic", [WILDLIFE, "Science"])
+def test_neither_a_marked_interest_nor_its_parent_is_named(profile_of_ten, topic, fields):
+    set_threshold(profile_of_ten, 1)
+    mark(profile_of_ten, topic, **fields)
+    assert decide(profile_of_ten, topics=[WILDLIFE, *STRANGE]).withheld
+
+
+async def test_a_query_near_a_topic_that_the_user_sealed_goes_bare(profile_of_ten, hearth):
+    query, near = "latte or chai", "Food/Drinks/Tea and soft drinks"
+    learn(hearth, pages(OTHERS[0], word=query))
+    mark(profile_of_ten, "Sports/Motorsport", sealed=True)
+    assert decide(profile_of_ten, query).hint
+    mark(profile_of_ten, near, sealed=True)
+    assert profile_of_ten.topic_of_query(query) != near
+    assert "close to a sealed" in decide(profile_of_ten, query).withheld
+
+
+async def test_only_an_engine_that_reads_profiles_gets_more_than_one_topic(profile_of_ten, hearth):
+    learn(hearth, pages(CARS, word="jaguar"))
+    set_threshold(profile_of_ten, 1)
+    hinted = decide(profile_of_ten, through=gate(profile_of_ten, operator="ordinary"))
+    assert (hinted.profile, list(ledger.told(profile_of_ten.db, "ordinary"))) == (
+        {},
+        [hinted.topic],
+    )
+    told = decide(profile_of_ten, whole_profile=True)
+    assert (
+        {WILDLIFE, CARS} <= told.profile.keys() == ledger.told(profile_of_ten.db, "engine").keys()
+    )
+    assert told.hint is None
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda profile: ledger.charge(profile.db, "engine", {OTHERS[0]: 1}),
+        lambda profile: mark(profile, WILDLIFE, sealed=True),
+        lambda profile: mark(profile, WILDLIFE, muted=True),
+        lambda profile: set_threshold(profile, 0.01),
+        lambda profile: forget(profile, Target(topic=WILDLIFE)),
+    ],
+    ids=["spent", "sealed", "muted", "lowered", "forgotten"],
+)
+def test_a_change_during_the_search_is_heeded(profile_of_ten, meanwhile):
+    waiting = gate(profile_of_ten)
+    meanwhile(profile_of_ten)
+    assert decide(profile_of_ten, through=waiting).withheld
+    assert WILDLIFE not in ledger.told(profile_of_ten.db, "engine")
+
+
+def test_what_cannot_be_written_down_is_not_sent(profile_of_ten):
+    profile_of_ten.db.run("PRAGMA query_only = ON")
+    assert decide(profile_of_ten).withheld == "the ledger could not be written"
+
+
+def test_results_that_could_not_be_read_get_no_hint(profile_of_ten):
+    assert "no language model" in gate(profile_of_ten).decide(None, whole_profile=False).withheld
