@@ -15,7 +15,7 @@ def related(hearth, read):
         (CATS, "snow leopard habitat"),
         (CATS, "himalayan predators"),
         (TIGER, "himalayan predators"),
-        (TIGER, "shere khan"),
+        (TIGER, "bengal tiger diet"),
         (("git.example/rebase", "Rebasing a branch in Git"), "git rebase"),
         (INSULIN, "diabetes insulin dose"),
         (INSULIN, "diabetes symptoms"),
@@ -32,7 +32,7 @@ def related(hearth, read):
 
 def test_nearer_queries_come_first_and_say_why(related):
     found = related("Snow Leopard habitat")
-    assert list(found) == ["himalayan predators", "shere khan"]
+    assert list(found) == ["himalayan predators", "bengal tiger diet"]
     assert found["himalayan predators"] == "Led you to the same page on cats.example"
 
 
@@ -62,6 +62,6 @@ def test_a_seal_takes_effect_at_once(related, profile):
 
 def test_a_dismissed_query_still_conducts_heat(related, profile):
     set_dismissed(profile.db, "query", "Himalayan predators", dismissed=True)
-    assert list(related("snow leopard habitat")) == ["shere khan"]
+    assert list(related("snow leopard habitat")) == ["bengal tiger diet"]
     set_dismissed(profile.db, "query", "himalayan predators", dismissed=False)
     assert "himalayan predators" in related("snow leopard habitat")

@@ -23,7 +23,7 @@ USUAL_SURPRISE = 0.2
 CANDIDATES = 300  # from each of the two sources
 FINDS, SIMILAR = 18, 6
 HALF_APPEAL_AT = 10  # the place among the sittings' candidates that counts half
-FRIENDS = 0.6  # the say of the circles, against 1 for the user's own reading
+FRIENDS = 0.8  # the say of the circles, against 1 for the user's own reading
 NAMED, REMARKS = 2, 3
 
 

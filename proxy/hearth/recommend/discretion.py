@@ -1,11 +1,14 @@
 """What may be shown while someone looks over a shoulder."""
 
+import textwrap
+
 from hearth.profile import Profile
 from hearth.topics import Classifier
 
 # The classifier seals what it cannot place, as it cannot many a site's name or a "Love it". Those
 # tell an onlooker nothing either, so the text must also be this close to a sealed topic.
 LEAST_CLOSENESS = 0.4
+PASSAGE_CHARACTERS = 120
 
 
 class Discretion:
@@ -27,9 +30,9 @@ class Discretion:
         return self._hidden[text]
 
     def hides_site(self, site: str, url: str | None = None, note: str = "") -> bool:
-        """Address and note are read apart, so that a harmless one cannot cover for the other."""
+        """Each passage is read on its own, so that a harmless one cannot cover for another."""
         address = Classifier.page_text("", "", url or f"https://{site}/")
-        return self.hides_text(address) or self.hides_text(note)
+        return any(map(self.hides_text, [address, *textwrap.wrap(note, PASSAGE_CHARACTERS)]))
 
     def _reads_as_sealed(self, text: str) -> bool:
         if (reader := self._profile.reader) is None:

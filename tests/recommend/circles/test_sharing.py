@@ -46,3 +46,9 @@ def test_a_sealed_site_can_be_picked(profile):
     ]
     with pytest.raises(HearthError, match="rated"):
         compose(profile, "Mine", ["help.quiet.example"])
+
+
+def test_the_end_of_a_long_note_is_read_too(profile, rate):
+    praise = "Clear photographs of herons, egrets and storks, with maps of where they nest. " * 10
+    rate("birds.example", 5, f"{praise}It kept me going through chemotherapy for my breast cancer.")
+    assert "birds.example" not in [one.id for one in offers(profile, with_sealed=False)]
