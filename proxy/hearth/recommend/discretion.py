@@ -38,7 +38,7 @@ class Discretion:
         if (reader := self._profile.reader) is None:
             return True
         classifier, vector = reader.classifier, reader.encoder.encode_one(text)
-        if not self.hides_topic(classifier.file_page(text, vector)):
+        if not self.hides_topic(classifier.file_query(text, vector)):
             return False
         sealed = [self._policy.is_sealed(path) for path in classifier.paths]
         return bool(classifier.scores(vector)[sealed].max() >= LEAST_CLOSENESS)
