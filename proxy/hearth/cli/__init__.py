@@ -1,5 +1,6 @@
 """The `hearth` command. Heavy imports wait inside the commands, so `--help` is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -46,6 +47,8 @@ def hearth(context: click.Context) -> None:
 def main() -> None:
     # The matrices are small, and idle BLAS threads would spin on the encoder's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # titles come in every script, whatever the locale
     logging.basicConfig(format="%(message)s")
     try:
         sys.exit(hearth(prog_name="hearth", standalone_mode=False))

@@ -11,13 +11,13 @@ from hearth.ranking.rules import Rules
 from hearth.store import Database, opinions
 from hearth.store.opinions import Opinion
 from hearth.store.rules import Rule
-from hearth.text.urls import enclosing_sites, page_key, site_of
+from hearth.text.urls import enclosing_sites, page_key, site_of, without_secrets
 
 # A rule multiplies the rank that Hearth would have given; a pin goes above all.
 _RANK_FACTOR: dict[Rule, float] = {"pin": 1e-6, "raise": 0.15, "normal": 1, "lower": 1e6}
 _BECAUSE: dict[Rule, str] = {
     "pin": "You pinned this site",
-    "raise": "You raised this site",
+    "raise": "Raised by your rules",
     "lower": "You lowered this site",
 }
 
@@ -82,5 +82,8 @@ def arranged(
 
 def _opinion_of(url: str, held: dict[tuple[str, str], Opinion]) -> Opinion | None:
     site = site_of(url)
-    nearest_first = [(site, page_key(url)), *((name, "") for name in enclosing_sites(site))]
+    nearest_first = [
+        (site, page_key(without_secrets(url))),
+        *((name, "") for name in enclosing_sites(site)),
+    ]
     return next((held[target] for target in nearest_first if target in held), None)
