@@ -3,7 +3,7 @@
 import { ADDRESS } from "../shared/address.js";
 import { IS_FIREFOX } from "../shared/browser.js";
 import { byId, inputById, onSubmit, say } from "../shared/dom.js";
-import { api, connection, pair, renewCookie, TROUBLE } from "../shared/hearth.js";
+import { api, connection, pair, renewCookie, TROUBLE, unlessAway } from "../shared/hearth.js";
 import { openApp } from "../shared/opening.js";
 import { deliver } from "../shared/outbox.js";
 import { currentRules } from "../shared/rules.js";
@@ -16,7 +16,8 @@ async function showState() {
   const state = await connection();
   say("state", state === "connected" ? `Paired with Hearth at ${ADDRESS}.` : TROUBLE[state]);
   byId("pairing").hidden = state === "connected" || state === "down";
-  byId("paired").hidden = state !== "connected";
+  byId("paired").hidden = state === "unpaired";
+  byId("open").hidden = state !== "connected";
   // Firefox lets the user withdraw this, and says nothing of what stops working.
   byId("access").hidden = !IS_FIREFOX || (await chrome.permissions.contains(WHOLE_WEB));
 }
@@ -29,7 +30,7 @@ onSubmit("pairing", async () => {
 });
 
 byId("unpair").onclick = async () => {
-  await api("DELETE", `/api/pairings/${(await load("pairing"))?.id}`);
+  await api("DELETE", `/api/pairings/${(await load("pairing"))?.id}`).catch(unlessAway);
   await chrome.storage.local.clear();
   await showState();
 };

@@ -7,14 +7,16 @@ import { showChoice } from "./choice.js";
 
 /** @param {string} url */
 export async function showOpinion(url) {
-  const ofSite = inputById("subject").value === "site";
   const sitePath = `/api/sites/${siteOf(url)}`;
-  const held = await (ofSite ? api("GET", sitePath) : api("GET", "/api/extension/opinion", { url }));
+  const { from, to, subject } =
+    inputById("subject").value === "site"
+      ? { from: sitePath, to: sitePath, subject: {} }
+      : { from: "/api/extension/opinion", to: "/api/opinions", subject: { url } };
+  const held = await api("GET", from, subject);
 
   /** @param {number | null} rating */
   async function keep(rating) {
-    const opinion = { rating, note: inputById("note").value };
-    await (ofSite ? api("PUT", sitePath, opinion) : api("PUT", "/api/opinions", { url, ...opinion }));
+    await api("PUT", to, { ...subject, rating, note: inputById("note").value });
     await showOpinion(url);
     say("done", "Saved");
   }

@@ -21,7 +21,7 @@ export async function showPrivacy() {
 /** @param {number | null} threshold */
 function explain(threshold) {
   const share = `${Math.round((threshold ?? 0) * 100)}%`;
-  const limit = `Each engine may ever learn up to ${share} of your interests.`;
+  const limit = `An engine is told at most ${share} of your interests.`;
   say("share", threshold === null ? "Not chosen" : share);
   say("meaning", threshold ? limit : "Engines get your query and nothing else.");
   inputById("threshold").ariaValueText = share;
@@ -29,6 +29,6 @@ function explain(threshold) {
 
 /** @param {{hint: string, engine: string, at: string}} last */
 function disclosure({ hint, engine, at }) {
-  const day = new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const day = new Date(at).toLocaleDateString(undefined, { day: "numeric", month: "short" });
   return `Last disclosed: “${hint}” to ${engine}, ${day}.`;
 }

@@ -24,10 +24,11 @@ export async function showResults(found) {
 
 /** @param {ResultPage} found */
 async function showOrder({ query, results }) {
-  /** @type {{results: Hit[]}} */
-  const ranked = await api("POST", "/api/rerank", { query, results: results.slice(0, MAX_RESULTS) });
+  const given = { query, results: results.slice(0, MAX_RESULTS) };
+  /** @type {Hit[]} */
+  const hits = (await api("POST", "/api/rerank", given)).results;
   const opaque = new Map(results.map((result) => [result.url, result.opaque]));
-  byId("hits").replaceChildren(...ranked.results.map((hit) => row(hit, query, opaque.get(hit.url))));
+  byId("hits").replaceChildren(...hits.map((hit) => row(hit, query, opaque.get(hit.url))));
   byId("results").hidden = false;
 }
 
@@ -45,7 +46,8 @@ function row(hit, query, opaque) {
   const rise = hit.engine_rank - hit.rank;
   const badge = el("span", { className: "badge ember", hidden: rise <= 0 }, `up ${rise}`);
   const details = [hit.site, hit.note || hit.why[0]].filter(Boolean).join(" · ");
-  return el("li", {}, link, badge, el("span", { className: "muted small", title: details }, details));
+  const caption = el("span", { className: "muted small", title: details }, details);
+  return el("li", {}, link, badge, caption);
 }
 
 /**

@@ -54,7 +54,7 @@ class Package:
             fields["browser_specific_settings"] = {
                 "gecko": {
                     "id": self.addon_id,
-                    "strict_min_version": "140.0",
+                    "strict_min_version": "142.0",
                     "data_collection_permissions": {"required": _LEAVES_THE_BROWSER},
                 }
             }

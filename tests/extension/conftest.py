@@ -1,0 +1,83 @@
+from contextlib import ExitStack
+
+import pytest
+
+from browsers import FIREFOX_ID, chromium_with, firefox_with, free_port
+from driving import Driver, serve
+from hearth.packing import Package
+from hearth.store import pairings
+from standins import WebServer
+
+
+class Proxy:
+    """Hearth on one port, to be stopped and started."""
+
+    def __init__(self, folders, port):
+        self.port = port
+        self._folders, self._running = folders, ExitStack()
+
+    def start(self):
+        self.server = Driver(self._running.enter_context(serve(self._folders, self.port)))
+
+    def stop(self):
+        self._running.close()
+
+    def code(self):
+        return pairings.new_code(self.server.site.pairings)
+
+    def pages(self):
+        """What is stored, by address: title, text and the longest stay."""
+        rows = self.server.hearth.profile.db.rows(
+            """SELECT url, title, coalesce(text, ''),
+                      (SELECT max(seconds) FROM visits WHERE page_id = id)
+               FROM pages LEFT JOIN page_texts ON page_id = id"""
+        )
+        return {url: tuple(rest) for url, *rest in rows}
+
+
+@pytest.fixture(scope="module")
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def proxy(folders, port):
+    proxy = Proxy(folders, port)
+    proxy.start()
+    yield proxy
+    proxy.stop()
+
+
+@pytest.fixture(scope="module")
+def web():
+    """All the sites that a browser can reach. Put HTML in `pages`, under its address."""
+
+    def respond(received):
+        page = server.pages.get(f"http://{received.headers['Host']}{received.path}")
+        return (200, f"<!doctype html><meta charset=utf-8>{page}".encode()) if page else (404, b"")
+
+    with WebServer(respond) as server:
+        server.pages = {}
+        yield server
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def launched(request, port, web, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    extension, _ = Package(request.param, port, FIREFOX_ID).write(folder)
+    launch = {"chromium": chromium_with, "firefox": firefox_with}[request.param]
+    with launch(extension, web, folder / "browser") as browser:
+        yield browser
+
+
+@pytest.fixture
+def unpaired(launched, proxy):
+    yield launched
+    launched.reset()
+
+
+@pytest.fixture
+def browser(unpaired, proxy):
+    unpaired.pair(proxy.code())
+    unpaired.setup.wait_for("#state", "Paired")
+    return unpaired
