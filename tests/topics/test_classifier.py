@@ -165,11 +165,12 @@ def test_any_page_gets_a_known_topic_or_none(classifier, encoder, title, text, u
     ("title", "url", "sealed"),
     [
         ("Welcome", "https://x.example/1", False),
-        ("Home", "https://zorbly.example/index.html", False),
-        ("Just a moment...", "https://zorbly.example/", False),
-        ("Contact us", "https://zorbly.example/contact", False),
+        ("Home", "https://x.example/index.html", False),
+        ("Just a moment...", "https://x.example/", False),
+        ("Contact us", "https://x.example/contact", False),
         ("", "https://t.example/x7Ab21", False),
         ("Contact us", "https://diabetes-clinic.example/contact", True),
+        ("", "https://diabetesforum.example/", True),
     ],
 )
 def test_a_title_that_any_site_has_leaves_the_verdict_to_the_address(

@@ -20,9 +20,11 @@ class EmbeddedEngine:
     categories: tuple[Category, ...] = ("web", "images")
 
     def __init__(self, documents: Sequence[Result], reader: Reader | None) -> None:
-        self._documents = documents
         self._reader = reader
-        self._corpus = Corpus((document.title, document.content) for document in documents)
+        self._shelves = {
+            "web": Corpus([document for document in documents if not document.image]),
+            "images": Corpus([document for document in documents if document.image]),
+        }
 
     def direct_link(self, query: Query) -> str:
         return ""
@@ -46,21 +48,16 @@ class EmbeddedEngine:
         return _Pages(find)
 
     def _find(self, query: Query, profile: Mapping[str, float] | None) -> list[Result]:
-        wants_images = query.category == "images"
-        found = [
-            number
-            for number in self._corpus.search(query.text)
-            if bool(self._documents[number].image) == wants_images
-        ]
+        found = self._shelves[query.category].search(query.text)
         if profile and found and self._reader:
             fit = self._fit(self._reader, found, profile)
             borda = np.arange(len(found)) + np.argsort(np.argsort(-fit, kind="stable"))
             found = [found[place] for place in np.argsort(borda, kind="stable")]
-        return [self._documents[number] for number in found]
+        return found
 
-    def _fit(self, reader: Reader, found: list[int], profile: Mapping[str, float]) -> Vectors:
+    def _fit(self, reader: Reader, found: list[Result], profile: Mapping[str, float]) -> Vectors:
         """Each document's match with each topic or its best subtopic, weighted by mass."""
-        texts = [f"{self._documents[n].title} {self._documents[n].content}" for n in found]
+        texts = [f"{document.title} {document.content}" for document in found]
         scores = reader.classifier.scores(reader.encoder.encode(texts))
         fit = np.zeros(len(found), dtype=np.float32)
         for topic, mass in profile.items():

@@ -1,17 +1,18 @@
 """An in-memory full-text index of public documents, for the embedded engine."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import sqlcipher3
 
+from hearth.engines import Result
 from hearth.store.fulltext import matching
 from hearth.text.terms import terms
 
 
 class Corpus:
-    def __init__(self, documents: Iterable[tuple[str, str]]) -> None:
-        """Each document is a title and a text, and is known by its position."""
+    def __init__(self, documents: Sequence[Result]) -> None:
+        self._documents = documents
         self._lock = threading.Lock()
         self._index = sqlcipher3.connect(":memory:", check_same_thread=False)
         self._index.execute(
@@ -21,12 +22,12 @@ class Corpus:
         self._index.executemany(
             "INSERT INTO documents (rowid, title, text) VALUES (?, ?, ?)",
             (
-                (number, " ".join(terms(title)), " ".join(terms(text)))
-                for number, (title, text) in enumerate(documents)
+                (number, " ".join(terms(document.title)), " ".join(terms(document.content)))
+                for number, document in enumerate(documents)
             ),
         )
 
-    def search(self, text: str) -> list[int]:
+    def search(self, text: str) -> list[Result]:
         """Best first. Documents that match about equally well stay in their given order."""
         with self._lock:
             rows = self._index.execute(
@@ -34,4 +35,4 @@ class Corpus:
                    ORDER BY round(bm25(documents, 8, 1) / 3), rowid""",
                 [matching(terms(text), "OR")],
             )
-            return [number for (number,) in rows]
+            return [self._documents[number] for (number,) in rows]

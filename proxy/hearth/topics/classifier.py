@@ -38,6 +38,7 @@ class Classifier:
     def __init__(self, taxonomy: Taxonomy, encoder: Encoder, cache: Path) -> None:
         """`cache` is the stem of a file name, and must be unique to the encoder's model."""
         self.paths: list[str] = list(taxonomy.topics)
+        self._topics = taxonomy.topics
         recipe = f"{cache.name} {taxonomy.digest} {REVISION}"
         self.version: str = hashlib.sha256(recipe.encode()).hexdigest()[:16]
         self._exemplars = Exemplars.cached(taxonomy, encoder, cache, self.version)
@@ -65,15 +66,16 @@ class Classifier:
         return _cosines(self.centroids, vectors)
 
     def file_page(self, text: str, vector: Vectors) -> str | None:
-        # A bare name, such as a host's, reads as English and yet says nothing to go by.
-        is_familiar = not self._exemplars.vocabulary.isdisjoint(terms(text))
-        readable = is_familiar and self.is_readable(text)
-        return self._file(vector, readable, SEAL_PAGE_ABOVE) if text else None
+        topic = self._file(text, vector, SEAL_PAGE_ABOVE) if text else None
+        # A bare name, such as a host's, is enough to seal a page but not to make it an interest.
+        is_bare = self._exemplars.vocabulary.isdisjoint(terms(text))
+        return None if topic and is_bare and not self._topics[topic].sealed else topic
 
     def file_query(self, text: str, vector: Vectors) -> str | None:
-        return self._file(vector, self.is_readable(text), SEAL_QUERY_ABOVE)
+        return self._file(text, vector, SEAL_QUERY_ABOVE)
 
-    def _file(self, vector: Vectors, readable: bool, seal_above: float) -> str | None:
+    def _file(self, text: str, vector: Vectors, seal_above: float) -> str | None:
+        readable = self.is_readable(text)
         sealed = self._suspicion(vector) > (seal_above if readable else SEAL_UNREADABLE_ABOVE)
         scores = self.scores(vector)
         best = np.where(self._is_sealed == sealed, scores - self._handicaps, -np.inf).argmax()
