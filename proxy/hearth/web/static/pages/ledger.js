@@ -44,9 +44,9 @@ function showBudget({ told, risk, spent, interests }) {
     : [el("strong", {}, "Nothing"), " beyond your queries"];
   $("#summary").replaceChildren(...summary);
   $("#spent").value = threshold ? risk / threshold : Number(risk > 0);
-  const budget = `${amount(spent)} of ${amount(threshold * interests)}`;
+  const share = `${percent(threshold)} of ${plural(interests, "interest")}`;
   $("#budget").textContent = threshold
-    ? `Budget spent: ${budget}, which is ${percent(threshold)} of your ${plural(interests, "interest")}.`
+    ? `Spent ${amount(spent)} of a budget of ${amount(threshold * interests)}, which is ${share}.`
     : "No hints are being sent.";
 }
 

@@ -76,7 +76,7 @@ function fold(path) {
 function row(topic, name) {
   // Not how many pages a sealed topic has: someone may be looking over a shoulder.
   const pages = topic.pages ? ` · ${plural(topic.pages, "page")}` : "";
-  const note = topic.sealed ? "Never told" : `“${topic.hint}”${pages}`;
+  const note = topic.sealed ? "Stays on this device" : `“${topic.hint}”${pages}`;
   return el(
     "div",
     { class: "topic" },
@@ -111,16 +111,16 @@ function resetButton(topic) {
   if (!isChanged(topic)) return null;
   const onclick = () => {
     document.getElementById(idOf("Open", topic.path)).focus(); // as this button is about to go
-    return mark(topic, { sealed: null, sensitivity: null });
+    return mark(topic, { sealed: null, sensitivity: null }, topic.mark.sealed === true);
   };
   const attributes = { type: "button", class: "quiet", "aria-label": `Reset ${topic.path}` };
   return el("button", { onclick, ...attributes }, "Reset");
 }
 
-async function mark(topic, fields, opens = false) {
+async function mark(topic, fields, mayOpen = false) {
   const question = `Open ${topicName(topic.path)}?`;
   const detail = "What you read there may then shape hints, and an engine may be told the topic.";
-  if (opens && !(await confirmed(question, detail, "Open it"))) return;
+  if (mayOpen && !(await confirmed(question, detail, "Open it"))) return;
   await api("PUT", `/api/topics/${encodeURI(topic.path)}`, fields);
   await Promise.all([load(), onChange()]);
 }
