@@ -41,6 +41,7 @@ def test_searxngs_parameters_by_get_and_post(server, engine):
     }
     posted = server.fetch("POST", "/search", urlencode({"q": "a", **asked}), headers).json()
     assert posted == got
+    assert server.fetch("GET", "/?q=a%2Bb").headers["Location"] == "/search?q=a%2Bb"
     assert got["results"][0].items() >= {"title": "One", "engines": ["searxng"]}.items()
     for name, value in {"language": "de-DE", "time_range": "week", "safesearch": "2"}.items():
         assert f"{name}={value}" in engine.log[0].raw

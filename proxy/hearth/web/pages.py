@@ -14,7 +14,9 @@ SHELLS = (
 
 
 @routes("GET", "/", Access.PUBLIC)
-def start(site: Site) -> web.Response:
+def start(site: Site, request: web.Request) -> web.Response:
+    if "q" in request.query:  # as SearXNG does, and its clients rely on
+        raise web.HTTPPermanentRedirect(request.rel_url.with_path("/search", keep_query=True))
     return render("pages/start.html", **surroundings(site))
 
 
