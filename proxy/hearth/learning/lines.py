@@ -30,7 +30,7 @@ class Heading(Line, tag="hearth"):
 class TopicMark(Line, tag="mark"):
     topic: Name
     sealed: bool | None = None
-    sensitivity: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    sensitivity: float | None = None
     muted: bool = False
 
 

@@ -165,6 +165,12 @@ class Database:
             self._local.connection = connection
         return self._local.connection
 
+    def _start_afresh(self) -> None:
+        """A connection that has met a damaged page reads no more, not even the sound ones."""
+        connection = getattr(self._local, "connection", None)
+        if connection and not connection.in_transaction:
+            del self._local.connection
+
     def _migrate(self) -> None:
         """All steps in one transaction, so a failure leaves what the former Hearth can open."""
         found = self.value("PRAGMA user_version")
@@ -192,6 +198,7 @@ class Database:
             if code == "SQLITE_NOTADB":
                 raise WrongKeyError(self.path) from None
             if code == "SQLITE_CORRUPT":
+                self._start_afresh()
                 raise DamagedError(self.path) from None
             if code in _CAUSES:
                 raise StorageError(_CAUSES[code].format(path or self.path)) from None

@@ -38,5 +38,6 @@ def _look_again() -> None:
     """keyring looks for a backend only once, and at login the desktop's may start after Hearth."""
     from keyring import backend, core
 
-    backend.get_all_keyring.reset()
+    with suppress(KeyError):  # it has not looked, as its settings name a backend
+        backend.get_all_keyring.reset()
     core.init_backend()

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from driving import run_hearth
+from hearth.store import history
+from store.filling import fill
+
+BACKUP = {"HEARTH_BACKUP_PASSPHRASE": "for the backup"}
+
+
+def refusal(*arguments, env=None):
+    done = run_hearth(*arguments, env=env, check=False)
+    assert done.returncode
+    return done.stderr.splitlines()[-1]
+
+
+def exported(env=None):
+    return sorted(run_hearth("export", env=env).stdout.splitlines())
+
+
+@pytest.fixture
+def filled(profile):
+    fill(profile)
+    profile.close()
+    return profile.folders
+
+
+def test_a_running_server_follows_what_the_command_forgets(server):
+    page = {"url": "https://owls.example/", "title": "Barn owls", "visited_at": "2026-01-01"}
+    server.learn([page])
+    assert server.search("owls")["history"]
+    assert "--yes" in refusal("forget", "--everything")
+    done = run_hearth("forget", "--site", "owls.example", "--json")
+    assert json.loads(done.stdout) == {"pages": 1, "visits": 1, "queries": 0}
+    assert not server.search("owls")["history"]
+    assert server.api("POST", "/api/visits", {"visits": [page]})["visits"] == 0
+    run_hearth("forget", "--lift")
+    assert server.api("POST", "/api/visits", {"visits": [page]})["visits"] == 1
+
+
+def test_the_key_and_the_files_are_left_alone_while_the_server_runs(server):
+    assert "Hearth is running" in refusal("rekey")
+    assert "Hearth is running" in refusal("uninstall", "--yes")
+    assert history.status(server.hearth.profile.db).visits == 0
+
+
+def test_a_backup_moves_to_another_machine(filled, tmp_path):
+    path, elsewhere = tmp_path / "my.backup", {"HEARTH_HOME": str(tmp_path / "elsewhere")}
+    assert "set HEARTH_BACKUP_PASSPHRASE" in refusal("backup", path)
+    run_hearth("backup", path, env=BACKUP)
+    assert "--yes" in refusal("export", path)
+    assert "cannot be replaced" in refusal("export", filled.database, "--yes")
+    assert "Visits restored: 6" in run_hearth("restore", path, env=BACKUP | elsewhere).stdout
+    assert exported(elsewhere) == exported()
+
+
+def test_a_passphrase_is_added_and_taken_off(filled):
+    before, locked = exported(), {"HEARTH_PASSPHRASE": "a new passphrase"}
+    assert "at least 8" in refusal("rekey", "--passphrase", env={"HEARTH_NEW_PASSPHRASE": "short"})
+    run_hearth("rekey", "--passphrase", env={"HEARTH_NEW_PASSPHRASE": "a new passphrase"})
+    assert not list(filled.settings.glob("*.key"))
+    assert "key is in" in run_hearth("rekey", "--no-passphrase", env=locked).stdout
+    assert exported() == before
+
+
+def test_uninstalling_removes_only_what_is_hearths(filled):
+    (filled.data / "notes.key").write_text("not Hearth's")
+    run_hearth("extension")
+    assert "--yes" in refusal("uninstall") and filled.database.exists()
+    assert "chrome://settings/search" in run_hearth("uninstall", "--yes").stdout
+    assert [path.name for path in filled.data.iterdir()] == ["notes.key"]
+    (filled.data / "notes.key").unlink()
+    run_hearth("uninstall", "--yes")
+    assert not filled.data.exists()

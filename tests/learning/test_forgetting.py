@@ -1,0 +1,223 @@
+import time
+
+import pytest
+
+from hearth.errors import HearthError
+from hearth.learning.exporting import export
+from hearth.learning.forgetting import Forgotten, Target, expire, forget
+from hearth.learning.importing import Report, import_files
+from hearth.learning.intake import record, record_search
+from hearth.store import dismissals, filings, history, images, ledger, maintenance, opinions, rules
+from hearth.visit import Visit, moment
+from store.filling import DAY, ago, contents, decrypted, fill, learn, tables_with
+
+CANARY = "zqxwarbl"  # a word that stemming leaves alone
+SITE = f"{CANARY}.example"
+URL = f"https://blog.{SITE}/{CANARY}"
+KEY = URL.removeprefix("https://")
+QUERY = f"{CANARY} trains"
+TOPIC = "Transport"
+
+
+def urls(profile):
+    return set(profile.db.column("SELECT url FROM pages"))
+
+
+def queries(profile):
+    return set(profile.db.column("SELECT text FROM queries"))
+
+
+def log_request(profile, text, at, topic=None):
+    ledger.log_requests(profile.db, [ledger.Request(at, "engine", text, 1, text, topic, None)])
+
+
+def plant_page(profile):
+    """A page that was searched for, read, rated and left by a link, all in the last hour."""
+    db, now = profile.db, time.time()
+    text = " ".join(f"{CANARY}{number}" for number in range(1500))
+    visits = [
+        Visit(f"https://duckduckgo.com/?q={CANARY}+trains", QUERY, visited_at=moment(now - 60)),
+        Visit(URL, f"{CANARY} diary", text, moment(now - 50), query=QUERY, rank=1, engine_rank=2),
+        Visit(URL, f"{CANARY} diary", visited_at=moment(now - 40), bookmark=True),
+        Visit("https://zoo.example/next", "Zoo", visited_at=moment(now - 30), referrer=URL),
+    ]
+    record(profile, visits)
+    filings.move(db, KEY, TOPIC)
+    opinions.write(db, opinions.Opinion(KEY, f"blog.{SITE}", URL, 5, f"{CANARY}!", now))
+    images.write(db, images.Verdict(f"{URL}.jpg", KEY, f"blog.{SITE}", CANARY, QUERY, 1))
+    dismissals.set_query(db, QUERY, dismissed=True)
+    log_request(profile, QUERY, now - 60)
+
+
+def plant_site(profile):
+    plant_page(profile)
+    record(profile, [Visit("https://zoo.example/links", visited_at=ago(4), links=(URL,))])
+    opinions.write(profile.db, opinions.Opinion("", SITE, None, 4, "", time.time() - DAY))
+    rules.write(profile.db, SITE, "pin")
+    dismissals.set_site(profile.db, f"shop.{SITE}", dismissed=True)
+
+
+def plant_query(profile):
+    record(profile, [Visit(f"https://www.bing.com/search?q={CANARY}+trains", visited_at=ago(2))])
+    record(profile, [Visit("https://zoo.example/trains", visited_at=ago(2), query=QUERY)])
+    log_request(profile, QUERY, time.time())
+
+
+@pytest.mark.parametrize(
+    ("plant", "target"),
+    [
+        (plant_page, Target(url=f"{URL}/?utm_source=x")),
+        (plant_page, Target(urls=["chrome://history", URL])),
+        (plant_site, Target(site=f"https://www.{SITE}/")),
+        (plant_query, Target(query=f" {QUERY.upper()} ")),
+        (plant_query, Target(urls=[f"http://127.0.0.1:8642/search?q={CANARY}+trains"])),
+        (plant_page, Target(topic=TOPIC.lower())),
+        (plant_page, Target(since="1h")),
+        (plant_site, Target(everything=True)),
+    ],
+    ids=["url", "urls", "site", "query", "own search", "topic", "since", "everything"],
+)
+def test_the_canary_is_nowhere_and_an_import_does_not_bring_it_back(
+    profile, plant, target, tmp_path
+):
+    db = profile.db
+    fill(profile)
+    plant(profile)
+    learn(profile)
+    (exported := tmp_path / "before.jsonl").write_bytes(b"".join(export(db)))
+    told, epoch = ledger.disclosures(db), db.version().epoch
+    assert {"pages", "queries", "requests", "query_terms_content"} <= tables_with(db, CANARY)
+    assert CANARY.encode() in decrypted(db)
+
+    forget(profile, target)
+    assert tables_with(db, CANARY) == set()
+    assert CANARY.encode() not in decrypted(db)
+    assert db.version().epoch > epoch and ledger.disclosures(db) == told
+    assert ("https://cats.example/jaguar" in urls(profile)) != target.everything
+    maintenance.check(db)
+
+    list(import_files(profile, [exported], Report()))
+    learn(profile)
+    assert tables_with(db, CANARY) == set()
+
+
+def test_everything_leaves_only_decisions_and_the_ledger(profile):
+    fill(profile)
+    forget(profile, Target(everything=True))
+    left = {
+        table for table, rows in contents(profile.db).items() if rows and "_terms_" not in table
+    }
+    assert left == {
+        *("circles", "circle_opinions", "marks", "preferences", "site_rules", "ledger"),
+        *("pairings", "pairing_codes", "tombstones", "version", "sqlite_sequence"),
+    }
+    assert rules.read(profile.db) == {"spam.example": "block"}
+    assert record(profile, [Visit("https://never-seen.example/")]).visits == 1
+
+
+@pytest.mark.parametrize(
+    "target", [Target(url=URL), Target(site=SITE), Target(since="1d"), Target(everything=True)]
+)
+def test_a_new_visit_is_learned_but_no_old_one_even_with_a_wrong_clock(profile, target):
+    old = [Visit(URL, visited_at=ago(0.5)), Visit(URL, visited_at=ago(-0.5))]
+    record(profile, old)
+    assert forget(profile, target) == Forgotten(pages=1, visits=2, queries=0)
+    assert record(profile, old).skipped == {"forgotten earlier": 2}
+    assert record(profile, [Visit(URL)], live=True).visits == 1
+
+
+def test_a_site_takes_its_subdomains_and_no_namesake(profile):
+    hosts = ["a.example", "www.a.example", "x.y.a.example", "banana.example", "a.example.org"]
+    record(profile, [Visit(f"https://{host}/{n}") for n, host in enumerate(hosts)])
+    forget(profile, Target(site="a.example"))
+    assert urls(profile) == {"https://banana.example/3", "https://a.example.org/4"}
+
+
+def test_a_topic_takes_its_subtree_its_requests_and_what_is_not_learned_yet(profile):
+    titles = ["Lions and leopards hunt zebras on the savanna", "How to bake sourdough bread"]
+    record(profile, [Visit(f"https://a.example/{n}", title) for n, title in enumerate(titles)])
+    log_request(profile, "owls", time.time(), "Science/Biology/Birds")
+    log_request(profile, "robots", time.time(), "Science fiction")
+    forget(profile, Target(topic="Science"))
+    assert urls(profile) == {"https://a.example/1"}
+    assert profile.db.column("SELECT sent FROM requests") == ["robots"]
+
+
+def test_a_query_that_also_led_elsewhere_stays(profile):
+    led = {"only there": [URL], "elsewhere too": [URL, "https://b.example/"]}
+    for days, (query, targets) in enumerate(led.items(), 1):
+        record(profile, [Visit(url, visited_at=ago(days), query=query) for url in targets])
+    forget(profile, Target(url=URL))
+    assert queries(profile) == {"elsewhere too"}
+
+
+def test_a_page_with_earlier_visits_is_learned_again_without_the_later(profile):
+    earlier = ago(9)
+    learn(profile, [Visit(URL, visited_at=at, query=QUERY) for at in (earlier, ago(1))])
+    assert forget(profile, Target(since=ago(2).isoformat())) == Forgotten(0, 1, 0)
+    assert history.pending(profile.db) == 1
+    learn(profile)
+    for table in ("filings", "queries"):
+        assert profile.db.column(f"SELECT last_at FROM {table}") == [earlier.timestamp()]
+
+
+def test_an_unknown_page_costs_no_cache_and_is_still_kept_out(profile):
+    fill(profile)
+    before = profile.db.version(), contents(profile.db)["derived"]
+    assert forget(profile, Target(url=URL)) == Forgotten(0, 0, 0)
+    assert (profile.db.version(), contents(profile.db)["derived"]) == before
+    assert record(profile, [Visit(URL, visited_at=ago(1))]).visits == 0
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [
+        (Target(), "Name one thing"),
+        (Target(site=SITE, everything=True), "Name one thing"),
+        (Target(site=""), "is not a site"),
+        (Target(url="not an address"), "not a web address"),
+        (Target(topic=""), "There is no topic"),
+        (Target(since=""), "must be in the past"),
+        (Target(since="2150-01-01"), "must be in the past"),
+        (Target(since="01/02/2026"), "ambiguous"),
+    ],
+)
+def test_an_unclear_target_forgets_nothing(profile, target, cause):
+    record(profile, [Visit(URL)])
+    before = contents(profile.db)
+    with pytest.raises(HearthError, match=cause):
+        forget(profile, target)
+    assert contents(profile.db) == before
+
+
+def test_retention_drops_old_history_and_keeps_bookmarks(profile):
+    old = [Visit(URL, CANARY, visited_at=ago(40), query=QUERY)]
+    kept = [
+        Visit("https://a.example/marked", visited_at=ago(40), bookmark=True),
+        Visit("https://a.example/again", visited_at=ago(40)),
+        Visit("https://a.example/again", visited_at=ago(20)),
+        Visit("https://a.example/undated", query="undated"),
+    ]
+    learn(profile, old + kept)
+    record_search(profile, "today")
+    expire(profile)
+    assert history.status(profile.db).visits == 4
+
+    profile.config.update({"privacy.retention_days": 30})
+    expire(profile)
+    assert urls(profile) == {visit.url for visit in kept} and history.status(profile.db).visits == 2
+    assert queries(profile) == {"today", "undated"}
+    assert CANARY.encode() not in decrypted(profile.db)
+    version = profile.db.version()
+    expire(profile)
+    assert profile.db.version() == version
+
+
+def test_the_request_log_lasts_thirty_days_or_until_it_is_switched_off(profile):
+    log_request(profile, "older", time.time() - 31 * DAY)
+    log_request(profile, CANARY, time.time() - 29 * DAY)
+    expire(profile)
+    assert profile.db.column("SELECT sent FROM requests") == [CANARY]
+    profile.config.update({"privacy.request_log": False})
+    expire(profile)
+    assert CANARY.encode() not in decrypted(profile.db)

@@ -1,0 +1,95 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from hearth.errors import StorageError
+from hearth.learning.exporting import export
+from hearth.profile import Profile
+from hearth.search import bangs
+from hearth.search.sources import ENGINE_KEYS
+from hearth.store import database, history, ledger, maintenance, pages, pairings
+from hearth.store.tombstones import Tombstones
+from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, contents, fill, learn
+from store.make_format_1 import FIXTURE, PASSPHRASE
+
+SCHEMA = "SELECT type, name, tbl_name FROM sqlite_schema ORDER BY name"
+COLUMNS = """SELECT tables.name, columns.* FROM sqlite_schema AS tables
+             JOIN pragma_table_info(tables.name) AS columns ORDER BY 1, 2"""
+
+
+@pytest.fixture
+def first(folders):
+    shutil.copyfile(FIXTURE, folders.database)
+    with closing(Profile.open(folders, PASSPHRASE)) as profile:
+        yield profile
+
+
+def test_format_1_opens_whole(first):
+    db = first.db
+    maintenance.check(db)
+    assert [table for table, rows in contents(db).items() if not rows] == []
+    assert history.status(db)[:2] == (6, 6)
+    assert [page.title for page in pages.containing(db, ["caiman"], limit=5)] == [
+        "The jaguar in the wild"
+    ]
+    assert ledger.told(db, "duckduckgo") == {WILDLIFE: 1.0}
+    assert first.policy().is_sealed(BIRDS)
+    assert Tombstones(db).cover("site", ["gone.example"], 1)
+    assert ENGINE_KEYS.get(db) == {"brave": ENGINE_KEY}
+    assert bangs.redirect_for(db, "!zoo owls") == "https://zoo.example/find?q=owls"
+    assert len(pairings.read(db)) == 1
+    assert "Léopards 🐆" in b"".join(export(db)).decode()
+    learn(first)
+    assert history.pending(db) == 0
+
+
+def test_format_1_becomes_what_a_new_profile_is(first, tmp_path):
+    with closing(Profile.open(first.folders.under(tmp_path / "new"))) as new:
+        for listing in (SCHEMA, COLUMNS):
+            assert first.db.rows(listing) == new.db.rows(listing)
+
+
+@pytest.fixture
+def add_format(monkeypatch, tmp_path):
+    def add(steps):
+        script = tmp_path / f"{len(database.FORMATS) + 1}.sql"
+        script.write_text(steps)
+        monkeypatch.setattr(database, "FORMATS", [*database.FORMATS, script])
+
+    return add
+
+
+@pytest.fixture
+def before(profile):
+    fill(profile)
+    held = contents(profile.db)
+    profile.close()
+    return held
+
+
+def test_a_migration_runs_once_and_keeps_all(folders, before, add_format):
+    add_format("CREATE TABLE later (number); INSERT INTO later VALUES (1); -- no line end")
+    for _ in range(2):
+        with closing(Profile.open(folders)) as profile:
+            assert contents(profile.db) == before | {"later": [(1,)]}
+
+
+def test_a_failing_migration_leaves_the_old_format_whole(folders, before, add_format, monkeypatch):
+    released = database.FORMATS
+    add_format("DELETE FROM visits;")
+    add_format("DROP TABLE ledger; INSERT INTO nowhere VALUES (1);")
+    with pytest.raises(StorageError, match=r"could not be brought up to date .* left as it is"):
+        Profile.open(folders)
+    monkeypatch.setattr(database, "FORMATS", released)
+    with closing(Profile.open(folders)) as profile:
+        assert contents(profile.db) == before
+
+
+def test_a_newer_format_is_refused_untouched(profile):
+    profile.db.run(f"PRAGMA user_version = {len(database.FORMATS) + 1}")
+    profile.close()
+    before = profile.folders.database.read_bytes()
+    with pytest.raises(StorageError, match="newer Hearth"):
+        Profile.open(profile.folders)
+    assert profile.folders.database.read_bytes() == before
