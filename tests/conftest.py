@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from driving import Driver, launch_chromium, serve, write_config
+from driving import Driver, in_thread, launch_chromium, serve, write_config
 from hearth.app import Hearth
-from hearth.config import Ranking
+from hearth.config import Config, Ranking
 from hearth.folders import Folders
 from hearth.profile import Profile, load_reader
 from hearth.topics import Taxonomy
+from hearth.web.launch import demo_site
 from standins import SearxngStandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -90,6 +91,12 @@ async def hearth(profile):
 def server(folders):
     """The whole server in a thread, on a free port."""
     with serve(folders) as site:
+        yield Driver(site)
+
+
+@pytest.fixture
+def demo(reader):
+    with in_thread(demo_site(0, Config())) as site:
         yield Driver(site)
 
 

@@ -1,20 +1,11 @@
 import threading
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
-from driving import Driver, in_thread, results, wait_until
-from hearth.config import Config
-from hearth.web.launch import demo_site
+from driving import results, wait_until
 
 TITLES = ".result:visible h2 a"
-
-
-@pytest.fixture
-def demo(reader):
-    with in_thread(demo_site(0, Config())) as site:
-        yield Driver(site)
 
 
 def search(page, text):
