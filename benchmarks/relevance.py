@@ -1,7 +1,8 @@
 """Ranking quality on ambiguous queries: Hearth, its parts, and simpler methods.
 
 The result lists and their sense labels are from AMBIENT and SemEval-2013 task 11; the readers are
-simulated. Hearth's constants were tuned on the first two readers, and the other two are held out.
+simulated. Hearth's constants were fitted on the first two readers. The other two are held out from
+that, but share the 72 queries and were looked at when the signals were chosen.
 """
 
 import gzip
