@@ -51,6 +51,8 @@ interface Stored {
   outbox: Parcel[];
   /** The browser's history was cleared, and the user has not said whether Hearth follows. */
   cleared: boolean;
+  /** The pages next in line to expire, each with its last visit in this browser. */
+  ageing: Record<string, number>;
 }
 
 type Connection = "connected" | "unpaired" | "down" | "stranger";

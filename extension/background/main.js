@@ -3,7 +3,7 @@
 import { renewCookie, unlessAway } from "../shared/hearth.js";
 import { deliver } from "../shared/outbox.js";
 import { showBadge } from "./badge.js";
-import { followRemoval } from "./removals.js";
+import { AGEING_ALARM, followRemoval, noteAgeing } from "./removals.js";
 import { rescueSearch, search, suggest } from "./searching.js";
 import { answer } from "./visits.js";
 
@@ -13,11 +13,13 @@ chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
 chrome.runtime.onInstalled.addListener(({ reason }) => {
   if (reason === "install") chrome.runtime.openOptionsPage();
   showBadge();
+  noteAgeing();
 });
 
 chrome.runtime.onStartup.addListener(() => {
   showBadge();
   deliver();
+  noteAgeing();
   renewCookie().catch(unlessAway);
 });
 
@@ -26,7 +28,7 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true; // the answer comes later
 });
 
-chrome.alarms.onAlarm.addListener(() => deliver());
+chrome.alarms.onAlarm.addListener(({ name }) => (name === AGEING_ALARM ? noteAgeing() : deliver()));
 chrome.storage.onChanged.addListener(showBadge);
 chrome.history.onVisitRemoved.addListener(followRemoval);
 chrome.omnibox.onInputChanged.addListener((text, show) => suggest(text).then(show, unlessAway));

@@ -6,23 +6,41 @@ import { discardVisits, postRemovals } from "../shared/outbox.js";
 import { isPublic } from "../shared/rules.js";
 import { load, save } from "../shared/storage.js";
 
+export const AGEING_ALARM = "ageing";
 const DAY_MS = 86_400_000;
 const URLS_AT_ONCE = 500;
+const TOO_YOUNG_TO_EXPIRE_MS = 85 * DAY_MS;
+const NEXT_TO_EXPIRE_MS = 14 * DAY_MS;
 
 /** @param {chrome.history.RemovedResult} removed */
 export async function followRemoval({ allHistory, urls = [] }) {
+  // Not at once: one sweep can come as many events, and each needs the list from before it.
+  await chrome.alarms.create(AGEING_ALARM, { delayInMinutes: 0.5 });
   if (!(await load("pairing"))) return;
   if (allHistory) {
     await discardVisits();
     await save({ cleared: true });
     return;
   }
-  const unsent = urls.filter((url) => isPublic(url) || isSearchPage(url));
-  if (!unsent.length) return;
-  const times = { at: new Date().toISOString(), history_since: await historySince() };
+  const [ageing, since] = [await load("ageing"), await historySince()];
+  const hasExpired = (/** @type {string} */ url) => ageing[url] <= since;
+  const unsent = urls.filter((url) => (isPublic(url) || isSearchPage(url)) && !hasExpired(url));
+  const times = { at: new Date().toISOString(), history_since: new Date(since).toISOString() };
   const removals = [];
   while (unsent.length) removals.push({ urls: unsent.splice(0, URLS_AT_ONCE), ...times });
-  await postRemovals(removals);
+  if (removals.length) await postRemovals(removals);
+}
+
+/**
+ * Remember the oldest pages while they are still there. Hearth may know a later visit from another
+ * browser, and would take their expiry here for a deletion.
+ */
+export async function noteAgeing() {
+  const soon = (await historySince()) + NEXT_TO_EXPIRE_MS;
+  const endTime = Math.min(soon, Date.now() - TOO_YOUNG_TO_EXPIRE_MS);
+  const found = await chrome.history.search({ text: "", startTime: 0, endTime, maxResults: 10_000 });
+  const oldest = found.filter(({ lastVisitTime = Infinity }) => lastVisitTime <= endTime);
+  await save({ ageing: Object.fromEntries(oldest.map((page) => [page.url, page.lastVisitTime])) });
 }
 
 /** A time within a day after the oldest visit. History comes newest first, hence the bisection. */
@@ -34,5 +52,5 @@ async function historySince() {
     if (found.length) after = endTime;
     else before = endTime;
   }
-  return new Date(after).toISOString();
+  return after;
 }

@@ -1,7 +1,7 @@
 // All that the extension keeps. It stays in this browser profile and is never synced.
 
 /** @type {Stored} */
-const EMPTY = { pairing: null, rules: null, outbox: [], cleared: false };
+const EMPTY = { pairing: null, rules: null, outbox: [], cleared: false, ageing: {} };
 
 /**
  * @template {keyof Stored} Name

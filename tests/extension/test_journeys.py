@@ -267,6 +267,8 @@ def test_an_old_page_is_forgotten_when_older_ones_remain(browser, proxy):
         proxy.server.learn([{"url": url, "visited_at": at.isoformat()}])
         visit = {"url": url, "visitTime": int(at.timestamp() * 1000)}
         browser.setup.run("(visit) => chrome.history.addUrl(visit)", visit)
+    proxy.server.learn([{"url": "http://expired.example/"}])  # just now, in another browser
+    browser.setup.run("async () => (await import('../background/removals.js')).noteAgeing()")
     for url in ("http://expired.example/", "http://gone.example/"):
         browser.setup.run("(url) => chrome.history.deleteUrl({ url })", url)
     wait_until(lambda: "http://gone.example/" not in proxy.pages())
