@@ -150,7 +150,3 @@ def _call(port: int, token: str, request: Request) -> int:
 
 def _resident_megabytes(pid: int) -> float:
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
-
-
-if __name__ == "__main__":
-    print(json.dumps(soak(REQUESTS), indent=2))

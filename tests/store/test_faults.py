@@ -33,7 +33,7 @@ from hearth.visit import Visit
 
 profile = Profile.open()
 for batch in range(int(sys.argv[2])):
-    record(profile, [Visit(f"https://{sys.argv[1]}.example/{batch}/{n}", "Bread") for n in range(5)])
+    record(profile, [Visit(f"https://{sys.argv[1]}.example/{batch}/{n}") for n in range(5)])
     print(5, flush=True)
 """
 

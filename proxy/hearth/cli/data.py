@@ -123,6 +123,8 @@ def restore(file: Path, yes: bool) -> None:
 
     def agree(problem: str) -> None:
         note(problem)
+        if passphrase:
+            note("A new profile would be locked by the passphrase that you gave for this one.")
         confirm("Set that profile aside, and restore into a new one?", yes=yes)
 
     folders = Folders.of_user()

@@ -11,7 +11,7 @@ Index = Literal["page_terms", "query_terms"]
 _TOKEN = re.compile(rb"[a-z0-9+#\x80-\xff]+")
 _MAIN_INDEX = b"0"  # FTS5 puts this before each term
 _FEW_ROWS = 100
-_REBUILD_SHARE = 0.02  # a secure delete costs about fifty times what indexing the row did
+_REBUILD_SHARE = 0.01  # a secure delete costs about a hundred times what indexing the row did
 
 
 def remove(db: Database, index: Index, ids: list[int]) -> None:
