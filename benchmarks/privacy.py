@@ -18,8 +18,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from benchmarks.relevance import Case, history_of, measures
 
+from benchmarks.relevance import Case, history_of, measures
 from hearth.config import PROPOSED_THRESHOLD, Ranking
 from hearth.engines import Result
 from hearth.folders import Folders

@@ -64,6 +64,11 @@ def test_a_preference_reweighs_interests_but_makes_none(algorithm):
     assert choose(budget(PAGES), relevance, 1, algorithm, {}) is Withheld.NO_INTEREST
 
 
+def test_a_preference_may_fall_on_a_topic_above_an_interest(algorithm):
+    relevance = {"B/0": 1, TEAM: 1, "A/3/3": 1}
+    assert choose(budget(PAGES), relevance, 1, algorithm, {"B/0": 1}).leaves == {"B/0": 1}
+
+
 def test_a_common_word_is_generalised_over_the_strongest_interests(algorithm):
     pages = dict.fromkeys(LEAVES, 3) | {TEAM: 50}
     leaves = choose(budget(pages), dict.fromkeys(LEAVES, 1), 1, algorithm).leaves

@@ -49,11 +49,11 @@ class Gate:
         self._query_topic = topic
         self._policy = policy = profile.policy()
         self._budget = budget_of(profile, operator)
-        counted = [
-            filed
-            for filed in profile.pages_by_topic()
+        counted = {
+            filed: count
+            for filed, count in profile.pages_by_topic().items()
             if not policy.is_sealed(filed) and not policy.is_muted(filed)
-        ]
+        }
         self._mentions = mentions.count(profile.db, terms(query), counted)
 
     def withhold(self, reason: str) -> Disclosure:
@@ -73,7 +73,9 @@ class Gate:
         if doubt:
             return self.withhold(doubt)
 
-        leaning = Leaning(reader.classifier, self._budget, self._mentions, results)
+        leaning = Leaning(
+            profile.taxonomy, reader.classifier, self._budget, self._mentions, results
+        )
         chosen = self._choose(leaning, settings.threshold, settings.algorithm)
         if isinstance(chosen, Withheld):
             return self.withhold(chosen.value)
