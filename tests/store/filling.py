@@ -34,7 +34,7 @@ _PAGE_BYTES, _RESERVED_BYTES = 4096, 80  # SQLCipher ends each page with its IV 
 
 
 def ago(days):
-    return moment(round(time.time() - days * DAY))
+    return moment(int(time.time() - days * DAY))
 
 
 def learn(profile, visits=()):
@@ -44,7 +44,7 @@ def learn(profile, visits=()):
 
 
 def fill(profile):
-    db, now = profile.db, round(time.time())
+    db, now = profile.db, int(time.time())
     record(profile, _history())
     record_search(profile, "sourdough starter")
     filings.move(db, "bread.example/rye", "Health")
