@@ -66,12 +66,13 @@ def import_files(
 def _store(
     profile: Profile, path: Path, batch: list[Entry], own_searches: OwnSearches, report: Report
 ) -> None:
-    if visits := [own_searches.settle(entry) for entry in batch if isinstance(entry, Visit)]:
-        record(profile, visits, report)
+    # Records first: an export's marks and skip list must be in force before its pages arrive.
     if records := [entry.fields for entry in batch if isinstance(entry, Record)]:
         refused = restore_records(profile, records)
         report.skipped.update(refused)
         report.restored += len(records) - refused.total()
+    if visits := [own_searches.settle(entry) for entry in batch if isinstance(entry, Visit)]:
+        record(profile, visits, report)
     for entry in batch:
         if isinstance(entry, Skipped):
             report.skip(entry, path)
