@@ -113,10 +113,10 @@ def _quality_by_hint(
 
 def _year(profile: Profile, persona: Any, directory: Any) -> dict[str, list[dict[str, float]]]:
     web = [Result("", "", text) for texts in directory.values() for text in texts]
-    corpus = Corpus((page.title, page.content) for page in web)
+    corpus = Corpus(web)
     read = [page["text"] for page in persona["background"]]
     queries = _queries(read, [page.content for page in web])
-    first_pages = ((query, [web[n] for n in corpus.search(query)[:10]]) for query in queries)
+    first_pages = ((query, corpus.search(query)[:10]) for query in queries)
     searches = [(query, results) for query, results in first_pages if results]
     return {
         "Hearth": list(_months(profile, searches, per_query=False)),
