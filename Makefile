@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# The first that fits. ONNX Runtime has no wheels for Python 3.15 yet.
+FITS := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c '$(FITS)' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 .PHONY: run demo test lint
@@ -19,7 +22,7 @@ lint: .venv/ready-dev
 	$(BIN)/lint-imports
 
 .venv/ready: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Hearth needs Python 3.11 or newer; name it with make PYTHON=python3.11")'
+	$(if $(PYTHON),,$(error Hearth needs Python 3.11 to 3.14; name one with make PYTHON=/path/to/python))
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@

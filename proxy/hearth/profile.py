@@ -86,9 +86,14 @@ class Profile:
         raise HearthError(f"There is no topic {path[:80]!r}; write it like Science/Biology.")
 
     def topic_of_query(self, text: str) -> str | None:
-        if self.reader is None:
+        """In doubt between a sealed topic and an open one, the sealed one."""
+        if (reader := self.reader) is None:
             return None
-        return self.reader.classifier.file_query(text, self.reader.encoder.encode_one(text))
+        vector, policy = reader.encoder.encode_one(text), self.policy()
+        topic = reader.classifier.file_query(text, vector)
+        if policy.is_sealed(topic):
+            return topic
+        return reader.classifier.sealed_rival(vector, topic, policy) or topic
 
     def close(self) -> None:
         self.db.close()

@@ -121,9 +121,10 @@ async def test_a_query_near_a_topic_that_the_user_sealed_goes_bare(profile_of_te
     learn(hearth, pages(OTHERS[0], word=query))
     mark(profile_of_ten, "Sports/Motorsport", sealed=True)
     assert decide(profile_of_ten, query).hint
-    mark(profile_of_ten, near, sealed=True)
     assert profile_of_ten.topic_of_query(query) != near
-    assert "close to a sealed" in decide(profile_of_ten, query).withheld
+    mark(profile_of_ten, near, sealed=True)
+    assert profile_of_ten.topic_of_query(query) == near
+    assert "sealed subject" in decide(profile_of_ten, query).withheld
 
 
 async def test_only_an_engine_that_reads_profiles_gets_more_than_one_topic(profile_of_ten, hearth):

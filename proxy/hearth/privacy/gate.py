@@ -12,7 +12,6 @@ from hearth.config import Algorithm
 from hearth.errors import StorageError
 from hearth.privacy.budget import Budget
 from hearth.privacy.choice import Generalised, choose
-from hearth.privacy.doubt import objection
 from hearth.privacy.generalise import Withheld
 from hearth.privacy.leaning import Leaning
 from hearth.profile import Profile
@@ -24,6 +23,7 @@ from hearth.text.vectors import Vectors
 _WELL_SERVED = 0.3
 _WELL_SERVED_IF_CHEAP = 0.5
 _CHEAP = 0.1  # of the budget that is left; a repeat is always cheap
+_MOST_TERMS = 4  # a longer query has said what it means
 
 
 class Disclosure(msgspec.Struct, frozen=True):
@@ -69,9 +69,12 @@ class Gate:
             return self.withhold("your threshold is 0")
         if reader is None or results is None:
             return self.withhold("there is no language model to tell what is safe to say")
-        doubt = objection(self._query, self._query_topic, reader, profile.taxonomy, self._policy)
-        if doubt:
-            return self.withhold(doubt)
+        if self._policy.is_sealed(self._query_topic):
+            return self.withhold("the query may be on a sealed subject")
+        if not reader.classifier.is_readable(self._query):
+            return self.withhold("Hearth cannot read the query well enough to know that it is safe")
+        if len(set(terms(self._query))) > _MOST_TERMS:
+            return self.withhold("the query is long enough to be clear")
 
         leaning = Leaning(
             profile.taxonomy, reader.classifier, self._budget, self._mentions, results

@@ -1,6 +1,5 @@
 """Reading the pages that have been learned."""
 
-from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -64,15 +63,3 @@ def containing(
 
 def count_by_topic(db: Database) -> dict[str, int]:
     return dict(db.rows("SELECT topic, count(*) FROM filings WHERE topic NOT NULL GROUP BY topic"))
-
-
-def count_containing(db: Database, terms: list[str], topics: Collection[str]) -> Counter[str]:
-    """Per given topic, the pages with all the terms. Other topics' pages take no part at all."""
-    return Counter(
-        db.column(
-            """SELECT topic FROM page_terms CROSS JOIN filings ON page_id = page_terms.rowid
-               WHERE page_terms MATCH ? AND +topic IN (SELECT value FROM json_each(?))
-               ORDER BY page_terms.rowid DESC LIMIT ?""",
-            *(matching(terms), list(topics), _NEWEST_MATCHES),
-        )
-    )

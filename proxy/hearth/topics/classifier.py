@@ -15,6 +15,7 @@ from hearth.text.terms import terms, tidy, words
 from hearth.text.vectors import Vectors
 from hearth.topics.english import is_english, is_furniture
 from hearth.topics.exemplars import Exemplars
+from hearth.topics.policy import Policy
 from hearth.topics.taxonomy import Taxonomy, parent
 
 REVISION = 2  # raise it with any change to filing, so that stored pages are filed again
@@ -28,6 +29,7 @@ SEAL_PAGE_ABOVE = 0.11
 SEAL_QUERY_ABOVE = 0.135
 SEAL_UNREADABLE_ABOVE = 0.2
 LEAST_CLOSENESS = 0.2
+RIVAL_MARGIN = 0.1  # a topic whose cosine is this near to the best one's may be the true one
 
 # Both keep a reader's pages on one subject together.
 PARENT_WEIGHT = 0.5
@@ -73,6 +75,17 @@ class Classifier:
 
     def file_query(self, text: str, vector: Vectors) -> str | None:
         return self._file(text, vector, SEAL_QUERY_ABOVE)
+
+    def sealed_rival(self, vector: Vectors, topic: str | None, policy: Policy) -> str | None:
+        """Filing leans towards the default seals, but knows nothing of the user's marks.
+
+        So look again at the side that it chose, for a sealed topic that was nearly as good.
+        """
+        on_side = self._is_sealed == (topic is not None and self._topics[topic].sealed)
+        scores = np.where(on_side, self.scores(vector), -np.inf)
+        near = np.flatnonzero(scores >= max(scores.max() - RIVAL_MARGIN, LEAST_CLOSENESS))
+        nearest_first = (self.paths[row] for row in near[np.argsort(-scores[near])])
+        return next(filter(policy.is_sealed, nearest_first), None)
 
     def _file(self, text: str, vector: Vectors, seal_above: float) -> str | None:
         readable = self.is_readable(text)
