@@ -1,0 +1,187 @@
+"""Time and memory of each feature through each interface, on a small and a large history.
+
+Hearth runs as its users run it, in a process of its own. Linux only, as memory is read from /proc.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from typing import Any
+
+from benchmarks import histories, load
+from driving import Driver, free_port, launch_chromium, run_hearth, wait_until, write_config
+from hearth.folders import Folders
+from hearth.profile import Profile
+from hearth.ranking.uih import MAX_PAGES, build_hierarchy
+from hearth.store import pages
+from hearth.web.pages import SHELLS
+from peer import is_listening, running_searx
+from standins import SearxngStandIn
+
+SIZES = 2_000, 100_000
+ROUND_TRIP_SECONDS = 0.15
+
+Figures = dict[str, float]
+
+
+def run(data: Path) -> dict[str, Figures]:
+    directory, lists = load(data, "directory"), load(data, "relevance")["results"]
+    figures = {}
+    for rows in SIZES:
+        with TemporaryDirectory() as scratch, Replay(lists) as engine:
+            loads = list(histories.browsing(directory, rows))
+            figures[f"{rows:,} rows"] = _measure(Path(scratch), engine, loads)
+    return figures
+
+
+class Replay(SearxngStandIn):
+    """Answers with real result lists: all fifty at once, or ten at a time after a delay."""
+
+    def __init__(self, lists: dict[str, list[Any]]) -> None:
+        super().__init__(self._answer)
+        self.lists, self.is_paged, self.replied_at = lists, False, 0.0
+
+    def _answer(self, query: str, page: int) -> list[Any]:
+        size = 10 if self.is_paged else 50
+        time.sleep(ROUND_TRIP_SECONDS * self.is_paged)
+        self.replied_at = time.perf_counter()
+        return self.lists.get(query, [])[:50][(page - 1) * size : page * size]
+
+
+def _measure(scratch: Path, engine: Replay, loads: list[histories.Load]) -> Figures:
+    figures = {}
+    for browser, write in (
+        ("Firefox", histories.write_firefox),
+        ("Chromium", histories.write_chromium),
+    ):
+        os.environ["HEARTH_HOME"] = str(scratch / f"{browser} home")
+        write_config(Folders.of_user(), engine)
+        write(scratch / browser, loads)
+        figures[f"hearth import, {browser}"] = _ms(partial(run_hearth, "import", scratch / browser))
+
+    profile, queries = Profile.open(), list(engine.lists)
+    newest = pages.by_id(profile.db, list(range(1, MAX_PAGES + 1)))
+    figures["DHC"] = _ms(partial(build_hierarchy, newest))
+    with _serving(profile, figures) as server:
+        figures |= _searching(server, engine, queries[:45])
+        figures |= _api(server, engine, queries[45:60], loads)
+        figures |= _in_browser(server, queries[60:70])
+        figures |= _commands(scratch, queries[70])
+        figures |= _forgetting(server, loads, queries[71])
+    profile.close()
+    return figures
+
+
+@contextmanager
+def _serving(profile: Profile, figures: Figures) -> Iterator[Driver]:
+    port, began = free_port(), time.perf_counter()
+    server = Driver(
+        SimpleNamespace(port=port, address=f"http://127.0.0.1:{port}", pairings=profile.db)
+    )
+    command = [sys.executable, "-m", "hearth", "serve", "--no-browser", "--port", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: is_listening(port) and server.fetch("GET", "/healthz").status == 200)
+            figures["start-up"] = (time.perf_counter() - began) * 1000
+            yield server
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            figures["peak MiB"] = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
+        finally:
+            process.terminate()
+
+
+def _searching(server: Driver, engine: Replay, queries: list[str]) -> Figures:
+    def page(client: Driver, query: str) -> None:
+        assert client.call("GET", "/search", q=query).text.count('href="http') >= 10
+
+    new, as_json, paged = queries[0::3], queries[1::3], queries[2::3]
+    with running_searx(engine) as port:
+        searx = Driver(SimpleNamespace(**vars(server.site) | {"port": port}))
+        figures = {"searx, page": _each(partial(page, searx), new)}
+    figures["search, page"] = _each(partial(page, server), new)
+    figures["search again, page"] = _each(partial(page, server), new)
+    figures["search, JSON"] = _each(server.search, as_json)
+    figures["private search, JSON"] = _each(partial(server.search, private=True), as_json)
+
+    engine.is_paged, waits = True, []
+
+    def paged_page(query: str) -> None:
+        page(server, query)
+        waits.append((time.perf_counter() - engine.replied_at) * 1000)
+
+    figures["search over five round trips, page"] = _each(paged_page, paged)
+    engine.is_paged = False
+    return figures | {"wait after the last of those replies": median(waits)}
+
+
+def _api(server: Driver, engine: Replay, queries: list[str], loads: list[Any]) -> Figures:
+    get, post = partial(server.api, "GET"), partial(server.api, "POST")
+    read = loads[1:120:8]
+    words = [" ".join(load.title.split()[:2]) for load in read]
+    text = " ".join(load.title for load in loads[:300])
+    figures = {
+        "suggest": _each(lambda word: get("/api/suggest", q=word[:5]), words),
+        "related searches": _each(lambda word: get("/api/related", q=word), words),
+        "top sites": _each(lambda word: get("/api/heat", q=word), words),
+        "my history": _each(partial(server.search, categories="history"), words),
+        "re-rank ten results": _each(
+            lambda q: post("/api/rerank", {"query": q, "results": engine.lists[q][:10]}), queries
+        ),
+        "sites like this one": _each(
+            lambda load: get("/api/similar", site=load.url.split("/")[2]), read
+        ),
+        "store a read page": _each(
+            lambda load: post("/api/visits", {"visits": [{"url": load.url, "text": text}]}), read
+        ),
+    }
+    server.settle()
+    return figures
+
+
+def _in_browser(server: Driver, queries: list[str]) -> Figures:
+    """Until the page has loaded and the last of its own requests is answered."""
+    last_reply = "Math.max(...performance.getEntries().map(entry => entry.responseEnd ?? 0))"
+    with launch_chromium() as chromium:
+        tab = server.pair(chromium.new_page())
+
+        def shown(path: str) -> float:
+            tab.goto(server.address + path, wait_until="networkidle")
+            return float(tab.evaluate(last_reply))
+
+        figures = {"search, in Chromium": median(shown(f"/search?q={query}") for query in queries)}
+        return figures | {f"/{name}, in Chromium": shown(f"/{name}") for name in SHELLS[1:]}
+
+
+def _commands(scratch: Path, query: str) -> Figures:
+    commands = [["--help"], ["search", query], ["history", query], ["interests"], ["ledger"]]
+    commands += [["discover"], ["export", scratch / "export.jsonl"]]
+    return {f"hearth {words[0]}": _ms(partial(run_hearth, *words)) for words in commands}
+
+
+def _forgetting(server: Driver, loads: list[Any], query: str) -> Figures:
+    forget = partial(server.api, "POST", "/api/forget")
+    return {
+        "forget a page": _ms(partial(forget, {"url": loads[-1].url})),
+        "the search after that": _ms(partial(server.search, query)),
+        "forget a site": _ms(partial(forget, {"site": loads[1].url.split("/")[2]})),
+        "forget everything": _ms(partial(forget, {"everything": True})),
+    }
+
+
+def _each(action: Callable[[Any], object], inputs: Iterable[Any]) -> float:
+    return median(_ms(partial(action, one)) for one in inputs)
+
+
+def _ms(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return (time.perf_counter() - began) * 1000
