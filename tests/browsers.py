@@ -4,7 +4,6 @@ Every name that they can reach leads to one loopback server.
 """
 
 import json
-import socket
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
@@ -13,16 +12,11 @@ from marionette_driver.addons import Addons
 from marionette_driver.errors import NoSuchWindowException, UnknownException
 from marionette_driver.marionette import Marionette
 
-from driving import LOOPBACK_ONLY, launch_chromium, program, wait_until
+from driving import LOOPBACK_ONLY, free_port, launch_chromium, program, wait_until
 from standins import WebServer
 
 FIREFOX_ID = "{5f0c4f0e-6a47-4c53-9d0b-1a5a4d1e7c11}"
 FIREFOX_ORIGIN = "0d1f6f5c-3b1e-4a3c-8f56-2f4b7f1d9a20"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class PortHolder(WebServer):

@@ -73,11 +73,13 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def lacking(reason):
+    """Skip a test for want of a tool, except in CI, where nothing may be missing."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def program(name):
-    """Where a program is. Without it a test skips, except in CI, where it must not."""
-    if path := shutil.which(name):
-        return path
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return shutil.which(name) or lacking(f"{name} is not installed")
 
 
 @contextmanager

@@ -14,8 +14,8 @@ async def test_every_reader_has_every_kind_of_recommendation(reader):
             hearth = demo.hearths[who.id]
             advisor, favourite = hearth.advisor, who.ratings[0].site
             assert any(advisor.related_queries(q, with_sealed=False) for q in demo.cast.queries)
-            assert advisor.similar_sites(favourite, set())
-            familiar, surprising = (advisor.discover(s, set(), with_sealed=False) for s in (0, 1))
+            assert advisor.similar_sites(favourite)
+            familiar, surprising = (advisor.discover(s, with_sealed=False) for s in (0, 1))
             assert familiar[0] != surprising[0]
             assert {"Liked", "Linked"} <= {find.why[0].split()[0] for find in familiar}
             assert len(insights(hearth.profile.db).weeks) >= 4

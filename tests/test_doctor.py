@@ -1,16 +1,9 @@
-import socket
-
 import pytest
 
-from driving import results
+from driving import free_port, results
 from hearth.doctor import TEST_QUERY, examine
 from hearth.store import pairings
 from standins import SocksRelay
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @pytest.fixture(autouse=True)

@@ -7,16 +7,15 @@ import { showChoice } from "./choice.js";
 
 /** @param {string} url */
 export async function showOpinion(url) {
-  const sitePath = `/api/sites/${siteOf(url)}`;
-  const { from, to, subject } =
+  const { path, subject } =
     inputById("subject").value === "site"
-      ? { from: sitePath, to: sitePath, subject: {} }
-      : { from: "/api/extension/opinion", to: "/api/opinions", subject: { url } };
-  const held = await api("GET", from, subject);
+      ? { path: `/api/sites/${siteOf(url)}`, subject: {} }
+      : { path: "/api/opinions", subject: { url } };
+  const held = await api("GET", path, subject);
 
   /** @param {number | null} rating */
   async function keep(rating) {
-    await api("PUT", to, { ...subject, rating, note: inputById("note").value });
+    await api("PUT", path, { ...subject, rating, note: inputById("note").value });
     await showOpinion(url);
     say("done", "Saved");
   }

@@ -24,7 +24,7 @@ class Hearth:
         self.sources = sources or OutsideEngines(profile)
         self.ranker = Ranker(profile)
         self.learner = Learner(profile, self.ranker)
-        self.advisor = Advisor(profile, self.ranker)
+        self.advisor = Advisor(profile)
         self.personaliser = Personaliser(profile, self.ranker, self.advisor)
         self.searcher = Searcher(profile, self.personaliser, self.sources)
         self.thumbnails = Thumbnails()

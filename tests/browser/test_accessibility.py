@@ -1,10 +1,10 @@
 """Every page passes axe-core and fits its window: light and wide, dark and narrow."""
 
-import os
 from pathlib import Path
 
 import pytest
 
+from driving import lacking
 from hearth.web.pages import SHELLS
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -18,7 +18,7 @@ PATHS = ["/", *SEARCHES, "/search?q=a&pageno=0", *(f"/{name}" for name in SHELLS
 )
 def test_every_page(request, chromium, profile_of, scheme, width):
     if not AXE.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("run `npm install` for axe-core")
+        lacking("run `npm install` for axe-core")
     driver = request.getfixturevalue(profile_of)
     page = driver.pair(chromium.new_page())
     page.emulate_media(color_scheme=scheme)

@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from browsers import FIREFOX_ID, chromium_with, firefox_with, free_port
-from driving import Driver, serve
+from browsers import FIREFOX_ID, chromium_with, firefox_with
+from driving import Driver, free_port, serve
 from hearth.packing import Package
 from hearth.store import pairings
 from standins import WebServer

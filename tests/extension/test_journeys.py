@@ -125,7 +125,7 @@ def test_the_popup_acts_on_the_page_and_history_deletion_is_followed(browser, pr
     popup.fill("#subject", "page")
     wait_until(lambda: not popup.texts("#stars [aria-pressed=true]"))
     popup.click("#stars [value='2']")
-    wait_until(lambda: server.api("GET", "/api/extension/opinion", url=url)["rating"] == 2)
+    wait_until(lambda: server.api("GET", "/api/opinions", url=url)["rating"] == 2)
 
     popup.click("#forget")
     wait_until(lambda: url not in proxy.pages())

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec import to_builtins
 
 from hearth.folders import Folders
 from hearth.learning.exporting import export
@@ -12,6 +13,7 @@ from hearth.learning.portable import INVALID, WOULD_UNSEAL, restore_records
 from hearth.profile import Profile
 from hearth.search import bangs
 from hearth.store import filings, ledger, marks, opinions, pages, pairings, rules
+from hearth.store.bangs import MAX_OWN_BANGS
 from hearth.topics import Mark
 from hearth.visit import Visit
 from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, contents, fill, learn
@@ -129,6 +131,16 @@ def test_a_bad_line_costs_only_itself(profile, line):
     good = {"kind": "phrase", "text": "sponsored"}
     assert restore_records(profile, [line, good]) == {INVALID: 1}
     assert exported(profile)[1:] == [good]
+
+
+def test_an_export_is_held_to_the_limits_on_bangs_and_rules(profile):
+    address = "https://x.example/%s"
+    bang = {"kind": "bang", "name": "X", "template": address, "home": address}
+    too_many = [bang | {"trigger": f"x{number}"} for number in range(MAX_OWN_BANGS + 1)]
+    assert restore_records(profile, too_many) == {INVALID: 1}
+    about = to_builtins(rules.RuleList("a", "A", None, "", rules.MAX_RULES + 1, 0, [], 0))
+    too_long = {"kind": "rule_list", "about": about, "text": ""}
+    assert restore_records(profile, [too_long]) == {INVALID: 1}
 
 
 VALUES = (

@@ -4,7 +4,7 @@ from circle_files import circle_file
 from hearth.learning.forgetting import Target, forget
 from hearth.recommend.circles.following import follow, set_trust
 from hearth.recommend.dismissals import set_dismissed
-from hearth.store import rules
+from hearth.store import rules, skiplist
 
 BIRDS = "Herons and other wading birds of the marsh"
 CARS = "Road test of a turbocharged sports car"
@@ -13,8 +13,8 @@ INSULIN = "Insulin doses for type 2 diabetes"
 
 @pytest.fixture
 def discover(hearth):
-    def discover(surprise=0, skipped=frozenset(), with_sealed=False):
-        finds = hearth.advisor.discover(surprise, skipped, with_sealed=with_sealed)
+    def discover(surprise=0, with_sealed=False):
+        finds = hearth.advisor.discover(surprise, with_sealed=with_sealed)
         return {find.site.removesuffix(".example"): find for find in finds}
 
     return discover
@@ -30,7 +30,7 @@ def reading(read):
 
 def test_an_empty_profile_has_nothing(discover, hearth):
     assert discover() == {}
-    assert hearth.advisor.similar_sites("birds.example", set()) == []
+    assert hearth.advisor.similar_sites("birds.example") == []
 
 
 def test_linked_sites_that_were_never_visited(discover, reading):
@@ -47,7 +47,7 @@ def test_opinions_spread_both_ways(discover, reading, rate):
 
 
 def test_sites_of_the_same_sittings_are_similar(hearth, reading):
-    found = hearth.advisor.similar_sites("birds.example", set())
+    found = hearth.advisor.similar_sites("birds.example")
     assert {one.site: one.why for one in found} == {
         "marsh.example": "You read both in 3 sittings",
         "songs.example": "This site links to it",
@@ -68,13 +68,12 @@ def test_unwanted_sites_never_appear(hearth, discover, reading, unwant):
     unwant(hearth.profile)
     follow(hearth.profile.db, circle_file({"songs.example": 5, "m.songs.example": 5}))
     assert list(discover()) == ["tyres"]
-    assert [one.site for one in hearth.advisor.similar_sites("birds.example", set())] == [
-        "marsh.example"
-    ]
+    assert [one.site for one in hearth.advisor.similar_sites("birds.example")] == ["marsh.example"]
 
 
-def test_skipped_sites_never_appear(discover, reading):
-    assert list(discover(skipped={"songs.example"})) == ["tyres"]
+def test_skipped_sites_never_appear(profile, discover, reading):
+    skiplist.add(profile.db, "songs.example")
+    assert list(discover()) == ["tyres"]
 
 
 def test_a_site_that_everyone_links_to_is_no_find(discover, read):
@@ -110,5 +109,5 @@ def test_sealed_subjects_wait_to_be_asked_for(hearth, discover, reading, read, p
     assert set(discover(with_sealed=True)) - set(unasked) == {
         *("pumps", "gaydating", "diabetesforum", "quiet")
     }
-    assert "clinic" not in repr(hearth.advisor.similar_sites("birds.example", set()))
-    assert "pumps" in repr(hearth.advisor.similar_sites("clinic.example", set()))
+    assert "clinic" not in repr(hearth.advisor.similar_sites("birds.example"))
+    assert "pumps" in repr(hearth.advisor.similar_sites("clinic.example"))

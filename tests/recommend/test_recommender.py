@@ -54,12 +54,6 @@ def test_similar_items_come_with_their_cosine(model):
     assert model.similar("unheard of", 2) == {}
 
 
-def test_reasons_are_the_liked_items_that_go_with_it(model):
-    taste = {"owls": 1, "hawks": 1, "bread": 1}
-    assert model.reasons("feeders", taste) == ["hawks", "owls"]
-    assert model.reasons("feeders", taste | {"hawks": -1}) == ["owls"]
-
-
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 9))), st.integers(0, 12))
 def test_lists_are_full_and_hold_each_unseen_item_once(pairs, count):
     unseen = {item for _, item in pairs} - {item for user, item in pairs if user == 0}

@@ -25,11 +25,5 @@ def test_opinions_count_by_trust_and_shared_likes(opinions, expected):
     assert [pick.item for pick in picks] == expected
 
 
-def test_backers_are_those_who_like_it_closest_first():
-    opinions = [("distant", "a", 1), ("close", "a", 1), ("theirs", "a", -1)]
-    [pick] = SocialRecommender(TRUST, opinions).recommend("me", 5)
-    assert pick.backers == ["close", "distant"]
-
-
 def test_an_unknown_user_gets_nothing():
     assert SocialRecommender([], []).recommend("me", 5) == []

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearth.errors import HearthError
-from hearth.search.bangs import IMPORTED, add_own, built_in, make_bang, redirect_for, remove_own
+from hearth.search.bangs import built_in, make_bang, redirect_for, remove_own
 from hearth.search.kagi_bangs import MAX_TRIGGERS, import_bangs
+from hearth.store.bangs import IMPORTED, add_own
 from hearth.text.urls import host_of
 
 WIKIPEDIA = "https://en.wikipedia.org/w/index.php?search="
@@ -138,3 +139,8 @@ def test_a_bad_file_leaves_the_last_import(db, text, cause):
     with pytest.raises(HearthError, match=cause):
         import_bangs(db, text.encode())
     assert IMPORTED.count(db) == 5
+
+
+def test_an_address_is_measured_as_it_is_kept():
+    with pytest.raises(HearthError, match="at most 2,000"):
+        make_bang("wide", "", f"https://a.example/{'語' * 1000}?q=%s")

@@ -6,7 +6,7 @@ from hearth.net.client import Client
 from hearth.search import subscriptions
 from hearth.search.subscriptions import add_list, refresh_subscriptions, remove_list, subscribe
 from hearth.store import rules
-from hearth.store.rules import LISTS
+from hearth.store.rules import LISTS, MAX_LIST_BYTES, MAX_LISTS
 from standins import SocksRelay, WebServer
 
 OLD, NEW = "---\nname: Spam é\n---\n*://old.example/*\n", "*://new.example/*\n"
@@ -56,7 +56,7 @@ async def test_a_subscription_is_fetched_again_after_a_day(db, client, publisher
     [
         ((404, NEW.encode()), "status 404"),
         ((200, b"<html>Sign in to this network</html>"), "holds no rule"),
-        ((200, b"#" * (subscriptions.MAX_LIST_BYTES + 1)), "larger than the limit"),
+        ((200, b"#" * (MAX_LIST_BYTES + 1)), "larger than the limit"),
     ],
 )
 async def test_a_failed_update_keeps_the_old_copy(db, client, publisher, followed, answer, cause):
@@ -106,7 +106,7 @@ def test_a_bad_file_is_refused_and_nothing_is_lost(db, data, cause):
 
 
 def test_the_number_of_lists_is_limited(db):
-    for number in range(subscriptions.MAX_LISTS):
+    for number in range(MAX_LISTS):
         add_list(db, NEW.encode(), str(number))
     with pytest.raises(HearthError, match="remove a list first"):
         add_list(db, NEW.encode(), "one more")

@@ -6,7 +6,6 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from hearth.learning.intake import record, record_search
 from hearth.learning.learner import Learner
-from hearth.learning.skiplist import SKIP_LIST
 from hearth.ranking import Ranker
 from hearth.ranking.rules import hide_phrase
 from hearth.search import bangs, subscriptions
@@ -22,6 +21,8 @@ from hearth.store import (
     pairings,
     rules,
 )
+from hearth.store.bangs import add_own
+from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
 from hearth.topics import Mark
 from hearth.visit import Visit, moment
@@ -54,7 +55,7 @@ def fill(profile):
     rules.write(db, "cats.example", "pin")
     hide_phrase(db, "you won't believe")
     subscriptions.add_list(db, b"*://*.farm.example/*\n", "Content farms")
-    bangs.add_own(db, bangs.make_bang("zoo", "The zoo", "https://zoo.example/find?q=%s"))
+    add_own(db, bangs.make_bang("zoo", "The zoo", "https://zoo.example/find?q=%s"))
     SKIP_LIST.update(db, lambda sites: sites | {"diary.example"})
     ENGINE_KEYS.set(db, {"brave": ENGINE_KEY})
     opinions.write(db, opinions.Opinion("", "cats.example", None, 5, "Fine photographs", now))

@@ -32,7 +32,8 @@ def bangs(context: click.Context, text: str, as_json: bool) -> None:
 @click.option("--name", default="", help="What to call it; by default its site.")
 def add(trigger: str, address: str, name: str) -> None:
     """Add or change a bang of your own. In ADDRESS, %s stands for the words."""
-    from hearth.search.bangs import add_own, make_bang
+    from hearth.search.bangs import make_bang
+    from hearth.store.bangs import add_own
 
     bang = make_bang(trigger, name, address)
     previous = add_own(open_profile().db, bang)

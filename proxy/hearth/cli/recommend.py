@@ -43,11 +43,10 @@ def related(query: tuple[str, ...], as_json: bool, sealed: bool) -> None:
 @json_option
 def similar(site: str, as_json: bool) -> None:
     """Show sites like this one."""
-    from hearth.learning.skiplist import SKIP_LIST
     from hearth.text.urls import parse_site
 
     profile = open_profile()
-    found = _advisor(profile).similar_sites(parse_site(site), SKIP_LIST.get(profile.db))
+    found = _advisor(profile).similar_sites(parse_site(site))
     if as_json:
         print_json({"sites": found})
     elif found:
@@ -62,11 +61,10 @@ def similar(site: str, as_json: bool) -> None:
 @sealed_option
 def discover(surprise: float | None, as_json: bool, sealed: bool) -> None:
     """Recommend sites that you have never visited."""
-    from hearth.learning.skiplist import SKIP_LIST
     from hearth.recommend.discovery import USUAL_SURPRISE
 
     profile, surprise = open_profile(), USUAL_SURPRISE if surprise is None else surprise
-    finds = _advisor(profile).discover(surprise, SKIP_LIST.get(profile.db), with_sealed=sealed)
+    finds = _advisor(profile).discover(surprise, with_sealed=sealed)
     if as_json:
         return print_json({"sites": finds})
     for find in finds:
@@ -163,10 +161,9 @@ def insights(tuning: bool | None, as_json: bool) -> None:
 
 
 def _advisor(profile: "Profile") -> "Advisor":
-    from hearth.ranking import Ranker
     from hearth.recommend.advisor import Advisor
 
-    return Advisor(profile, Ranker(profile))
+    return Advisor(profile)
 
 
 commands = [related, similar, discover, dismiss, images, insights, circle]

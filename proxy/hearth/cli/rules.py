@@ -64,7 +64,8 @@ def unhide(words: tuple[str, ...]) -> None:
 @click.argument("file", type=click.File("rb"))
 def import_list(file: BinaryIO) -> None:
     """Import a uBlacklist file, in place of any of the same name."""
-    from hearth.search.subscriptions import MAX_LIST_BYTES, add_list
+    from hearth.search.subscriptions import add_list
+    from hearth.store.rules import MAX_LIST_BYTES
 
     name = click.format_filename(Path(file.name).name)
     _report(add_list(open_profile().db, file.read(MAX_LIST_BYTES + 1), name))

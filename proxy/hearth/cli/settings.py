@@ -132,10 +132,10 @@ def key(kind: str, remove: bool) -> None:
 @click.pass_context
 def skip(context: click.Context) -> None:
     """List the sites that are never recorded, or change them."""
-    from hearth.learning.skipping import skipped_sites
+    from hearth.store import skiplist
 
     if context.invoked_subcommand is None:
-        for site in skipped_sites(open_profile().db):
+        for site in skiplist.read(open_profile().db):
             click.echo(site)
 
 
@@ -143,18 +143,18 @@ def skip(context: click.Context) -> None:
 @click.argument("site")
 def add_skipped(site: str) -> None:
     """Record no more of a SITE and its subdomains."""
-    from hearth.learning import skipping
+    from hearth.store import skiplist
 
-    skipping.skip(open_profile().db, site)
+    skiplist.add(open_profile().db, site)
 
 
 @skip.command("remove")
 @click.argument("site")
 def remove_skipped(site: str) -> None:
     """Learn from a SITE again."""
-    from hearth.learning import skipping
+    from hearth.store import skiplist
 
-    skipping.stop_skipping(open_profile().db, site)
+    skiplist.remove(open_profile().db, site)
 
 
 def _file() -> "ConfigFile":

@@ -50,7 +50,6 @@ class Kind:
     shield: Callable[[str], str] = str
     categories: tuple[Category, ...] = ("web",)
     needs_key: bool = False
-    paid: bool = False
     key_url: str | None = None
     max_requests: int = 5
     parses_html: bool = False

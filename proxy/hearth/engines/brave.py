@@ -106,7 +106,6 @@ KIND = Kind(
     note="An official API with its own index. Billed by request, at most 3 a search.",
     categories=("web", "images"),
     needs_key=True,
-    paid=True,
     key_url="https://brave.com/search/api/",
     request=request,
     parse=parse,

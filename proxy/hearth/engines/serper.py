@@ -58,7 +58,6 @@ KIND = Kind(
     note="Google's results; both firms see the query. Billed by request, at most 3 a search.",
     categories=("web", "images"),
     needs_key=True,
-    paid=True,
     key_url="https://serper.dev/",
     request=request,
     parse=parse,

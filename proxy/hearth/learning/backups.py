@@ -21,7 +21,6 @@ from hearth.learning import exporting
 from hearth.learning.following import FOLLOWED
 from hearth.learning.intake import Tally, record
 from hearth.learning.portable import merge_lines
-from hearth.learning.skiplist import SKIP_LIST
 from hearth.profile import Profile
 from hearth.running import sole_server
 from hearth.store import (
@@ -38,6 +37,7 @@ from hearth.store import (
 from hearth.store.database import DamagedError
 from hearth.store.keys import KeySource
 from hearth.store.preferences import Preference
+from hearth.store.skiplist import SKIP_LIST
 
 _SETTINGS = Preference("settings file", str, "")  # only a backup has it
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from hearth.learning import lines
 from hearth.learning.lines import Line
-from hearth.learning.skiplist import SKIP_LIST
 from hearth.recommend.circles.file import Shared
-from hearth.store import Database, circles, ledger, marks, opinions, records, rules
+from hearth.store import Database, bangs, circles, ledger, marks, opinions, records, rules
 from hearth.store.records import StoredPage
+from hearth.store.skiplist import SKIP_LIST
 from hearth.visit import Visit, moment
 
 
@@ -82,9 +82,9 @@ def _rules(db: Database) -> Iterator[Line]:
 
 
 def _bangs(db: Database) -> Iterator[Line]:
-    for imported in (False, True):
-        for bang in lines.bang_shelf(imported=imported).values(db):
-            yield replace(bang, imported=imported)
+    for shelf in (bangs.OWN, bangs.IMPORTED):
+        for bang in shelf.values(db):
+            yield lines.Bang(**asdict(bang), imported=shelf is bangs.IMPORTED)
 
 
 def _opinions(db: Database) -> Iterator[Line]:

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hearth.learning.result_pages import query_of, unwrap
-from hearth.learning.skiplist import SKIP_LIST
 from hearth.profile import Profile
 from hearth.store import history, queries
 from hearth.store.history import UNDATED, Entry
 from hearth.store.preferences import Preference
+from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
 from hearth.text.terms import tidy
 from hearth.text.urls import enclosing_sites, is_public, page_key, site_of, without_secrets

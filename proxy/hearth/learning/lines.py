@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 
 from hearth.learning.opinions import MAX_NOTE_LENGTH
 from hearth.recommend.circles.file import MAX_NAME_LENGTH, MAX_OPINIONS, Shared
-from hearth.store.rules import Rule, RuleList
-from hearth.store.shelves import Shelf
+from hearth.store import bangs
+from hearth.store.rules import MAX_LIST_BYTES, Rule, RuleList
 from hearth.text.urls import MAX_URL_LENGTH
 from hearth.visit import MAX_QUERY_LENGTH
 
@@ -16,7 +16,6 @@ Time = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(min_length=1, max_length=500)]
 Words = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY_LENGTH)]
 Address = Annotated[str, Meta(pattern=r"(?i)^https?://", max_length=MAX_URL_LENGTH)]
-PlainAddress = Annotated[str, Meta(pattern=r"^https?://[^/%]+[!-~]*\Z", max_length=MAX_URL_LENGTH)]
 
 
 class Line(Struct, tag_field="kind", omit_defaults=True):
@@ -62,16 +61,10 @@ class Phrase(Line, tag="phrase"):
 
 class ListOfRules(Line, tag="rule_list"):
     about: RuleList
-    text: Annotated[str, Meta(max_length=5_000_000)]
+    text: Annotated[str, Meta(max_length=MAX_LIST_BYTES)]
 
 
-class Bang(Line, tag="bang"):
-    trigger: Annotated[str, Meta(pattern=r"^[\w.+#-]{1,40}\Z")]
-    name: Name
-    template: PlainAddress
-    home: PlainAddress
-    plus: bool = False
-    verbatim: bool = False
+class Bang(bangs.Bang, Line, tag="bang"):
     imported: bool = False
 
 
@@ -117,8 +110,3 @@ AnyLine = (
     Heading | TopicMark | Told | SkipList | Moved | SiteRule | Phrase | ListOfRules | Bang
     | Opinion | Search | DismissedSite | Image | Circle
 )  # fmt: skip
-
-
-def bang_shelf(*, imported: bool) -> Shelf[Bang]:
-    """Where `search.bangs`, a layer above this one, keeps them."""
-    return Shelf("imported bangs" if imported else "own bangs", Bang)

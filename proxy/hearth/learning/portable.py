@@ -17,11 +17,11 @@ from msgspec.structs import astuple, replace
 from hearth.errors import HearthError, StorageError
 from hearth.learning import lines
 from hearth.learning.intake import Intake
-from hearth.learning.skiplist import SKIP_LIST
 from hearth.profile import Profile
 from hearth.ranking.rules import hide_phrase
 from hearth.recommend.circles.following import MAX_CIRCLES
 from hearth.store import (
+    bangs,
     circles,
     dismissals,
     filings,
@@ -33,6 +33,7 @@ from hearth.store import (
     rules,
 )
 from hearth.store.history import UNDATED
+from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Kind, Tombstones
 from hearth.text.terms import tidy
 from hearth.text.urls import enclosing_sites, host_of, page_key, parse_site, site_of
@@ -42,8 +43,6 @@ from hearth.visit import Visit
 INVALID = "records that are not valid in an export"
 FORGOTTEN = "forgotten earlier"
 WOULD_UNSEAL = "that would unseal what is sealed here"
-
-_MAX_LISTS = 20
 
 
 class _Refused(Exception):
@@ -138,14 +137,10 @@ class _Merger:
 
     @merge.register
     def _rule_list(self, line: lines.ListOfRules) -> None:
-        about, held = line.about, rules.LISTS.get(self._db)
-        if about.id in held:
+        about = line.about
+        if about.id in rules.LISTS.get(self._db):
             return
-        if (
-            len(held) >= _MAX_LISTS
-            or not about.id.isalnum()
-            or (about.url and not host_of(about.url))
-        ):
+        if not about.id.isalnum() or (about.url and not host_of(about.url)):
             raise _Refused(INVALID)
         updated_at = min(max(about.updated_at, 0), time.time())
         rules.write_list(self._db, replace(about, updated_at=updated_at), line.text)
@@ -154,9 +149,13 @@ class _Merger:
     def _bang(self, line: lines.Bang) -> None:
         if not (host_of(line.template) and host_of(line.home)):
             raise _Refused(INVALID)
-        shelf = lines.bang_shelf(imported=line.imported)
-        if shelf.get(self._db, line.trigger) is None:
-            shelf.put(self._db, {line.trigger: line})
+        bang = msgspec.convert(line, bangs.Bang, from_attributes=True)
+        if (bangs.IMPORTED if line.imported else bangs.OWN).get(self._db, bang.trigger):
+            return
+        if line.imported:
+            bangs.IMPORTED.put(self._db, {bang.trigger: bang})
+        else:
+            bangs.add_own(self._db, bang)
 
     @merge.register
     def _opinion(self, line: lines.Opinion) -> None:

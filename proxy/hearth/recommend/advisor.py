@@ -1,12 +1,12 @@
 """The way in to recommendations: one long-lived object for a profile, shared by all threads."""
 
 import threading
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from hearth.net.client import Client
 from hearth.profile import Profile
-from hearth.ranking import Ranked, Ranker
+from hearth.ranking import Ranked
 from hearth.recommend import feedback
 from hearth.recommend.circles import following
 from hearth.recommend.discovery import Discovery, Find, Similar
@@ -29,8 +29,8 @@ class _Held:
 
 
 class Advisor:
-    def __init__(self, profile: Profile, ranker: Ranker) -> None:
-        self._profile, self._ranker = profile, ranker
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
         self._lock = threading.Lock()
         self._held = _Held(Version(-1, -1), QueryMeanings(profile))
 
@@ -53,13 +53,13 @@ class Advisor:
     def strength(self) -> float:
         return feedback.strength(self._profile.db)
 
-    def discover(self, surprise: float, skipped: Set[str], *, with_sealed: bool) -> list[Find]:
-        return self._discovery(skipped, with_sealed).finds(surprise)
+    def discover(self, surprise: float, *, with_sealed: bool) -> list[Find]:
+        return self._discovery(with_sealed).finds(surprise)
 
-    def similar_sites(self, site: str, skipped: Set[str]) -> list[Similar]:
+    def similar_sites(self, site: str) -> list[Similar]:
         """Sealed sites show only beside a site that is itself sealed."""
         topic = graph.main_topics(self._profile.db, [site])[site]
-        return self._discovery(skipped, self._profile.policy().is_sealed(topic)).similar(site)
+        return self._discovery(self._profile.policy().is_sealed(topic)).similar(site)
 
     def maintain(self) -> None:
         """Let go of outdated models, and encode the queries that are new."""
@@ -80,8 +80,8 @@ class Advisor:
                 self._held = _Held(version, held.meanings)
             return self._held
 
-    def _discovery(self, skipped: Set[str], with_sealed: bool) -> Discovery:
+    def _discovery(self, with_sealed: bool) -> Discovery:
         held = self._current().discoveries
         if with_sealed not in held:
-            held[with_sealed] = Discovery(self._profile, skipped, with_sealed=with_sealed)
+            held[with_sealed] = Discovery(self._profile, with_sealed=with_sealed)
         return held[with_sealed]

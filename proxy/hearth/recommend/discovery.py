@@ -1,6 +1,6 @@
 """Sites that the user has never visited, and sites like a given one."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -16,6 +16,7 @@ from hearth.recommend.friends import Friends, Remark, liking, site_ratings
 from hearth.recommend.sittings import Sittings
 from hearth.store import opinions, trails
 from hearth.store.history import UNDATED
+from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
 from hearth.text.urls import enclosing_sites
 
@@ -42,8 +43,8 @@ class Find(msgspec.Struct, frozen=True):
 class Discovery:
     """The models for one version of the profile. Each is fitted when it is first needed."""
 
-    def __init__(self, profile: Profile, skipped: Set[str], *, with_sealed: bool) -> None:
-        self._profile, self._skipped = profile, skipped
+    def __init__(self, profile: Profile, *, with_sealed: bool) -> None:
+        self._profile = profile
         self._discretion = Discretion(profile, asked=with_sealed)
         self._own = site_ratings(opinions.read(profile.db))
 
@@ -91,13 +92,13 @@ class Discovery:
     def _welcome(self, sites: Iterable[str]) -> list[str]:
         """Those that the user has not dismissed, blocked, lowered, skipped or forgotten."""
         db = self._profile.db
-        kept, forgotten = not_dismissed(db, sites), Tombstones(db)
+        kept, skipped, forgotten = not_dismissed(db, sites), SKIP_LIST.get(db), Tombstones(db)
         rules = Rules(db).judge([(f"https://{site}/", "") for site in kept])
         return [
             site
             for site, rule in zip(kept, rules, strict=True)
             if rule not in ("block", "lower")
-            and self._skipped.isdisjoint(enclosing_sites(site))
+            and skipped.isdisjoint(enclosing_sites(site))
             and not forgotten.cover("site", enclosing_sites(site), UNDATED)
         ]
 

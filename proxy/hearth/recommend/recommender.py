@@ -40,11 +40,9 @@ class Recommender(Generic[User, Item]):
 
     def similar(self, item: Item, count: int) -> dict[Item, float]:
         """The items most often chosen along with this one, with their cosine similarity."""
-        return self._top(self._similarities(item), count)
-
-    def reasons(self, item: Item, taste: Mapping[Item, float], count: int = 3) -> list[Item]:
-        """The items of a taste that speak most for this one; none if the link is indirect."""
-        return list(self._top(self._similarities(item) * self._items.vector(taste), count))
+        itself = self._items.vector({item: 1})
+        cosines = self._signals.similarity(itself) * (1 - itself)
+        return {self._items.names[other]: float(cosines[other]) for other in best(cosines, count)}
 
     def _load(self, pairs: Iterable[tuple[User, Item]]) -> None:
         cells = dict.fromkeys(pairs, 1.0)
@@ -58,10 +56,3 @@ class Recommender(Generic[User, Item]):
             return np.empty(0, np.intp)
         items, features = self._signals.shortlist(taste, max(count, SHORTLIST))
         return items[best(np.exp(features @ self._weights), count)]
-
-    def _similarities(self, item: Item) -> Vector:
-        itself = self._items.vector({item: 1})
-        return self._signals.similarity(itself) * (1 - itself)
-
-    def _top(self, scores: Vector, count: int) -> dict[Item, float]:
-        return {self._items.names[item]: float(scores[item]) for item in best(scores, count)}

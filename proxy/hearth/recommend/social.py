@@ -12,18 +12,15 @@ import numpy as np
 from scipy import sparse
 
 from hearth.heat import HeatGraph
-from hearth.heat.kernel import Vector
 from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tabulate, times
 
 CONDUCTIVITY = 1.0
-MOST_BACKERS = 3
 
 
 @dataclass(frozen=True)
-class Endorsement(Generic[User, Item]):
+class Endorsement(Generic[Item]):
     item: Item
     heat: float
-    backers: list[User]  # those whose liking counted most, first
 
 
 class SocialRecommender(Generic[User, Item]):
@@ -48,7 +45,7 @@ class SocialRecommender(Generic[User, Item]):
         ]
         self._graph = HeatGraph(sparse.block_array(blocks, format="csr"))
 
-    def recommend(self, user: User, count: int) -> list[Endorsement[User, Item]]:
+    def recommend(self, user: User, count: int) -> list[Endorsement[Item]]:
         """Items that the user has no opinion of, and those close to them like on balance."""
         row = self._users.numbers.get(user)
         if row is None:
@@ -58,15 +55,8 @@ class SocialRecommender(Generic[User, Item]):
         closeness = self._graph.diffuse_exactly(start, CONDUCTIVITY)[: len(self._users)]
         heat = times(self._by_item, closeness)
         heat[row_of(self._by_user, row)[0]] = 0
-        return [
-            Endorsement(self._items.names[item], float(heat[item]), self._backers(item, closeness))
-            for item in best(heat, count).tolist()
-        ]
-
-    def _backers(self, item: int, closeness: Vector) -> list[User]:
-        users, opinions = row_of(self._by_item, item)
-        backers = users[best(closeness[users] * opinions, MOST_BACKERS)]
-        return [self._users.names[user] for user in backers]
+        hottest = best(heat, count).tolist()
+        return [Endorsement(self._items.names[item], float(heat[item])) for item in hottest]
 
 
 def _shares(weights: Matrix) -> Matrix:

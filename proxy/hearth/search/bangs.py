@@ -6,43 +6,19 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from msgspec import Struct
-
 from hearth.errors import HearthError
 from hearth.store import Database
-from hearth.store.shelves import Shelf
+from hearth.store.bangs import IMPORTED, OWN, PUNCTUATION, WORDS, Bang
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of
 
-MAX_OWN_BANGS = 500
 MAX_ADDRESS_LENGTH = 2000
-WORDS = "%s"
 
 _NAME_LENGTH = 80
-_PUNCTUATION = "/?#:@!$&'()*+,;=[]%"  # what may stand in an address as it is
 _TRIGGER = re.compile(r"(?!important$)[\w.+#-]{1,40}")  # `!important` is CSS
 _ADDRESS = re.compile(r"(https?)://([^/?#@]+?)(:[0-9]+)?([/?#].*)?", re.IGNORECASE)
 # Quotations match too, so that a bang inside one is passed over.
 _QUOTATION_OR_BANG = re.compile(r"""(?<!\w)(?:(["'`]).*?\1|[“„«‘].*?[”“»’])(?!\w)|(?<!\S)!(\S+)""")
-
-
-class Bang(Struct, frozen=True, omit_defaults=True):
-    trigger: str
-    name: str
-    template: str  # ASCII, with %s for the words, and never in the host
-    home: str  # where the bang alone goes
-    plus: bool = False  # a space is + rather than %20
-    verbatim: bool = False  # the words may hold / and ?, as when they are themselves an address
-
-    def target(self, words: str) -> str:
-        if not words:
-            return self.home
-        encoded = quote(words, _PUNCTUATION if self.verbatim else "", errors="replace")
-        return self.template.replace(WORDS, encoded.replace("%20", "+") if self.plus else encoded)
-
-
-OWN = Shelf("own bangs", Bang)
-IMPORTED = Shelf("imported bangs", Bang)
 
 
 def redirect_for(db: Database, text: str) -> str | None:
@@ -73,16 +49,6 @@ def built_in() -> dict[str, Bang]:
     return {trigger: make_bang(trigger, *fields) for trigger, fields in listed.items()}
 
 
-def add_own(db: Database, bang: Bang) -> Bang | None:
-    """Returns the bang of the user's that it replaces."""
-    with db.transaction():
-        previous = OWN.get(db, bang.trigger)
-        if previous is None and OWN.count(db) >= MAX_OWN_BANGS:
-            raise HearthError(f"Hearth keeps at most {MAX_OWN_BANGS} bangs of your own.")
-        OWN.put(db, {bang.trigger: bang})
-    return previous
-
-
 def remove_own(db: Database, typed: str) -> Bang:
     with db.transaction():
         if not (bang := OWN.get(db, _trigger(typed))):
@@ -111,11 +77,14 @@ def _trigger(typed: str) -> str:
 
 def _ascii_address(typed: str) -> tuple[str, str]:
     """The origin, and all that follows it."""
-    if len(typed) > MAX_ADDRESS_LENGTH:
+    if (
+        len(quote(typed[: MAX_ADDRESS_LENGTH + 1], PUNCTUATION, errors="replace"))
+        > MAX_ADDRESS_LENGTH
+    ):
         raise HearthError(f"A bang's address may have at most {MAX_ADDRESS_LENGTH:,} characters.")
     host, match = host_of(typed.strip()), _ADDRESS.fullmatch(typed.strip())
     if not (host and match):
         raise HearthError("Write a bang's address like https://example.org/search?q=%s.")
     scheme, _, port, rest = match.groups("")
     host = f"[{host}]" if ":" in host else host
-    return f"{scheme.lower()}://{host}{port}", quote(rest, _PUNCTUATION)
+    return f"{scheme.lower()}://{host}{port}", quote(rest, PUNCTUATION)

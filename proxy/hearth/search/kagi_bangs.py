@@ -8,8 +8,9 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hearth.errors import HearthError
-from hearth.search.bangs import IMPORTED, Bang, make_bang
+from hearth.search.bangs import make_bang
 from hearth.store import Database
+from hearth.store.bangs import IMPORTED, Bang
 
 MAX_FILE_BYTES = 6_000_000
 MAX_TRIGGERS = 30_000

@@ -10,14 +10,11 @@ from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.ranking.ublacklist import parse
 from hearth.store import Database, rules
-from hearth.store.rules import LISTS, RuleList
+from hearth.store.rules import LISTS, MAX_LIST_BYTES, RuleList
 from hearth.text.terms import tidy
 from hearth.text.urls import site_of
 
-MAX_LIST_BYTES = 5_000_000
 MAX_LIST_LINES = 250_000
-MAX_LISTS = 20
-MAX_RULES = 300_000  # in all lists together
 REFRESH_SECONDS = 86_400
 
 _NAME_LENGTH = 80
@@ -27,7 +24,7 @@ _REPORTED_LINES = 10
 def add_list(db: Database, data: bytes, name: str, url: str | None = None) -> RuleList:
     """Takes the place of the list with the same address or, for a file, the same name."""
     about, text = _read(data, name, url)
-    _store(db, about, text)
+    rules.write_list(db, about, text)
     return about
 
 
@@ -69,7 +66,7 @@ def _renew(db: Database, old: RuleList, data: bytes) -> None:
     about, text = _read(data, old.name, old.url)
     with db.transaction():
         if old.id in LISTS.get(db):  # it may have been removed while it was being fetched
-            _store(db, about, text)
+            rules.write_list(db, about, text)
 
 
 def _note_failure(db: Database, list_id: str, error: str) -> None:
@@ -105,17 +102,6 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise HearthError("The list is not UTF-8 text; save it as UTF-8.") from None
-
-
-def _store(db: Database, about: RuleList, text: str) -> None:
-    with db.transaction():
-        lists = LISTS.get(db) | {about.id: about}
-        if len(lists) > MAX_LISTS or sum(held.rules for held in lists.values()) > MAX_RULES:
-            raise HearthError(
-                f"Hearth keeps at most {MAX_LISTS} lists with {MAX_RULES:,} rules in all;"
-                " remove a list first."
-            )
-        rules.write_list(db, about, text)
 
 
 def _digest(text: str) -> str:

@@ -4,11 +4,16 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hearth.errors import HearthError
 from hearth.store.database import Database
 from hearth.store.preferences import Preference
 from hearth.store.shelves import Shelf
 
 Rule = Literal["block", "lower", "normal", "raise", "pin"]
+
+MAX_LIST_BYTES = 5_000_000
+MAX_LISTS = 20
+MAX_RULES = 300_000  # in all lists together
 
 _PIECE_LENGTH = 4000
 
@@ -78,6 +83,12 @@ def list_text(db: Database, list_id: str) -> str:
 def write_list(db: Database, about: RuleList, text: str) -> None:
     starts = range(0, len(text), _PIECE_LENGTH)
     with db.transaction():
+        lists = LISTS.get(db) | {about.id: about}
+        if len(lists) > MAX_LISTS or sum(held.rules for held in lists.values()) > MAX_RULES:
+            raise HearthError(
+                f"Hearth keeps at most {MAX_LISTS} lists with {MAX_RULES:,} rules in all;"
+                " remove a list first."
+            )
         _pieces(about.id).replace(db, {f"{at:09}": text[at : at + _PIECE_LENGTH] for at in starts})
         describe_list(db, about)
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from hearth.app import Hearth
 from hearth.search import bangs, kagi_bangs
+from hearth.store.bangs import IMPORTED, OWN, add_own
 from hearth.web.routing import Routes
 
 routes = Routes()
@@ -32,8 +33,8 @@ def list_bangs(hearth: Hearth, wanted: Filter) -> object:
     db = hearth.profile.db
     found = bangs.matching(db, wanted.q)
     return {
-        "own": bangs.OWN.values(db),
-        "imported": bangs.IMPORTED.count(db),
+        "own": OWN.values(db),
+        "imported": IMPORTED.count(db),
         "matches": found[:_MOST_MATCHES],
         "total": len(found),
     }
@@ -42,7 +43,7 @@ def list_bangs(hearth: Hearth, wanted: Filter) -> object:
 @routes("PUT", "/api/bangs")
 def put_bang(hearth: Hearth, new: NewBang) -> object:
     bang = bangs.make_bang(new.trigger, new.name, new.template)
-    return {"bang": bang, "previous": bangs.add_own(hearth.profile.db, bang)}
+    return {"bang": bang, "previous": add_own(hearth.profile.db, bang)}
 
 
 @routes("DELETE", "/api/bangs")

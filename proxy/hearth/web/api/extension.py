@@ -6,12 +6,9 @@ from msgspec import Struct
 from hearth import packing
 from hearth.app import Hearth
 from hearth.engines import Query
-from hearth.errors import HearthError
 from hearth.learning.intake import PAUSED
 from hearth.learning.removals import Removal, follow_removal
-from hearth.learning.skiplist import SKIP_LIST
-from hearth.store import opinions
-from hearth.text.urls import host_of, page_key, site_of, without_secrets
+from hearth.store import skiplist
 from hearth.web.routing import Routes, Site
 
 routes = Routes()
@@ -19,10 +16,6 @@ routes = Routes()
 
 class Download(Struct):
     browser: packing.Browser
-
-
-class Address(Struct):
-    url: str
 
 
 @routes("GET", "/api/extension/{browser}.zip")
@@ -41,18 +34,9 @@ def rules(hearth: Hearth) -> object:
     db, source = hearth.profile.db, hearth.sources.all()[0]
     return {
         "paused": PAUSED.get(db),
-        "skip_list": sorted(SKIP_LIST.get(db)),
+        "skip_list": skiplist.read(db),
         "engine": {"label": source.label, "link": source.direct_link(Query("searchTerms"))},
     }
-
-
-@routes("GET", "/api/extension/opinion")
-def opinion_of_page(hearth: Hearth, address: Address) -> object:
-    if not host_of(address.url):
-        raise HearthError("That is not a web address; write it like https://example.org/page.")
-    url = without_secrets(address.url)
-    held = opinions.find(hearth.profile.db, site_of(url), page_key(url))
-    return {"rating": held.rating, "note": held.note} if held else {"rating": None, "note": ""}
 
 
 @routes("POST", "/api/extension/removals")

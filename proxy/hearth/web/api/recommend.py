@@ -6,7 +6,6 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.engines import Result
-from hearth.learning.skiplist import SKIP_LIST
 from hearth.recommend import dismissals, feedback, images
 from hearth.recommend.discovery import USUAL_SURPRISE
 from hearth.search import local
@@ -60,14 +59,12 @@ def related(hearth: Hearth, asked: Asked) -> object:
 
 @routes("GET", "/api/similar")
 def similar(hearth: Hearth, one: OneSite) -> object:
-    skipped = SKIP_LIST.get(hearth.profile.db)
-    return {"sites": hearth.advisor.similar_sites(parse_site(one.site), skipped)}
+    return {"sites": hearth.advisor.similar_sites(parse_site(one.site))}
 
 
 @routes("GET", "/api/discover")
 def discover(hearth: Hearth, taste: Taste) -> object:
-    skipped = SKIP_LIST.get(hearth.profile.db)
-    return {"sites": hearth.advisor.discover(taste.surprise, skipped, with_sealed=taste.sealed)}
+    return {"sites": hearth.advisor.discover(taste.surprise, with_sealed=taste.sealed)}
 
 
 @routes("GET", "/api/dismissals")

@@ -10,8 +10,8 @@ from hearth.app import Hearth
 from hearth.config import Config
 from hearth.engines import KINDS
 from hearth.errors import HearthError
-from hearth.learning.skipping import skip, skipped_sites, stop_skipping
 from hearth.search.engine_setup import add_engine, delete_key, kinds_with_key, save_key
+from hearth.store import skiplist
 from hearth.web.api.imports import not_in_demo
 from hearth.web.routing import Routes, Site
 
@@ -98,16 +98,16 @@ def remove_key(hearth: Hearth, which: WhichKind) -> None:
 
 @routes("GET", "/api/skiplist")
 def skip_list(hearth: Hearth) -> object:
-    return {"sites": skipped_sites(hearth.profile.db)}
+    return {"sites": skiplist.read(hearth.profile.db)}
 
 
 @routes("PUT", "/api/skiplist/{site}")
 def add_skipped(hearth: Hearth, which: WhichSite) -> object:
-    skip(hearth.profile.db, which.site)
+    skiplist.add(hearth.profile.db, which.site)
     return skip_list(hearth)
 
 
 @routes("DELETE", "/api/skiplist/{site}")
 def remove_skipped(hearth: Hearth, which: WhichSite) -> object:
-    stop_skipping(hearth.profile.db, which.site)
+    skiplist.remove(hearth.profile.db, which.site)
     return skip_list(hearth)

@@ -1,6 +1,9 @@
 """Sites that are never recorded. An entry covers its subdomains."""
 
+from hearth.errors import HearthError
+from hearth.store.database import Database
 from hearth.store.preferences import Preference
+from hearth.text.urls import enclosing_sites, parse_site
 
 _WEBMAIL = """mail.google.com outlook.live.com outlook.office.com outlook.office365.com
     outlook.cloud.microsoft mail.yahoo.com mail.proton.me app.tuta.com app.fastmail.com app.hey.com
@@ -22,3 +25,25 @@ _SIGN_IN = """accounts.google.com login.microsoftonline.com login.live.com accou
 SKIP_LIST = Preference(
     "skip list", frozenset[str], frozenset(f"{_WEBMAIL} {_BANKING} {_DOCUMENTS} {_SIGN_IN}".split())
 )
+
+
+def read(db: Database) -> list[str]:
+    return sorted(SKIP_LIST.get(db))
+
+
+def add(db: Database, typed: str) -> None:
+    """Record no more of a site. What is recorded already stays until it is forgotten."""
+    site = parse_site(typed)
+    SKIP_LIST.update(db, lambda sites: sites | {site})
+
+
+def remove(db: Database, typed: str) -> None:
+    site = parse_site(typed)
+
+    def without_site(sites: frozenset[str]) -> frozenset[str]:
+        nearest = next((entry for entry in enclosing_sites(site) if entry in sites), site)
+        if nearest != site:
+            raise HearthError(f"{site} is skipped as a part of {nearest}; remove that instead.")
+        return sites - {site}
+
+    SKIP_LIST.update(db, without_site)
