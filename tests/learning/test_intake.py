@@ -2,8 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import MAX_TEXT_LENGTH, PAUSED, record
-from hearth.store import history
+from hearth.store import history, skiplist
 from hearth.visit import Visit
 
 NOON = datetime(2026, 12, 1, 12, tzinfo=UTC)
@@ -72,3 +73,19 @@ def test_pause_stops_live_visits_but_not_imports(profile):
     PAUSED.set(profile.db, True)
     visit = Visit("https://a.example/")
     assert (record(profile, [visit], live=True).visits, record(profile, [visit]).visits) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda profile: PAUSED.set(profile.db, True), "made while learning is paused"),
+        (lambda profile: skiplist.add(profile.db, "a.example"), "on the skip list"),
+        (lambda profile: forget(profile, Target(site="a.example")), "forgotten earlier"),
+    ],
+)
+def test_what_the_user_does_while_visits_are_being_read_still_counts(profile, change, reason):
+    def visits():
+        yield Visit("https://a.example/")
+        change(profile)
+
+    assert record(profile, visits(), live=True).skipped == {reason: 1}

@@ -4,7 +4,7 @@ import pytest
 
 from hearth.learning.intake import record
 from hearth.learning.removals import Removal, follow_removal
-from hearth.store import history, last_visits
+from hearth.store import history, queries
 from hearth.visit import Visit
 
 PAGE = "https://a.example/p"
@@ -40,9 +40,10 @@ def test_deletion_is_followed_and_expiry_is_not(
     assert history.status(profile.db).pages == (0 if forgotten else 1)
 
 
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 @pytest.mark.parametrize(("age", "forgotten"), [(1, True), (91, False)])
-def test_deleting_one_of_hearths_own_result_pages_forgets_the_query(profile, age, forgotten):
+def test_deleting_one_of_hearths_own_result_pages_forgets_the_query(profile, host, age, forgotten):
     record(profile, [Visit(PAGE, query="river otters", visited_at=ago(age))])
-    removal = Removal(["http://127.0.0.1:8642/search?q=River+otters"], ago(0), ago(89))
+    removal = Removal([f"http://{host}:8642/search?q=River+otters"], ago(0), ago(89))
     follow_removal(profile, removal)
-    assert bool(last_visits.of_queries(profile.db, ["river otters"])) is not forgotten
+    assert bool(queries.last_asked(profile.db, ["river otters"])) is not forgotten

@@ -3,21 +3,19 @@
 import re
 import time
 from typing import Annotated
-from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from hearth.errors import HearthError
 from hearth.learning.formats.dates import parse_date
-from hearth.learning.learner import Learner
-from hearth.learning.result_pages import query_of, unwrap
+from hearth.learning.learner import learn_batch
+from hearth.learning.result_pages import own_search, query_of, unwrap
 from hearth.profile import Profile
-from hearth.ranking import Ranker
 from hearth.store import ledger, queries
 from hearth.store.erasure import Erasure, erasing
 from hearth.text.terms import tidy
-from hearth.text.urls import host_of, page_key, parse_site, without_secrets
+from hearth.text.urls import host_of, parse_site, stored_address
 from hearth.visit import MAX_QUERY_LENGTH
 
 MAX_URLS = 5000
@@ -56,7 +54,7 @@ def forget(profile: Profile, target: Target) -> Forgotten:
         elif target.site is not None:
             erasure.of_site(parse_site(target.site))
         elif target.query is not None:
-            erasure.of_queries([_query_key(target.query)])
+            erasure.of_queries([query_key(target.query)])
         elif topic is not None:
             erasure.of_topic(topic)
         elif target.since is not None:
@@ -76,18 +74,18 @@ def expire(profile: Profile) -> None:
     profile.db.empty_log()  # also for a forgetting that a long read kept from doing so
 
 
+def query_key(typed: str) -> str:
+    """The key under which a search would have been stored."""
+    return queries.key_of(tidy(typed[:MAX_QUERY_LENGTH]))
+
+
 def _forget_addresses(erasure: Erasure, urls: list[str]) -> None:
     """A browser's history also holds addresses that Hearth never records; those are passed over."""
-    urls = [url for url in (unwrap(url.strip()) for url in urls) if host_of(url)]
-    erasure.of_pages([page_key(without_secrets(url)) for url in urls])
-    searched = (query_of(url) or _asked_of_hearth(url) for url in urls)
-    erasure.of_queries([_query_key(text) for text in searched if text])
-
-
-def _asked_of_hearth(url: str) -> str | None:
-    parts = urlsplit(url)
-    is_own = parts.hostname in ("127.0.0.1", "localhost") and parts.path == "/search"
-    return dict(parse_qsl(parts.query)).get("q") if is_own else None
+    targets = [unwrap(url.strip()) for url in urls]
+    pages = {url: address.key for url in targets if (address := stored_address(url))}
+    erasure.of_pages(list(pages.values()))
+    searched = (query_of(url) or own_search(url).get("q") for url in pages)
+    erasure.of_queries([query_key(text) for text in searched if text])
 
 
 def _web_address(text: str) -> str:
@@ -98,15 +96,10 @@ def _web_address(text: str) -> str:
     raise HearthError("That is not a web address; write it like https://example.org/page.")
 
 
-def _query_key(text: str) -> str:
-    return queries.key_of(tidy(text[:MAX_QUERY_LENGTH]))
-
-
 def _settled_topic(profile: Profile, path: str) -> str:
     """Learns all that is waiting, since any of it might belong to the topic."""
     topic = path if path in profile.pages_by_topic() else profile.require_topic(path)
-    learner = Learner(profile, Ranker(profile))
-    while learner.step():
+    while learn_batch(profile):
         pass
     return topic
 

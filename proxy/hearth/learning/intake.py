@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from hearth.learning.result_pages import query_of, unwrap
 from hearth.profile import Profile
@@ -13,13 +14,14 @@ from hearth.store.preferences import Preference
 from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
 from hearth.text.terms import tidy
-from hearth.text.urls import enclosing_sites, is_public, page_key, site_of, without_secrets
+from hearth.text.urls import enclosing_sites, is_public_host, site_of, stored_address
 from hearth.visit import MAX_QUERY_LENGTH, Visit
 
+FORGOTTEN = "forgotten earlier"
 MAX_TEXT_LENGTH = 1_000_000
 KEPT_TEXT_LENGTH = 20_000
 _KEPT_TITLE_LENGTH = 300
-_KEPT_LINKS = 50
+_READ_LINKS, _KEPT_LINKS = 500, 50
 _CLOCK_SLACK = 86_400
 
 PAUSED = Preference("paused", bool, False)
@@ -43,10 +45,10 @@ def record(
     A `live` visit is happening now: it obeys the pause, and without a date it gets the present.
     """
     tally = tally or Tally()
+    drafts = [draft(visit, live=live) for visit in visits]  # other writers need not wait for this
     with profile.db.change():
         intake = Intake(profile, live=live)
-        for visit in visits:
-            entry = intake.admit(visit)
+        for entry in map(intake.admit, drafts):
             if isinstance(entry, str):
                 tally.skipped[entry] += 1
                 continue
@@ -68,80 +70,78 @@ def kept_text(visit: Visit) -> tuple[str, str]:
     return tidy(title[:_KEPT_TITLE_LENGTH]), tidy(text[:KEPT_TEXT_LENGTH])
 
 
+def draft(visit: Visit, *, live: bool) -> Entry | str:
+    """A visit as any profile would store it, or the reason why none would."""
+    undated = round(time.time(), 6) if live else UNDATED
+    at = visit.visited_at.timestamp() if visit.visited_at else undated
+    url = unwrap(visit.url.strip())
+    address = stored_address(url)
+    if address is None or not is_public_host(address.site):
+        return "not on the public web"
+    if len(visit.text or "") > MAX_TEXT_LENGTH:
+        return f"with more than {MAX_TEXT_LENGTH:,} characters of text"
+    if not UNDATED <= at <= time.time() + _CLOCK_SLACK:
+        return "dated in the future or before 1970"
+    searched, (title, text) = query_of(url), kept_text(visit)
+    query = searched or visit.query or query_of(visit.referrer or "") or ""
+    linked = () if searched else (_far_end(url, address.site) for url in visit.links[:_READ_LINKS])
+    return Entry(
+        *(address.key, address.url, address.site, at),
+        title=title,
+        text="" if searched else text,
+        bookmark=visit.bookmark,
+        seconds=visit.seconds,
+        referrer_site=_far_end(visit.referrer, address.site) if visit.referrer else None,
+        linked_sites=tuple(filter(None, dict.fromkeys(linked))),
+        query=tidy(query[:MAX_QUERY_LENGTH]) if query else None,
+        is_results_page=bool(searched),
+        rank=visit.rank,
+        engine_rank=visit.engine_rank,
+    )
+
+
 class Intake:
+    """One profile's own rules. Make it inside the transaction, where they cannot change."""
+
     def __init__(self, profile: Profile, *, live: bool) -> None:
-        self._live = live
         self._paused = live and PAUSED.get(profile.db)
         self._skip_list = SKIP_LIST.get(profile.db)
         self._forgotten = Tombstones(profile.db)
         days = profile.config.read().privacy.retention_days
         self._oldest = time.time() - days * 86_400 if days else UNDATED
 
-    def admit(self, visit: Visit) -> Entry | str:
-        """The visit as it will be stored, or the reason why it will not be."""
-        at = visit.visited_at.timestamp() if visit.visited_at else self._default_time()
-        url = unwrap(visit.url.strip())
-        if reason := self._refusal(visit, url, at):
-            return reason
-        searched = query_of(url)
-        url = without_secrets(url)
-        key, site = page_key(url), site_of(url)
-        query = self._query(searched or visit.query or query_of(visit.referrer or ""), at)
-        if self._is_forgotten(key, site, at) or (searched and not query):
-            return "forgotten earlier"
-        title, text = kept_text(visit)
-        linked = filter(None, (self._other_site(link, site, at) for link in visit.links[:500]))
-        return Entry(
-            *(key, url, site, at),
-            title=title,
-            text="" if searched else text,
-            bookmark=visit.bookmark,
-            seconds=visit.seconds,
-            referrer_site=self._other_site(visit.referrer or "", site, at),
-            linked_sites=() if searched else tuple(dict.fromkeys(linked))[:_KEPT_LINKS],
-            query=query,
-            is_results_page=bool(searched),
-            rank=visit.rank,
-            engine_rank=visit.engine_rank,
-        )
-
-    def _default_time(self) -> float:
-        return round(time.time(), 6) if self._live else UNDATED
-
-    def _refusal(self, visit: Visit, url: str, at: float) -> str | None:
+    def admit(self, entry: Entry | str) -> Entry | str:
+        """A draft as it will be stored, or the reason why it will not be."""
         if self._paused:
             return "made while learning is paused"
-        if not is_public(url):
-            return "not on the public web"
-        if self._is_skipped(site_of(url)):
+        if isinstance(entry, str):
+            return entry
+        at, sites = entry.at, enclosing_sites(entry.site)
+        if not self._skip_list.isdisjoint(sites):
             return "on the skip list"
-        if len(visit.text or "") > MAX_TEXT_LENGTH:
-            return f"with more than {MAX_TEXT_LENGTH:,} characters of text"
-        if not UNDATED <= at <= time.time() + _CLOCK_SLACK:
-            return "dated in the future or before 1970"
-        if UNDATED < at < self._oldest and not visit.bookmark:
+        if UNDATED < at < self._oldest and not entry.bookmark:
             return "older than the retention setting"
-        return None
-
-    def _is_skipped(self, site: str) -> bool:
-        return not self._skip_list.isdisjoint(enclosing_sites(site))
-
-    def _is_forgotten(self, key: str, site: str, at: float) -> bool:
-        return (
-            self._forgotten.cover("time", [""], at)
-            or self._forgotten.cover("page", [key], at)
-            or self._forgotten.cover("site", enclosing_sites(site), at)
+        query = entry.query if self._may_keep_query(entry.query, at) else None
+        is_forgotten = self._forgotten.cover_any(at, page=[entry.key], site=sites)
+        if is_forgotten or (entry.is_results_page and not query):
+            return FORGOTTEN
+        linked = (site for site in entry.linked_sites if self._may_keep_site(site, at))
+        referrer = entry.referrer_site if self._may_keep_site(entry.referrer_site, at) else None
+        return entry._replace(
+            query=query, referrer_site=referrer, linked_sites=tuple(islice(linked, _KEPT_LINKS))
         )
 
-    def _query(self, text: str | None, at: float) -> str | None:
-        text = tidy((text or "")[:MAX_QUERY_LENGTH])
-        if not text or self._forgotten.cover("query", [queries.key_of(text)], at):
-            return None
-        return text
+    def _may_keep_query(self, text: str | None, at: float) -> bool:
+        return not self._forgotten.cover("query", [queries.key_of(text)], at) if text else False
 
-    def _other_site(self, url: str, own_site: str, at: float) -> str | None:
-        """The far end of an edge in the graph. An engine leads everywhere, and so says nothing."""
-        site = site_of(url)
-        if site == own_site or not is_public(url) or self._is_skipped(site) or query_of(url):
-            return None
-        return None if self._forgotten.cover("site", enclosing_sites(site), at) else site
+    def _may_keep_site(self, site: str | None, at: float) -> bool:
+        if site is None:
+            return False
+        sites = enclosing_sites(site)
+        return self._skip_list.isdisjoint(sites) and not self._forgotten.cover("site", sites, at)
+
+
+def _far_end(url: str, own_site: str) -> str | None:
+    """Of an edge in the site graph. An engine leads everywhere, and so says nothing."""
+    site = site_of(url)
+    return site if site != own_site and is_public_host(site) and not query_of(url) else None

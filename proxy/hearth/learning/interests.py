@@ -13,7 +13,7 @@ from hearth.profile import Profile
 from hearth.ranking.worth import faded
 from hearth.store import filings, interests, pages
 from hearth.store.pages import Page
-from hearth.text.urls import host_of, page_key, without_secrets
+from hearth.text.urls import stored_address
 from hearth.topics import Policy, lineage
 from hearth.topics.taxonomy import ROOT
 from hearth.visit import moment
@@ -85,9 +85,9 @@ def shown(profile: Profile, found: list[Page]) -> list[Shown]:
 def move_page(profile: Profile, url: str, topic: str) -> str:
     """Returns the topic's path. The page stays there however often it is read again."""
     topic = profile.require_topic(topic)
-    if not host_of(url):
+    if not (address := stored_address(url)):
         raise HearthError("Give the page's whole address, from http:// or https:// on.")
-    if not filings.move(profile.db, page_key(without_secrets(url)), topic):
+    if not filings.move(profile.db, address.key, topic):
         raise HearthError("Hearth has no page with that address.")
     return topic
 

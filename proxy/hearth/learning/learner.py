@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from hearth.profile import Profile, Reader
-from hearth.ranking import Ranker
 from hearth.ranking.worth import page_worth
 from hearth.store import filings, history, queries
 from hearth.store.filings import Filing, Unlearned
@@ -17,52 +17,53 @@ from hearth.text.terms import terms
 from hearth.text.vectors import Vectors, quantise
 from hearth.topics import Policy
 
+if TYPE_CHECKING:
+    from hearth.ranking import Ranker
+
 _BATCH = 200
 
 logger = logging.getLogger(__name__)
 
 
 class Learner:
-    def __init__(self, profile: Profile, ranker: Ranker) -> None:
-        self._profile = profile
-        self._ranker = ranker
-        # A server and an import take turns, so no page is encoded twice.
-        self._turn = FileLock(profile.folders.data / "learn.lock")
+    def __init__(self, profile: Profile, ranker: "Ranker") -> None:
+        self._profile, self._ranker = profile, ranker
 
     def drain(self, on_progress: Callable[[int], object] = lambda pending: None) -> None:
-        """Learn all that is pending, on more than one core."""
+        """Learn all that is pending, on more than one core, and bring the ranker up to date."""
         with ThreadPoolExecutor(3) as threads:
-            while self.step(threads):
+            while learn_batch(self._profile, threads):
                 on_progress(history.pending(self._profile.db))
         self._ranker.maintain()
 
-    def step(self, threads: ThreadPoolExecutor | None = None) -> bool:
-        """Learn one batch, and say whether there was any."""
-        db = self._profile.db
-        if not history.has_pending(db):
-            return False
-        reader, policy = self._profile.reader, self._profile.policy()
-        version = reader.version if reader else ""
-        each = threads.map if threads else map
-        with self._turn:
-            pages = filings.unlearned(db, _BATCH)
-            filed = list(each(partial(_file, reader, policy), pages))
-            asked = list(each(partial(self._file_query, policy), queries.unlearned(db, _BATCH)))
-            with db.change() as revision:
-                for page, filing in zip(pages, filed, strict=True):
-                    filings.save(db, page, filing, version, revision)
-                for query in asked:
-                    queries.file(db, query, version)
-        return True
+    def step(self) -> bool:
+        return learn_batch(self._profile)
 
     def catch_up(self) -> None:
         """After a change of model or taxonomy, queue what the former one filed."""
         if reader := self._profile.reader:
             filings.queue_outdated(self._profile.db, reader.version)
 
-    def _file_query(self, policy: Policy, query: PastQuery) -> PastQuery:
-        topic = self._profile.topic_of_query(query.text)
-        return query._replace(topic=_never_unsealed(policy, query.topic, topic))
+
+def learn_batch(profile: Profile, threads: ThreadPoolExecutor | None = None) -> bool:
+    """Says whether there was anything to learn."""
+    db = profile.db
+    if not history.has_pending(db):
+        return False
+    reader, policy = profile.reader, profile.policy()
+    version = reader.version if reader else ""
+    each = threads.map if threads else map
+    # A server and an import take turns, so no page is encoded twice.
+    with FileLock(profile.folders.data / "learn.lock"):
+        pages = filings.unlearned(db, _BATCH)
+        filed = list(each(partial(_file_page, reader, policy), pages))
+        asked = list(each(partial(_file_query, profile, policy), queries.unlearned(db, _BATCH)))
+        with db.change() as revision:
+            for page, filing in zip(pages, filed, strict=True):
+                filings.save(db, page, filing, version, revision)
+            for query in asked:
+                queries.file(db, query, version)
+    return True
 
 
 def read_page(reader: Reader, title: str, text: str, url: str) -> tuple[str | None, Vectors]:
@@ -72,7 +73,7 @@ def read_page(reader: Reader, title: str, text: str, url: str) -> tuple[str | No
     return reader.classifier.file_page(said, vector), vector
 
 
-def _file(reader: Reader | None, policy: Policy, page: Unlearned) -> Filing:
+def _file_page(reader: Reader | None, policy: Policy, page: Unlearned) -> Filing:
     topic, vector = page.former_topic, None
     try:
         if reader:
@@ -88,6 +89,11 @@ def _file(reader: Reader | None, policy: Policy, page: Unlearned) -> Filing:
         text_terms=terms(page.text),
         vector=None if vector is None else quantise(vector).tobytes(),
     )
+
+
+def _file_query(profile: Profile, policy: Policy, query: PastQuery) -> PastQuery:
+    topic = profile.topic_of_query(query.text)
+    return query._replace(topic=_never_unsealed(policy, query.topic, topic))
 
 
 def _never_unsealed(policy: Policy, former: str | None, new: str | None) -> str | None:

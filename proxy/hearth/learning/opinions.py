@@ -11,14 +11,7 @@ from hearth.store import Database, opinions, rules
 from hearth.store.opinions import Opinion
 from hearth.store.rules import LISTS, PHRASES, Rule, RuleList
 from hearth.text.terms import tidy
-from hearth.text.urls import (
-    enclosing_sites,
-    host_of,
-    page_key,
-    parse_site,
-    site_of,
-    without_secrets,
-)
+from hearth.text.urls import StoredAddress, enclosing_sites, parse_site, stored_address
 
 MAX_NOTE_LENGTH = 1000
 
@@ -90,36 +83,40 @@ def overview(profile: Profile, *, with_sealed: bool) -> Overview:
 
 def site_state(db: Database, typed: str) -> SiteState:
     site = parse_site(typed)
-    held = _held(db, site, None)
+    held = _held(db, site)
     return SiteState(site, rules.among(db, {site}).get(site, "normal"), held.rating, held.note)
 
 
 def edit_site(db: Database, edit: SiteEdit) -> Change[SiteState]:
     with db.transaction():
         previous = site_state(db, edit.site)
-        _revise(db, _held(db, previous.site, None), edit)
+        _revise(db, _held(db, previous.site), edit)
         if edit.rule is not UNSET:
             rules.write(db, previous.site, edit.rule)
         return Change(site_state(db, edit.site), previous)
 
 
 def page_state(db: Database, typed: str) -> PageState:
-    if not host_of(typed.strip()):
-        raise HearthError("A page's address must be well formed and start with http or https.")
-    url = without_secrets(typed.strip())
-    held = _held(db, site_of(url), url)
-    return PageState(url, held.rating, held.note)
+    address = _page_address(typed)
+    held = _held(db, address.site, address.key, address.url)
+    return PageState(address.url, held.rating, held.note)
 
 
 def edit_page(db: Database, edit: PageEdit) -> Change[PageState]:
+    address = _page_address(edit.url)
     with db.transaction():
         previous = page_state(db, edit.url)
-        _revise(db, _held(db, site_of(previous.url), previous.url), edit)
+        _revise(db, _held(db, address.site, address.key, address.url), edit)
         return Change(page_state(db, edit.url), previous)
 
 
-def _held(db: Database, site: str, url: str | None) -> Opinion:
-    key = page_key(url) if url else ""
+def _page_address(typed: str) -> StoredAddress:
+    if address := stored_address(typed.strip()):
+        return address
+    raise HearthError("A page's address must be well formed and start with http or https.")
+
+
+def _held(db: Database, site: str, key: str = "", url: str | None = None) -> Opinion:
     return opinions.find(db, site, key) or Opinion(key, site, url, None, "", 0)
 
 

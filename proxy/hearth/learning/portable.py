@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from functools import singledispatchmethod
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple, replace
 
 from hearth.errors import HearthError, StorageError
 from hearth.learning import lines
-from hearth.learning.intake import Intake
+from hearth.learning.intake import FORGOTTEN, Intake, draft
 from hearth.profile import Profile
 from hearth.ranking.rules import hide_phrase
 from hearth.recommend.circles.following import MAX_CIRCLES
@@ -34,14 +34,13 @@ from hearth.store import (
 )
 from hearth.store.history import UNDATED
 from hearth.store.skiplist import SKIP_LIST
-from hearth.store.tombstones import Kind, Tombstones
+from hearth.store.tombstones import Tombstones
 from hearth.text.terms import tidy
 from hearth.text.urls import enclosing_sites, host_of, page_key, parse_site, site_of
 from hearth.topics import Mark
 from hearth.visit import Visit
 
 INVALID = "records that are not valid in an export"
-FORGOTTEN = "forgotten earlier"
 WOULD_UNSEAL = "that would unseal what is sealed here"
 
 
@@ -112,7 +111,8 @@ class _Merger:
 
     @merge.register
     def _moved(self, line: lines.Moved) -> None:
-        entry = Intake(self._profile, live=False).admit(Visit(line.url, visited_at=line.at))
+        visit = draft(Visit(line.url, visited_at=line.at), live=False)
+        entry = Intake(self._profile, live=False).admit(visit)
         if isinstance(entry, str):
             raise _Refused(entry)
         chosen, filed = records.place_of(self._db, entry.key)
@@ -208,9 +208,8 @@ class _Merger:
         return text
 
     def _require_remembered(self, at: float, **names: list[str]) -> None:
-        for kind in get_args(Kind):
-            if self._tombstones.cover(kind, [""] if kind == "time" else names.get(kind, ()), at):
-                raise _Refused(FORGOTTEN)
+        if self._tombstones.cover_any(at, **names):
+            raise _Refused(FORGOTTEN)
 
 
 def _seconds(when: datetime) -> float:

@@ -5,16 +5,14 @@ An extension is told of both in the same words, so the page's last visit has to 
 
 from datetime import datetime
 from typing import Annotated
-from urllib.parse import parse_qsl, urlsplit
 
 from msgspec import Meta, Struct
 
-from hearth.learning.forgetting import MAX_URLS, Target, forget
-from hearth.learning.result_pages import unwrap
+from hearth.learning.forgetting import MAX_URLS, Target, forget, query_key
+from hearth.learning.result_pages import own_search, unwrap
 from hearth.profile import Profile
-from hearth.store import last_visits, queries
-from hearth.text.terms import tidy
-from hearth.text.urls import host_of, page_key, without_secrets
+from hearth.store import history, queries
+from hearth.text.urls import stored_address
 
 # Chromium expires every visit after 90 days, and Firefox then expires those to long addresses.
 _TOO_YOUNG_TO_EXPIRE_SECONDS = 85 * 86_400
@@ -30,21 +28,14 @@ class Removal(Struct):
 
 
 def follow_removal(profile: Profile, removal: Removal) -> None:
-    targets = {url: unwrap(url) for url in removal.urls}
-    pages = {url: page_key(without_secrets(to)) for url, to in targets.items() if host_of(to)}
-    if urls := _deleted(pages, last_visits.of_pages(profile.db, pages.values()), removal):
+    db = profile.db
+    pages = {url: address.key for url in removal.urls if (address := stored_address(unwrap(url)))}
+    if urls := _deleted(pages, history.last_visits(db, pages.values()), removal):
         forget(profile, Target(urls=urls))
 
-    searches = {url: queries.key_of(text) for url in pages if (text := _own_query(url))}
-    for url in _deleted(searches, last_visits.of_queries(profile.db, searches.values()), removal):
-        forget(profile, Target(query=_own_query(url)))
-
-
-def _own_query(url: str) -> str:
-    """What one of Hearth's own results pages was asked; empty for any other address."""
-    parts = urlsplit(url)
-    is_own = (parts.hostname, parts.path) == ("127.0.0.1", "/search")
-    return tidy(dict(parse_qsl(parts.query)).get("q", "")) if is_own else ""
+    searches = {url: query_key(text) for url in pages if (text := own_search(url).get("q"))}
+    for url in _deleted(searches, queries.last_asked(db, searches.values()), removal):
+        forget(profile, Target(query=own_search(url)["q"]))
 
 
 def _deleted(keys: dict[str, str], last_seen: dict[str, float], removal: Removal) -> list[str]:

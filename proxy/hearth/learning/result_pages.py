@@ -44,6 +44,7 @@ _RESULT_PAGE = re.compile(
 _PLAIN_CLICK = re.compile(f"{_address(_GOOGLE, '/url')}|{_address(_DUCKDUCKGO, '/l')}", re.I)
 _BING_CLICK = re.compile(_address(_BING, "/ck/a"), re.IGNORECASE)
 _YAHOO_CLICK = re.compile(rf"https?://{_YAHOO}/[^?#]*?/RU=([^/]+)", re.IGNORECASE)
+_OWN_RESULT_PAGE = re.compile(r"http://(?:127\.0\.0\.1|localhost)(?::\d+)?/search\?([^#]*)")
 
 
 def query_of(url: str) -> str | None:
@@ -53,6 +54,12 @@ def query_of(url: str) -> str | None:
         return None
     *_, names = _RESULT_PAGES[match.lastindex - 1]
     return " ".join(_field(url, *names).split()) or None
+
+
+def own_search(url: str) -> dict[str, str]:
+    """The fields of one of Hearth's own results pages; none for any other address."""
+    match = _OWN_RESULT_PAGE.match(url)
+    return dict(parse_qsl(match[1], keep_blank_values=True)) if match else {}
 
 
 def unwrap(url: str) -> str:

@@ -27,6 +27,21 @@ class Ranks(NamedTuple):
     engine_rank: int
 
 
+class Choice(NamedTuple):
+    page_key: str
+    at: float
+    ranked: bool  # on Hearth's own results page, for certain
+
+
+def since(db: Database, at: float) -> list[Choice]:
+    rows = db.rows(
+        """SELECT key, at, rank IS NOT NULL FROM visits JOIN pages ON pages.id = page_id
+           WHERE at > ? AND visits.query_id IS NOT NULL AND pages.query_id IS NULL""",
+        at,
+    )
+    return [Choice(*row) for row in rows]
+
+
 def from_queries(db: Database, query_ids: Collection[int], limit: int) -> list[Click]:
     return _edges(db, "visits.query_id", query_ids, limit)
 

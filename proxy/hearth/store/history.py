@@ -1,6 +1,7 @@
 """Pages and visits, as they arrive."""
 
 import time
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from hearth.store import queries
@@ -70,6 +71,16 @@ def queue(db: Database, page_ids: list[int]) -> None:
            ON CONFLICT DO UPDATE SET changes = changes + 1""",
         page_ids,
     )
+
+
+def last_visits(db: Database, keys: Collection[str]) -> dict[str, float]:
+    """By page, learned yet or not."""
+    rows = db.rows(
+        """SELECT key, max(at) FROM pages JOIN visits ON page_id = pages.id
+           WHERE key IN (SELECT value FROM json_each(?)) GROUP BY key""",
+        list(keys),
+    )
+    return dict(rows)
 
 
 def has_pending(db: Database) -> bool:

@@ -1,5 +1,6 @@
 """The user's past searches."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from hearth.store.database import Database
@@ -24,6 +25,13 @@ def add(db: Database, text: str, at: float) -> int:
             *(key_of(text), text, at),
         )
     )
+
+
+def last_asked(db: Database, keys: Collection[str]) -> dict[str, float]:
+    rows = db.rows(
+        "SELECT key, last_at FROM queries WHERE key IN (SELECT value FROM json_each(?))", list(keys)
+    )
+    return dict(rows)
 
 
 def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:

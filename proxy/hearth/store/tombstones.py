@@ -3,13 +3,14 @@
 import hashlib
 import secrets
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from hearth.store.database import Database
 from hearth.store.preferences import Preference
 
 # A "liking" is what the user said of a site: a rating, a note or a rule in its favour.
 Kind = Literal["page", "site", "query", "time", "liking"]
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 
 # New hashes use the first. The others came with the tombstones of a restored backup.
 _KEYS = Preference("tombstone keys", tuple[bytes, ...], ())
@@ -39,6 +40,11 @@ class Tombstones:
             for name in names
             for key in self._keys
         )
+
+    def cover_any(self, at: float, **names: Iterable[str]) -> bool:
+        """Whether that time was forgotten, or any of the names, which are given by kind."""
+        names["time"] = [""]
+        return any(self.cover(kind, names[kind], at) for kind in _KINDS if kind in names)
 
 
 def unite(db: Database, other: Database) -> None:

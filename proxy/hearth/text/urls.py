@@ -4,6 +4,7 @@ import ipaddress
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from hearth.errors import HearthError
@@ -36,6 +37,20 @@ _SIGN_IN = re.compile(
 _HOLDS_A_SECRET = re.compile(r"^eyJ[\w.-]{20}|[?&#]\w{0,20}(token|secret|password|key)=", re.I)
 _MAYBE_RANDOM = re.compile(r"(?=\D*\d)\S{16,}|\S{32,}")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?=.*[^\W_]{20})[\w=+/.~-]{32,}", re.ASCII)
+
+
+class StoredAddress(NamedTuple):
+    url: str  # without secrets
+    key: str
+    site: str
+
+
+def stored_address(url: str) -> StoredAddress | None:
+    """A page's address in the forms that the store knows it by; None unless it is http(s)."""
+    if not (site := site_of(url)):
+        return None
+    url = without_secrets(url)
+    return StoredAddress(url, _key(url, site), site)
 
 
 def host_of(url: str) -> str | None:
@@ -85,11 +100,12 @@ def enclosing_sites(site: str) -> list[str]:
 
 
 def is_public_host(host: str) -> bool:
+    if ":" not in host and not host.rpartition(".")[2][:1].isdigit():
+        return "." in host and not f".{host}".endswith(_LOCAL_ENDINGS)
     try:
         return ipaddress.ip_address(host).is_global
-    except ValueError:
-        numeric = host.rpartition(".")[2][:1].isdigit()  # such as 127.1 or 127.0xa
-        return "." in host and not numeric and not f".{host}".endswith(_LOCAL_ENDINGS)
+    except ValueError:  # such as 127.1 or 127.0xa
+        return False
 
 
 def is_public(url: str) -> bool:
@@ -99,12 +115,16 @@ def is_public(url: str) -> bool:
 
 def page_key(url: str) -> str:
     """One spelling for all the addresses of a page. For comparing only, never for linking."""
-    parts = urlsplit(without_tracking(url))
+    return _key(without_tracking(url), site_of(url))
+
+
+def _key(url: str, site: str) -> str:
+    parts = urlsplit(url)
     port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
     path = _ESCAPED_OR_WIDE.sub(_canonical_escape, parts.path).rstrip("/")
     query = _ESCAPED_OR_WIDE.sub(_canonical_escape, f"?{parts.query}") if parts.query else ""
     route = f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else ""
-    return f"{site_of(url)}{port}{path}{query}{route}"
+    return f"{site}{port}{path}{query}{route}"
 
 
 def without_tracking(url: str) -> str:
