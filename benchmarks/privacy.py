@@ -27,7 +27,8 @@ from hearth.learning.intake import record
 from hearth.learning.learner import Learner
 from hearth.privacy.gate import Disclosure, Gate, budget_of
 from hearth.profile import Profile, load_reader
-from hearth.ranking import Ranker, encode_results
+from hearth.ranking.meaning import encode_results
+from hearth.ranking.ranker import Ranker
 from hearth.store import ledger
 from hearth.store.corpus import Corpus
 from hearth.text.terms import FUNCTION_WORDS, terms, words

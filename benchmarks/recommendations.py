@@ -15,8 +15,9 @@ from scipy import sparse
 from scipy.sparse.linalg import expm_multiply
 
 from hearth.heat import HeatGraph
-from hearth.recommend import RatingModel, Recommender
 from hearth.recommend.diversity import RANKINGS, Candidate, Ranking, appraise, diversify
+from hearth.recommend.ratings import RatingModel
+from hearth.recommend.recommender import Recommender
 from hearth.recommend.social import SocialRecommender
 
 Json = dict[str, Any]

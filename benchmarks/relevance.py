@@ -25,7 +25,9 @@ from hearth.folders import Folders
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner, read_page
 from hearth.profile import Profile, Reader, load_reader
-from hearth.ranking import Ranker, Weights, encode_results
+from hearth.ranking.meaning import encode_results
+from hearth.ranking.ranker import Ranker
+from hearth.ranking.weights import Weights
 from hearth.text.terms import terms
 from hearth.text.urls import page_key
 from hearth.text.vectors import Vectors

@@ -9,7 +9,7 @@ from hearth.learning.following import follow_browsers
 from hearth.learning.forgetting import expire
 from hearth.learning.learner import Learner
 from hearth.profile import Profile
-from hearth.ranking import Ranker
+from hearth.ranking.ranker import Ranker
 from hearth.recommend.advisor import Advisor
 from hearth.search.personal import Personaliser
 from hearth.search.searcher import Searcher

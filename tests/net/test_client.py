@@ -4,8 +4,10 @@ import socket
 import aiohttp
 import pytest
 
-from hearth.net.addresses import PublicResolver, require_encrypted, require_public
-from hearth.net.client import MAX_REPLY_BYTES, Client, NetworkError, Request
+from hearth.net.addresses import require_encrypted, require_public
+from hearth.net.client import MAX_REPLY_BYTES, Client
+from hearth.net.messages import NetworkError, Request
+from hearth.net.session import PublicResolver
 from standins import SocksRelay, WebServer
 
 both_libraries = pytest.mark.parametrize("like_browser", [False, True], ids=["aiohttp", "primp"])

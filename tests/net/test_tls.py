@@ -7,7 +7,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from hearth.net.client import Client, NetworkError, Request
+from hearth.net.client import Client
+from hearth.net.messages import NetworkError, Request
 from standins import SocksRelay
 
 

@@ -11,7 +11,8 @@ from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner
 from hearth.profile import Profile
-from hearth.ranking import Ranker, encode_results
+from hearth.ranking.meaning import encode_results
+from hearth.ranking.ranker import Ranker
 from hearth.store import filings, marks, opinions
 from hearth.store.opinions import Opinion
 from hearth.text.urls import page_key

@@ -1,7 +1,6 @@
 import pytest
 
 from hearth.errors import HearthError
-from hearth.recommend import RatingModel
 from hearth.recommend.diversity import (
     RANKINGS,
     Candidate,
@@ -11,6 +10,7 @@ from hearth.recommend.diversity import (
     by_variance,
     diversify,
 )
+from hearth.recommend.ratings import RatingModel
 
 CANDIDATES = [
     Candidate("d", predicted=3.6, popularity=1, disagreement=0.1),

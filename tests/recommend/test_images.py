@@ -2,7 +2,7 @@ import pytest
 
 from hearth.engines import Result
 from hearth.errors import HearthError
-from hearth.ranking import Ranked
+from hearth.ranking.scoring import Ranked
 from hearth.recommend.images import judge
 
 TITLES = [

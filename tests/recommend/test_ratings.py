@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearth.errors import HearthError
-from hearth.recommend import RatingModel
+from hearth.recommend.ratings import RatingModel
 
 # Even users like even items and odd users odd ones, so no average tells anything.
 CAMPS = [

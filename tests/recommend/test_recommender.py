@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.recommend import Recommender
+from hearth.recommend.recommender import Recommender
 
 SITTINGS = {
     1: ["owls", "hawks", "feeders"],

@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from hearth.learning.intake import record, record_search
 from hearth.learning.learner import Learner
-from hearth.ranking import Ranker
+from hearth.ranking.ranker import Ranker
 from hearth.ranking.rules import hide_phrase
 from hearth.search import bangs, subscriptions
 from hearth.search.sources import ENGINE_KEYS

@@ -17,7 +17,7 @@ from hearth.learning import learner
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner
 from hearth.profile import Profile
-from hearth.ranking import Ranker
+from hearth.ranking.ranker import Ranker
 from hearth.store import history, ledger, maintenance, pages
 from hearth.store.database import DamagedError
 from hearth.visit import Visit

@@ -166,6 +166,7 @@ def test_cleaning_keeps_the_host_and_is_done_in_one_go(url):
         assert urls.host_of(clean) == host
         assert urls.without_secrets(clean) == clean
         assert urls.page_key(clean).isprintable()
+        assert urls.stored_address(url) == (clean, urls.page_key(clean), urls.site_of(clean))
 
 
 @given(ADDRESSES)

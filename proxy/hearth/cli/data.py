@@ -220,7 +220,7 @@ def _free(file: Path, profile: "Profile", yes: bool) -> Path:
 def _learn(profile: "Profile") -> None:
     """Unless a running server will."""
     from hearth.learning.learner import Learner
-    from hearth.ranking import Ranker
+    from hearth.ranking.ranker import Ranker
     from hearth.running import running_port
     from hearth.store import history
 

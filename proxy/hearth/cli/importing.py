@@ -135,7 +135,7 @@ def _read(profile: "Profile", paths: list[Path], report: "Report", bars: "Progre
 
 def _learn(profile: "Profile", bars: "Progress") -> None:
     from hearth.learning.learner import Learner
-    from hearth.ranking import Ranker
+    from hearth.ranking.ranker import Ranker
     from hearth.store import history
 
     learner = Learner(profile, Ranker(profile))

@@ -18,7 +18,7 @@ from hearth.text.vectors import Vectors, quantise
 from hearth.topics import Policy
 
 if TYPE_CHECKING:
-    from hearth.ranking import Ranker
+    from hearth.ranking.ranker import Ranker
 
 _BATCH = 200
 

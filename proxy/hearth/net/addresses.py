@@ -1,14 +1,7 @@
 """Where a request may go."""
 
-import socket
-
-from aiohttp import ThreadedResolver
-from aiohttp.abc import ResolveResult
-
-from hearth.net.messages import NetworkError
+from hearth.net.messages import NetworkError, private_address
 from hearth.text.urls import host_of, is_public_host
-
-_PRIVATE = "The address is on a private network, so it is not fetched."
 
 
 def require_encrypted(url: str, socks: str | None) -> None:
@@ -26,16 +19,4 @@ def require_encrypted(url: str, socks: str | None) -> None:
 def require_public(url: str) -> None:
     """Judge the address as it is written; `PublicResolver` judges where its name leads."""
     if not is_public_host(host_of(url) or ""):
-        raise NetworkError(_PRIVATE)
-
-
-class PublicResolver(ThreadedResolver):
-    """Checks the very addresses that are connected to, so a name cannot change in between."""
-
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
-        found = await super().resolve(host, port, family)
-        if not all(is_public_host(address["host"]) for address in found):
-            raise NetworkError(_PRIVATE)
-        return found
+        raise private_address()

@@ -38,6 +38,10 @@ def unreachable(socks: str | None) -> NetworkError:
     return NetworkError("The connection failed; check the network and the address.")
 
 
+def private_address() -> NetworkError:
+    return NetworkError("The address is on a private network, so it is not fetched.")
+
+
 def too_large(limit: int) -> NetworkError:
     return NetworkError(f"The reply is larger than the limit of {limit:,} bytes.")
 

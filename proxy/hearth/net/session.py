@@ -1,14 +1,25 @@
 """aiohttp, set up to tell as little as it can."""
 
+import asyncio
+import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from urllib.parse import urljoin
 
 import aiohttp
 import aiohttp_socks
+from aiohttp.abc import ResolveResult
 
-from hearth.net.addresses import PublicResolver, require_encrypted, require_public
-from hearth.net.messages import NetworkError, unreachable
+from hearth.net.addresses import require_encrypted, require_public
+from hearth.net.messages import (
+    NetworkError,
+    Reply,
+    Request,
+    private_address,
+    read_reply,
+    unreachable,
+)
+from hearth.text.urls import is_public_host
 
 USER_AGENT = "Hearth (personal search proxy)"
 MAX_REDIRECTS = 4
@@ -23,6 +34,60 @@ _FAULTS = (
     EOFError,  # a proxy that hangs up in the middle of its handshake
     ValueError,  # an address or a header that cannot be sent
 )
+
+
+class Plain:
+    """Requests in Hearth's own name."""
+
+    def __init__(self, socks: str | None, timeout: float) -> None:
+        self._socks, self._timeout = socks, timeout
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+
+    async def send(self, request: Request, limit: int) -> Reply:
+        with plain_errors(self._socks):
+            async with self._session(public_only=False).request(
+                request.method,
+                request.url,
+                params=request.params,
+                data=request.form,
+                json=request.json,
+                headers=request.headers,
+                allow_redirects=False,
+            ) as response:
+                return await _read(response, limit)
+
+    async def fetch_public(self, url: str, limit: int) -> Reply:
+        with plain_errors(self._socks):
+            session = self._session(public_only=True)
+            async with (
+                asyncio.timeout(self._timeout),
+                get_following(session, url, self._socks, public_only=True) as response,
+            ):
+                return await _read(response, limit)
+
+    async def close(self) -> None:
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
+
+    def _session(self, *, public_only: bool) -> aiohttp.ClientSession:
+        if public_only not in self._sessions:
+            timeout = aiohttp.ClientTimeout(total=self._timeout)
+            self._sessions[public_only] = open_session(
+                self._socks, timeout, public_only=public_only
+            )
+        return self._sessions[public_only]
+
+
+class PublicResolver(aiohttp.ThreadedResolver):
+    """Checks the very addresses that are connected to, so a name cannot change in between."""
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        found = await super().resolve(host, port, family)
+        if not all(is_public_host(address["host"]) for address in found):
+            raise private_address()
+        return found
 
 
 def open_session(
@@ -71,3 +136,7 @@ async def get_following(
                 return
             url = urljoin(url, response.headers["Location"])
     raise NetworkError(f"The address redirects more than {MAX_REDIRECTS} times.")
+
+
+async def _read(response: aiohttp.ClientResponse, limit: int) -> Reply:
+    return await read_reply(response.status, response.headers, response.content.iter_any(), limit)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from hearth.net.client import Client
 from hearth.profile import Profile
-from hearth.ranking import Ranked
+from hearth.ranking.scoring import Ranked
 from hearth.recommend import feedback
 from hearth.recommend.circles import following
 from hearth.recommend.discovery import Discovery, Find, Similar
@@ -14,8 +14,6 @@ from hearth.recommend.dismissals import not_dismissed
 from hearth.recommend.images import more_like, personal_order
 from hearth.recommend.related import QueryMeanings, Related, related_queries
 from hearth.store import Version, graph, images
-
-__all__ = ["Advisor", "Related"]
 
 
 @dataclass

@@ -8,7 +8,7 @@ from hearth.engines import Result
 from hearth.errors import HearthError
 from hearth.heat import Graph
 from hearth.profile import Profile
-from hearth.ranking import Ranked
+from hearth.ranking.scoring import Ranked
 from hearth.store import Database, images
 from hearth.store.images import Verdict
 from hearth.text.terms import FUNCTION_WORDS, stem, terms, tidy, words

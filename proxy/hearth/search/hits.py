@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 
 from hearth.engines import Result
-from hearth.ranking import Ranked
 from hearth.ranking.rules import Rules
+from hearth.ranking.scoring import Ranked
 from hearth.store import Database, opinions
 from hearth.store.opinions import Opinion
 from hearth.store.rules import Rule

@@ -6,9 +6,12 @@ import msgspec
 
 from hearth.engines import Result
 from hearth.profile import Profile
-from hearth.ranking import Ranker, Scoring, SiteHeat, encode_results
+from hearth.ranking.meaning import encode_results
+from hearth.ranking.ranker import Ranker, SiteHeat
 from hearth.ranking.rules import Rules
-from hearth.recommend.advisor import Advisor, Related
+from hearth.ranking.scoring import Scoring
+from hearth.recommend.advisor import Advisor
+from hearth.recommend.related import Related
 from hearth.search import local
 from hearth.search.hits import Hit, arranged
 from hearth.search.request import SearchRequest

@@ -17,7 +17,7 @@ from hearth.engines import EngineError, Failure, Paging, Query, Result, Source
 from hearth.errors import StorageError
 from hearth.privacy.gate import Disclosure, Gate
 from hearth.profile import Profile
-from hearth.ranking import encode_results
+from hearth.ranking.meaning import encode_results
 from hearth.store import ledger, queries
 from hearth.store.ledger import Request
 from hearth.text.urls import page_key

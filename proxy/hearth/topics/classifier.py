@@ -6,17 +6,20 @@ vote on that, and doubt counts as yes. Then, on the side that won, which topic i
 
 import hashlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import numpy as np
 
-from hearth.text.encoder import Encoder
 from hearth.text.terms import terms, tidy, words
 from hearth.text.vectors import Vectors
 from hearth.topics.english import is_english, is_furniture
 from hearth.topics.exemplars import Exemplars
 from hearth.topics.policy import Policy
 from hearth.topics.taxonomy import Taxonomy, parent
+
+if TYPE_CHECKING:
+    from hearth.text.encoder import Encoder
 
 REVISION = 2  # raise it with any change to filing, so that stored pages are filed again
 PAGE_CHARACTERS = 400
@@ -37,7 +40,7 @@ INNER_TOPIC_HANDICAP = 0.05
 
 
 class Classifier:
-    def __init__(self, taxonomy: Taxonomy, encoder: Encoder, cache: Path) -> None:
+    def __init__(self, taxonomy: Taxonomy, encoder: "Encoder", cache: Path) -> None:
         """`cache` is the stem of a file name, and must be unique to the encoder's model."""
         self.paths: list[str] = list(taxonomy.topics)
         self._topics = taxonomy.topics

@@ -4,15 +4,18 @@ import io
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 from zipfile import BadZipFile
 
 import numpy as np
 
 from hearth.folders import write_whole
-from hearth.text.encoder import Encoder
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
 from hearth.topics.taxonomy import Taxonomy, Topic
+
+if TYPE_CHECKING:
+    from hearth.text.encoder import Encoder
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,9 @@ class Exemplars:
     vocabulary: frozenset[str]  # the terms of all phrases
 
     @classmethod
-    def cached(cls, taxonomy: Taxonomy, encoder: Encoder, stem: Path, version: str) -> "Exemplars":
+    def cached(
+        cls, taxonomy: Taxonomy, encoder: "Encoder", stem: Path, version: str
+    ) -> "Exemplars":
         file = stem.with_name(f"{stem.name}-{version}.npz")
         with suppress(OSError, ValueError, EOFError, KeyError, BadZipFile):  # absent or damaged
             return cls._read(file)
@@ -36,7 +41,7 @@ class Exemplars:
         return exemplars
 
     @classmethod
-    def _encode(cls, topics: list[Topic], encoder: Encoder) -> "Exemplars":
+    def _encode(cls, topics: list[Topic], encoder: "Encoder") -> "Exemplars":
         vectors = [encoder.encode(_phrases(topic)) for topic in topics]
         is_sealed = np.repeat([topic.sealed for topic in topics], [len(rows) for rows in vectors])
         every = np.concatenate(vectors)

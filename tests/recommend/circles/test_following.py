@@ -2,7 +2,7 @@ import pytest
 
 from circle_files import circle_file
 from hearth.errors import HearthError
-from hearth.net.client import Reply
+from hearth.net.messages import Reply
 from hearth.recommend.circles import following
 from hearth.recommend.circles.following import follow, follow_url, opinions_in, summaries, unfollow
 from hearth.recommend.circles.sharing import compose, publish
