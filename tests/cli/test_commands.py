@@ -1,17 +1,66 @@
 import json
+import os
 import socket
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
 from driving import results, run_hearth
+from hearth.cli import hearth
+from hearth.profile import Profile
+from hearth.store import pairings
 
 
 def test_help_imports_nothing_heavy():
     script = "import sys, hearth.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "aiohttp", "onnxruntime", "rich", "sqlcipher3"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("token", "pair", "config", "config skip", "rules", "rules hide a", "bangs", "circle"),
+        *("ledger", "interests", "history --sealed a", "export", "forget --site a.example"),
+    ],
+)
+def test_light_commands_import_nothing_heavy(profile, line):
+    said = run_hearth(*line.split(), env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    loaded = {entry.rpartition("|")[2].strip() for entry in said.splitlines()}
+    assert "click" in loaded
+    assert not {"scipy", "onnxruntime", "aiohttp"} & loaded
+
+
+def test_the_help_has_a_whole_summary_of_every_command():
+    shown = CliRunner().invoke(hearth, ["--help"], terminal_width=78).stdout
+    listed = " ".join(shown.partition("Start:")[2].split())
+    for name, command in hearth.commands.items():
+        assert f"{name} {command.help.partition('.')[0]}." in listed
+
+
+def test_a_terminal_is_asked_for_the_passphrase(folders):
+    pty = pytest.importorskip("pty")
+    with closing(Profile.open(folders, "the right one")) as profile:
+        token = pairings.script_token(profile.db)
+    assert "set HEARTH_PASSPHRASE" in run_hearth("token", check=False).stderr
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        [sys.executable, "-m", "hearth", "token"],
+        stdin=theirs,
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        start_new_session=True,  # or it would ask on the terminal that runs the tests
+    ) as process:
+        screen = b""
+        while b"passphrase" not in screen:
+            screen += os.read(ours, 4096)
+        os.write(ours, b"the right one\n")
+        assert process.communicate(timeout=60)[0].decode().split() == [token]
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_search_beside_a_running_server(server, engine):

@@ -44,6 +44,13 @@ def test_recommendations_say_why_and_can_be_dismissed(run, history):
     ]
 
 
+def test_top_sites_can_be_dismissed(run, history):
+    assert "birds.example" in run("sites", "wading", "birds")
+    assert len(json.loads(run("sites", "heron", "-n", 1, "--json"))["sites"]) == 1
+    run("dismiss", "site", "birds.example")
+    assert "birds.example" not in run("sites", "wading", "birds")
+
+
 def test_a_circle_goes_from_one_profile_to_another(run, history, tmp_path):
     path, friend = tmp_path / "circle.json", tmp_path / "friend"
     for site in ("birds.example", "maps.example", "trains.example"):
@@ -75,5 +82,6 @@ def test_a_liked_image_comes_first(run, engine):
     engine.answer = lambda query, page: found * (page == 1)
     assert run("images", "jaguar").startswith("car")
     assert run("images", "jaguar", "--like", "https://cat.example/1.jpg").startswith("cat")
+    assert "cat" not in run("images", "jaguar", "--private", "-n", 1)
     with pytest.raises(HearthError, match="not among"):
         run("images", "jaguar", "--more-like", "https://dog.example/1.jpg")

@@ -3,7 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from hearth.cli.settings import config, interests
+from hearth.cli.interests import interests
+from hearth.cli.settings import config
 from hearth.errors import HearthError
 from hearth.folders import Folders
 from hearth.learning.intake import record

@@ -9,9 +9,12 @@ import click
 
 from hearth.cli import (
     access,
+    bangs,
+    circles,
     data,
     extension,
     importing,
+    interests,
     privacy,
     recommend,
     rules,
@@ -22,14 +25,39 @@ from hearth.cli import (
 )
 from hearth.errors import HearthError
 
-SECTIONS = (
-    *(serve, search, importing, extension, access, settings),
-    *(privacy, rules, recommend, data, system),
-)
+COMMANDS: dict[str, list[click.Command]] = {
+    "Start": [serve.serve, serve.demo, access.open_in_browser, importing.import_history],
+    "Search": [search.search, search.images, search.history, bangs.bangs],
+    "Recommendations": [
+        *(recommend.sites, recommend.related, recommend.similar, recommend.discover),
+        *(recommend.dismiss, circles.circle),
+    ],
+    "Your order": [rules.rules, rules.rate, interests.interests, recommend.insights],
+    "Privacy and data": [
+        *privacy.commands,
+        *(data.forget, data.export, data.backup, data.restore, data.rekey),
+    ],
+    "Browsers and scripts": [extension.extension, access.pair, access.token, access.list_pairings],
+    "This computer": [
+        *(settings.config, system.doctor, system.service_group, system.completion),
+        data.uninstall,
+    ],
+}
+
+
+class _UnderHeadings(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, commands in COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(f"{one.name:{width}}", one.get_short_help_str(limit=200)) for one in commands]
+                )
 
 
 @click.group(
-    commands=[command for section in SECTIONS for command in section.commands],
+    cls=_UnderHeadings,
+    commands=[command for commands in COMMANDS.values() for command in commands],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

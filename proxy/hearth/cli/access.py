@@ -2,7 +2,13 @@
 
 import click
 
-from hearth.cli.common import note, open_profile, print_table
+from hearth.cli.common import (
+    json_option,
+    note,
+    open_profile,
+    print_json,
+    print_listing,
+)
 from hearth.errors import HearthError
 
 
@@ -39,7 +45,8 @@ def open_in_browser() -> None:
 
 @click.command("pairings")
 @click.option("--revoke", metavar="ID", help="Shut this one out.")
-def list_pairings(revoke: str | None) -> None:
+@json_option
+def list_pairings(revoke: str | None, as_json: bool) -> None:
     """List the browsers and scripts that may use Hearth."""
     from hearth.store import pairings
     from hearth.visit import moment
@@ -47,8 +54,10 @@ def list_pairings(revoke: str | None) -> None:
     db = open_profile().db
     if revoke and not pairings.revoke(db, revoke):
         raise HearthError(f"There is no pairing {revoke!r}; `hearth pairings` lists them.")
-    rows = [(pairing.id, pairing.name, moment(pairing.at).date()) for pairing in pairings.read(db)]
-    print_table(["ID", "Name", "Paired"], rows)
-
-
-commands = [open_in_browser, pair, token, list_pairings]
+    paired = pairings.read(db)
+    if as_json:
+        listed = [{"id": one.id, "name": one.name, "paired_at": moment(one.at)} for one in paired]
+        print_json({"pairings": listed})
+    else:
+        rows = [(one.id, one.name, moment(one.at).date()) for one in paired]
+        print_listing(["ID", "Name", "Paired"], rows, "Nothing is paired; `hearth open` pairs one.")

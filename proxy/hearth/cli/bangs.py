@@ -4,17 +4,20 @@ from typing import BinaryIO
 
 import click
 
-from hearth.cli.common import json_option, note, open_profile, print_json
+from hearth.cli.common import (
+    json_option,
+    listing_group,
+    note,
+    open_profile,
+    print_json,
+)
 
 
-@click.group(invoke_without_command=True)
+@listing_group
 @click.option("--find", "text", default="", help="Only those with this in the trigger or name.")
 @json_option
-@click.pass_context
-def bangs(context: click.Context, text: str, as_json: bool) -> None:
-    """Shortcuts such as !w that go straight to a site. Alone, lists them."""
-    if context.invoked_subcommand:
-        return
+def bangs(text: str, as_json: bool) -> None:
+    """List or change the shortcuts, like !w, that go to a site."""
     from hearth.search.bangs import matching
 
     found = matching(open_profile().db, text)
@@ -31,7 +34,10 @@ def bangs(context: click.Context, text: str, as_json: bool) -> None:
 @click.argument("address")
 @click.option("--name", default="", help="What to call it; by default its site.")
 def add(trigger: str, address: str, name: str) -> None:
-    """Add or change a bang of your own. In ADDRESS, %s stands for the words."""
+    """Add or change a bang of your own.
+
+    In ADDRESS, %s stands for the words.
+    """
     from hearth.search.bangs import make_bang
     from hearth.store.bangs import add_own
 

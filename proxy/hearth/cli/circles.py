@@ -9,10 +9,13 @@ import click
 from hearth.cli.common import (
     confirm,
     json_option,
+    listing_group,
     note,
     open_profile,
     print_json,
+    print_listing,
     print_table,
+    sealed_option,
     with_hearth,
     yes_option,
 )
@@ -23,24 +26,20 @@ if TYPE_CHECKING:
     from hearth.recommend.circles.file import Shared
     from hearth.recommend.circles.following import Summary
 
-sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
 
-
-@click.group(invoke_without_command=True)
+@listing_group
 @json_option
-@click.pass_context
-def circle(context: click.Context, as_json: bool) -> None:
-    """Exchange ratings and notes as signed files. Alone, lists the circles that you follow."""
+def circle(as_json: bool) -> None:
+    """List, follow or share circles: signed files of ratings."""
     from hearth.recommend.circles.following import summaries
 
-    if context.invoked_subcommand:
-        return
     followed = summaries(open_profile().db)
     if as_json:
         print_json({"circles": followed})
         return
     rows = [(c.name, c.fingerprint, c.trust, c.opinions, c.issued.date()) for c in followed]
-    print_table(["Name", "Fingerprint", "Trust", "Opinions", "Issued"], rows)
+    headings = ["Name", "Fingerprint", "Trust", "Opinions", "Issued"]
+    print_listing(headings, rows, "You follow no circle; `hearth circle follow` takes one in.")
     for one in followed:
         if one.problem:
             note(f"{one.name} could not be updated: {one.problem}")
@@ -94,14 +93,17 @@ def follow(source: str, trust: float | None) -> None:
 
 @circle.command()
 @click.argument("name")
-@json_option
 @sealed_option
-def show(name: str, as_json: bool, sealed: bool) -> None:
+@json_option
+def show(name: str, sealed: bool, as_json: bool) -> None:
     """Show the best-rated opinions in a circle that you follow."""
     from hearth.recommend.circles.following import opinions_in
 
     found = opinions_in(open_profile(), name, with_sealed=sealed)
-    print_json({"opinions": found}) if as_json else _print_opinions(found)
+    if as_json:
+        print_json({"opinions": found})
+    else:
+        _print_opinions(found)
 
 
 @circle.command("trust")
@@ -112,6 +114,7 @@ def set_trust(name: str, weight: float) -> None:
     from hearth.recommend.circles import following
 
     following.set_trust(open_profile().db, name, weight)
+    click.echo(f"Your trust in that circle is {weight:g}.")
 
 
 @circle.command()
@@ -121,8 +124,9 @@ def unfollow(name: str) -> None:
     from hearth.recommend.circles import following
 
     following.unfollow(open_profile().db, name)
+    click.echo("You no longer follow that circle.")
 
 
 def _print_opinions(opinions: Iterable["Shared"]) -> None:
-    rows = [(one.url or one.site, one.rating or "", one.note) for one in opinions]
+    rows = [(one.url or one.site, one.rating, one.note) for one in opinions]
     print_table(["Site or page", "Rating", "Note"], rows)

@@ -1,12 +1,19 @@
-"""What the commands share."""
+"""What the commands share.
+
+The answer, or a line on what changed, goes to standard output. Remarks, such as that a list is
+empty, go to standard error. Whatever lists things takes --json.
+"""
 
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from hearth.cli import passphrases
 from hearth.errors import HearthError
+from hearth.folders import Folders
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
@@ -16,13 +23,34 @@ T = TypeVar("T")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
+sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
+query_argument = click.argument(
+    "query", nargs=-1, required=True, callback=lambda _context, _argument, words: " ".join(words)
+)
+
+
+def count_option(default: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    counts = click.IntRange(1, 1_000_000)
+    return click.option("--count", "-n", type=counts, default=default, help="How many to show.")
+
+
+def listing_group(listing: Callable[..., None]) -> click.Group:
+    """A group of commands which, given none of them, runs the listing."""
+
+    @wraps(listing)
+    def run(**options: Any) -> None:
+        if click.get_current_context().invoked_subcommand is None:
+            listing(**options)
+
+    return click.group(invoke_without_command=True)(run)
 
 
 def open_profile() -> "Profile":
     """The user's profile, closed when the command ends."""
     from hearth.profile import Profile
 
-    profile = Profile.open()
+    folders = Folders.of_user()
+    profile = Profile.open(folders, passphrases.of_profile(folders) if sys.stdin.isatty() else None)
     click.get_current_context().call_on_close(profile.close)
     return profile
 
@@ -59,11 +87,18 @@ def print_json(content: object) -> None:
     click.echo(msgspec.json.encode(content))
 
 
+def print_listing(headings: Sequence[str], rows: Sequence[Sequence[object]], if_empty: str) -> None:
+    if rows:
+        print_table(headings, rows)
+    else:
+        note(if_empty)
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.console import Console
     from rich.table import Table
 
     table = Table(*headings, box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*("" if cell is None else str(cell) for cell in row))
     Console(markup=False, emoji=False, highlight=False).print(table)

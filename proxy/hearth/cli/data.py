@@ -3,17 +3,25 @@
 import os
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from hearth.cli import passphrases
-from hearth.cli.common import confirm, json_option, note, open_profile, print_json, yes_option
+from hearth.cli.common import (
+    confirm,
+    json_option,
+    note,
+    open_profile,
+    print_json,
+    yes_option,
+)
 from hearth.errors import HearthError
+from hearth.folders import Folders
 
 if TYPE_CHECKING:
-    from hearth.folders import Folders
     from hearth.profile import Profile
 
 _BACKUP_PASSPHRASE = "HEARTH_BACKUP_PASSPHRASE"
@@ -24,7 +32,7 @@ Hearth's data, key and settings are gone. To give the browser its search engine 
 The program itself goes with `pipx uninstall hearth-search`, or however you installed it.
 The language model stays in the Hugging Face cache, which other programs may share."""
 
-_NewFile = click.Path(dir_okay=False, readable=False, path_type=Path)
+_NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 @click.command()
@@ -69,7 +77,7 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
 
 
 @click.command()
-@click.argument("file", required=False, type=_NewFile)
+@click.argument("file", required=False, type=_NEW_FILE)
 @yes_option
 def export(file: Path | None, yes: bool) -> None:
     """Write your profile as JSON Lines, to FILE or standard output.
@@ -89,7 +97,7 @@ def export(file: Path | None, yes: bool) -> None:
 
 
 @click.command()
-@click.argument("file", required=False, type=_NewFile)
+@click.argument("file", required=False, type=_NEW_FILE)
 @yes_option
 def backup(file: Path | None, yes: bool) -> None:
     """Write an encrypted backup that opens on any computer.
@@ -114,9 +122,6 @@ def restore(file: Path, yes: bool) -> None:
     A profile that is damaged or has lost its key is set aside, never deleted. The backup's
     passphrase is asked for, or read from HEARTH_BACKUP_PASSPHRASE.
     """
-    from contextlib import closing
-
-    from hearth.folders import Folders
     from hearth.learning import backups
     from hearth.profile import Profile
     from hearth.store.keys import open_database
@@ -173,7 +178,6 @@ def rekey(with_passphrase: bool | None) -> None:
 def uninstall(yes: bool) -> None:
     """Remove your profile, its key, the settings and the login service."""
     from hearth import service
-    from hearth.folders import Folders
     from hearth.running import running_port, sole_server
     from hearth.store import removal
 
@@ -192,8 +196,7 @@ def uninstall(yes: bool) -> None:
     click.echo(_FAREWELL)
 
 
-def _existing_folders() -> "Folders":
-    from hearth.folders import Folders
+def _existing_folders() -> Folders:
 
     folders = Folders.of_user()
     if not folders.database.exists():
@@ -219,14 +222,12 @@ def _free(file: Path, profile: "Profile", yes: bool) -> Path:
 
 def _learn(profile: "Profile") -> None:
     """Unless a running server will."""
-    from hearth.learning.learner import Learner
-    from hearth.ranking.ranker import Ranker
     from hearth.running import running_port
     from hearth.store import history
 
     if (pending := history.pending(profile.db)) and not running_port(profile.folders):
+        from hearth.cli.progress import learn, progress_bars
+
         note(f"Still to learn: {pending:,}. Ctrl+C leaves that for the next start.")
-        Learner(profile, Ranker(profile)).drain()
-
-
-commands = [forget, export, backup, restore, rekey, uninstall]
+        with progress_bars() as bars:
+            learn(profile, bars)

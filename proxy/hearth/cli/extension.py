@@ -48,6 +48,3 @@ def extension(folder: Path | None, port: int | None) -> None:
         click.echo(_STEPS[browser].format(folder=unpacked, archive=archive))
     click.echo(f"The extension looks for Hearth on port {port}. Once added it asks for a code:")
     click.echo("start Hearth, and `hearth pair` prints one.")
-
-
-commands = [extension]

@@ -2,12 +2,18 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import json_option, note, open_profile, print_json
+from hearth.cli.common import (
+    json_option,
+    note,
+    open_profile,
+    print_json,
+)
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
@@ -72,7 +78,8 @@ def _unfollow(profile: "Profile", every: bool, ids: tuple[str, ...], as_json: bo
     ids = ids or _choose([*followed.values()], "Let go", every or len(followed) == 1, as_json)
     unfollow(profile.db, ids)
     for key in ids:
-        note(f"No longer following {followed[key].browser} ({followed[key].name}).")
+        name = f"{followed[key].browser} ({followed[key].name})"
+        click.echo(f"No longer following {name}.", err=as_json)
 
 
 def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -> tuple[str, ...]:
@@ -98,13 +105,14 @@ def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -
 
 
 def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
+    from hearth.cli.progress import learn, progress_bars
     from hearth.learning.importing import Report
 
     report = Report()
     try:
-        with _progress_bars() as bars:
+        with progress_bars() as bars:
             _read(profile, paths, report, bars)
-            _learn(profile, bars)
+            learn(profile, bars)
     except KeyboardInterrupt:
         note("Stopped. What was stored is kept, and the same command goes on from there.")
         raise click.Abort from None
@@ -122,8 +130,6 @@ def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
 
 
 def _read(profile: "Profile", paths: list[Path], report: "Report", bars: "Progress") -> None:
-    from contextlib import closing
-
     from hearth.learning.importing import import_files
 
     bar = bars.add_task("Reading", total=None)  # no format says how much is to come
@@ -131,33 +137,6 @@ def _read(profile: "Profile", paths: list[Path], report: "Report", bars: "Progre
         for path in batches:
             bars.update(bar, description=f"Reading {path.name}", completed=report.records)
     bars.update(bar, description="Read", total=report.records, completed=report.records)
-
-
-def _learn(profile: "Profile", bars: "Progress") -> None:
-    from hearth.learning.learner import Learner
-    from hearth.ranking.ranker import Ranker
-    from hearth.store import history
-
-    learner = Learner(profile, Ranker(profile))
-    learner.catch_up()
-    total = history.pending(profile.db)
-    bar = bars.add_task("Learning", total=total)
-    learner.drain(lambda pending: bars.update(bar, completed=max(total - pending, 0)))
-
-
-def _progress_bars() -> "Progress":
-    from rich import progress
-    from rich.console import Console
-
-    return progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
 
 
 def _summary(report: "Report") -> str:
@@ -174,6 +153,3 @@ def _explain(report: "Report", *, to_stderr: bool) -> None:
         click.echo(f"{count:>9,} {reason}", err=to_stderr)
         for example in examples:
             click.echo(f"{'':>11} {example}", err=to_stderr)
-
-
-commands = [import_history]

@@ -5,23 +5,27 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import json_option, note, open_profile, print_json, print_table
+from hearth.cli.common import (
+    count_option,
+    json_option,
+    listing_group,
+    note,
+    open_profile,
+    print_json,
+    print_table,
+    sealed_option,
+)
 
 if TYPE_CHECKING:
     from hearth.learning.interests import Interest
 
-sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
 
-
-@click.group(invoke_without_command=True)
+@listing_group
 @click.option("--depth", type=click.IntRange(1), default=4, help="How many levels to print.")
 @sealed_option
 @json_option
-@click.pass_context
-def interests(context: click.Context, depth: int, sealed: bool, as_json: bool) -> None:
-    """Print the tree of your interests; mute one, or move a page."""
-    if context.invoked_subcommand:
-        return
+def interests(depth: int, sealed: bool, as_json: bool) -> None:
+    """Show the tree of your interests, mute one, or move a page."""
     from hearth.learning.interests import overview
 
     found = overview(open_profile(), with_sealed=sealed)
@@ -38,10 +42,10 @@ def interests(context: click.Context, depth: int, sealed: bool, as_json: bool) -
 @interests.command()
 @click.argument("topic", required=False)
 @click.option("--unfiled", is_flag=True, help="List the pages that have no topic instead.")
-@click.option("--limit", type=click.IntRange(1, 1_000_000), default=20, show_default=True)
+@count_option(20)
 @sealed_option
 @json_option
-def pages(topic: str | None, unfiled: bool, limit: int, sealed: bool, as_json: bool) -> None:
+def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: bool) -> None:
     """List the newest pages behind a TOPIC."""
     from hearth.learning.interests import pages_at, topics_under
 
@@ -51,7 +55,7 @@ def pages(topic: str | None, unfiled: bool, limit: int, sealed: bool, as_json: b
     branch = profile.require_topic(topic) if topic else ""
     asked_for = sealed or profile.policy().is_sealed(branch)
     topics = topics_under(profile, branch, exact=False, with_sealed=asked_for)
-    found = pages_at(profile, [None] if unfiled else topics, slice(0, limit))
+    found = pages_at(profile, [None] if unfiled else topics, slice(0, count))
     if as_json:
         print_json({"pages": found})
         return
@@ -67,7 +71,7 @@ def move(url: str, topic: str) -> None:
     """File the page at URL under TOPIC."""
     from hearth.learning.interests import move_page
 
-    note(f"Moved to {move_page(open_profile(), url, topic)}.")
+    click.echo(f"Moved to {move_page(open_profile(), url, topic)}.")
 
 
 @interests.command()
@@ -89,10 +93,10 @@ def _set_muted(topic: str, *, muted: bool) -> None:
 
     profile = open_profile()
     path = change_mark(profile, MarkChange(topic=topic, muted=muted))
-    if profile.policy().is_muted(path):
-        note(f"{path} is muted." if muted else f"{path} stays muted, as a topic above it is.")
+    if not muted and profile.policy().is_muted(path):
+        note(f"{path} stays muted, as a topic above it is.")
     else:
-        note(f"{path} counts again.")
+        click.echo(f"{path} is muted." if muted else f"{path} counts again.")
 
 
 def _rows(branch: "Interest", total: float, depth: int, indent: str = "") -> Iterator[list[str]]:

@@ -3,14 +3,11 @@
 import os
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import click
 
 from hearth.errors import HearthError
-
-if TYPE_CHECKING:
-    from hearth.folders import Folders
+from hearth.folders import Folders
 
 
 def ask(variable: str, prompt: str, *, is_new: bool = False) -> str:
@@ -26,7 +23,7 @@ def ask(variable: str, prompt: str, *, is_new: bool = False) -> str:
     return require_length(passphrase) if is_new else passphrase
 
 
-def of_profile(folders: "Folders") -> str | None:
+def of_profile(folders: Folders) -> str | None:
     """None for a profile whose key is kept elsewhere."""
     from hearth.store.database import DamagedError
     from hearth.store.keys import KeySource, key_source

@@ -1,41 +1,70 @@
 """Recommendations in the terminal."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.circles import circle, sealed_option
-from hearth.cli.common import json_option, note, open_profile, print_json, print_table, with_hearth
-from hearth.errors import HearthError
+from hearth.cli.common import (
+    count_option,
+    json_option,
+    listing_group,
+    note,
+    open_profile,
+    print_json,
+    print_listing,
+    print_table,
+    query_argument,
+    sealed_option,
+    with_hearth,
+)
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
-    from hearth.profile import Profile
-    from hearth.recommend.advisor import Advisor
-
-VERDICTS = {"like": 1, "dislike": -1, "clear": 0}
-IMAGES_SHOWN = 10
+    from hearth.ranking.ranker import SiteHeat
+    from hearth.recommend.dismissals import Kind
 
 
 @click.command()
-@click.argument("query", nargs=-1, required=True)
-@json_option
+@query_argument
+@count_option(10)
 @sealed_option
-def related(query: tuple[str, ...], as_json: bool, sealed: bool) -> None:
-    """Suggest past searches that are related to this one."""
+@json_option
+def sites(query: str, count: int, sealed: bool, as_json: bool) -> None:
+    """Show your top sites for a query. Nothing is sent."""
     from hearth.search.local import is_sealed_query
     from hearth.search.request import query_text
 
-    profile, text = open_profile(), query_text(" ".join(query))
-    advisor = _advisor(profile)
+    async def find(hearth: "Hearth") -> list["SiteHeat"]:
+        text = query_text(query)
+        with_sealed = sealed or is_sealed_query(hearth.profile, text)
+        return hearth.personaliser.top_sites(text, with_sealed=with_sealed)[:count]
+
+    found = with_hearth(find)
+    if as_json:
+        print_json({"sites": [{"site": one.site, "heat": one.heat} for one in found]})
+    else:
+        rows = [(one.site, f"{one.heat:.3f}") for one in found]
+        print_listing(["Site", "Heat"], rows, "Nothing that you have read bears on that query.")
+
+
+@click.command()
+@query_argument
+@sealed_option
+@json_option
+def related(query: str, sealed: bool, as_json: bool) -> None:
+    """Suggest past searches that are related to this one."""
+    from hearth.recommend.advisor import Advisor
+    from hearth.search.local import is_sealed_query
+    from hearth.search.request import query_text
+
+    profile, text = open_profile(), query_text(query)
+    advisor = Advisor(profile)
     advisor.maintain()
     found = advisor.related_queries(text, with_sealed=sealed or is_sealed_query(profile, text))
     if as_json:
         print_json({"queries": [one._asdict() for one in found]})
-    elif found:
-        print_table(["Search", "Why"], found)
     else:
-        note("None of your past searches is related.")
+        print_listing(["Search", "Why"], found, "None of your past searches is related.")
 
 
 @click.command()
@@ -43,108 +72,84 @@ def related(query: tuple[str, ...], as_json: bool, sealed: bool) -> None:
 @json_option
 def similar(site: str, as_json: bool) -> None:
     """Show sites like this one."""
+    from hearth.recommend.advisor import Advisor
     from hearth.text.urls import parse_site
 
-    profile = open_profile()
-    found = _advisor(profile).similar_sites(parse_site(site))
+    found = Advisor(open_profile()).similar_sites(parse_site(site))
     if as_json:
         print_json({"sites": found})
-    elif found:
-        print_table(["Site", "Why"], [(one.site, one.why) for one in found])
     else:
-        note("Nothing that you have read goes with that site.")
+        rows = [(one.site, one.why) for one in found]
+        print_listing(["Site", "Why"], rows, "Nothing that you have read goes with that site.")
 
 
 @click.command()
 @click.option("--surprise", type=click.FloatRange(0, 1), help="From 0, familiar, to 1, surprising.")
-@json_option
 @sealed_option
-def discover(surprise: float | None, as_json: bool, sealed: bool) -> None:
+@json_option
+def discover(surprise: float | None, sealed: bool, as_json: bool) -> None:
     """Recommend sites that you have never visited."""
+    from hearth.recommend.advisor import Advisor
     from hearth.recommend.discovery import USUAL_SURPRISE
 
-    profile, surprise = open_profile(), USUAL_SURPRISE if surprise is None else surprise
-    finds = _advisor(profile).discover(surprise, with_sealed=sealed)
+    surprise = USUAL_SURPRISE if surprise is None else surprise
+    finds = Advisor(open_profile()).discover(surprise, with_sealed=sealed)
     if as_json:
-        return print_json({"sites": finds})
+        print_json({"sites": finds})
+        return
     for find in finds:
         predicted = f"  (you might rate it {find.predicted:.1f})" if find.predicted else ""
         notes = [f"“{remark.note}” – {remark.circle}" for remark in find.notes if remark.note]
         click.echo("\n  ".join([click.style(find.site, bold=True) + predicted, *find.why, *notes]))
-    return None if finds else note("Nothing yet: read with the extension on, or follow a circle.")
+    if not finds:
+        note("Nothing yet: read with the extension on, or follow a circle.")
 
 
-@click.group(invoke_without_command=True)
-@json_option
+@listing_group
 @sealed_option
-@click.pass_context
-def dismiss(context: click.Context, as_json: bool, sealed: bool) -> None:
-    """Stop recommending a site or a search. Alone, lists what was dismissed."""
+@json_option
+def dismiss(sealed: bool, as_json: bool) -> None:
+    """List or change the sites and searches never to recommend."""
     from hearth.recommend.dismissals import dismissed
 
-    if context.invoked_subcommand is None:
-        found = dismissed(open_profile(), with_sealed=sealed)
-        if as_json:
-            print_json({"dismissals": [{"kind": kind, "name": name} for kind, name in found]})
-        else:
-            print_table(["Kind", "Name"], found)
+    found = dismissed(open_profile(), with_sealed=sealed)
+    if as_json:
+        print_json({"dismissals": [{"kind": kind, "name": name} for kind, name in found]})
+    else:
+        print_listing(["Kind", "Name"], found, "There is no dismissal to show.")
 
 
-def _dismissal(kind: Literal["query", "site"]) -> click.Command:
-    @click.command(kind, help=f"Stop recommending this {kind}.")
-    @click.argument("name", nargs=-1, required=True)
-    @click.option("--undo", is_flag=True, help="Recommend it again.")
-    def command(name: tuple[str, ...], undo: bool) -> None:
-        from hearth.recommend.dismissals import set_dismissed
-
-        set_dismissed(open_profile().db, kind, " ".join(name), dismissed=not undo)
-
-    return command
+_undo_option = click.option("--undo", is_flag=True, help="Recommend it again.")
 
 
-dismiss.add_command(_dismissal("site"))
-dismiss.add_command(_dismissal("query"))
+@dismiss.command("site")
+@click.argument("site")
+@_undo_option
+def dismiss_site(site: str, undo: bool) -> None:
+    """Stop recommending this site."""
+    _dismiss("site", site, undo=undo)
 
 
-@click.command()
-@click.argument("query", nargs=-1, required=True)
-@click.option("--like", metavar="IMAGE", help="Like the image at this address.")
-@click.option("--dislike", metavar="IMAGE", help="Dislike it.")
-@click.option("--clear", metavar="IMAGE", help="Take a like or dislike back.")
-@click.option("--more-like", metavar="IMAGE", help="Show images like it.")
-@json_option
-def images(query: tuple[str, ...], more_like: str | None, as_json: bool, **named: str) -> None:
-    """Search for images in your order, and like or dislike them."""
-    from hearth.recommend.images import judge
-    from hearth.search.parameters import Parameters
+@dismiss.command("query")
+@query_argument
+@_undo_option
+def dismiss_query(query: str, undo: bool) -> None:
+    """Stop recommending this search."""
+    _dismiss("query", query, undo=undo)
 
-    async def run(hearth: "Hearth") -> None:
-        parameters = Parameters(" ".join(query), categories="images", like=more_like)
-        request = parameters.request(hearth.profile)
-        outcome = await hearth.searcher.search(request)
-        if outcome.failure and not outcome.hits:
-            raise HearthError(f"{outcome.source.label}: {outcome.failure}")
-        found = {hit.result.image: hit.result for hit in outcome.hits}
-        if not {more_like, *named.values()} <= {None, *found}:
-            raise HearthError("That image is not among the results of this search.")
-        for option, image in named.items():
-            if image:
-                judge(hearth.profile.db, found[image], request.query.text, VERDICTS[option])
-        outcome = await hearth.searcher.search(request)  # the engine is not asked again
-        if as_json:
-            return print_json(outcome.as_json())
-        for hit in outcome.hits[:IMAGES_SHOWN]:
-            click.echo("\n  ".join([hit.result.title, hit.result.image or "", *hit.why]))
-        return None
 
-    with_hearth(run)
+def _dismiss(kind: "Kind", name: str, *, undo: bool) -> None:
+    from hearth.recommend.dismissals import set_dismissed
+
+    set_dismissed(open_profile().db, kind, name, dismissed=not undo)
+    click.echo("It may be recommended again." if undo else "It is no longer recommended.")
 
 
 @click.command()
 @click.option("--tuning/--no-tuning", default=None, help="Let your choices tune the strength.")
 @json_option
 def insights(tuning: bool | None, as_json: bool) -> None:
-    """Compare where your chosen results stood in Hearth's order and in the engine's."""
+    """Compare Hearth's order with the engine's, by your choices."""
     from hearth.recommend import feedback
 
     db = open_profile().db
@@ -152,18 +157,10 @@ def insights(tuning: bool | None, as_json: bool) -> None:
         feedback.TUNING.set(db, tuning)
     found = feedback.insights(db)
     if as_json:
-        return print_json(found)
+        print_json(found)
+        return
     if found.weeks:
         rows = [(w.start, w.choices, f"{w.hearth:.1f}", f"{w.engine:.1f}") for w in found.weeks]
         print_table(["Week of", "Choices", "Mean rank in Hearth", "In the engine"], rows)
         click.echo("Position itself draws clicks, so this flatters the order that you were shown.")
-    return click.echo(f"Strength {found.strength:.2f}. {found.why}")
-
-
-def _advisor(profile: "Profile") -> "Advisor":
-    from hearth.recommend.advisor import Advisor
-
-    return Advisor(profile)
-
-
-commands = [related, similar, discover, dismiss, images, insights, circle]
+    click.echo(f"Strength {found.strength:.2f}. {found.why}")

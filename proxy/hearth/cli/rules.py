@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from hearth.cli.bangs import bangs
-from hearth.cli.common import json_option, note, open_profile, print_json, print_table, with_hearth
+from hearth.cli.common import (
+    json_option,
+    listing_group,
+    note,
+    open_profile,
+    print_json,
+    print_table,
+    sealed_option,
+    with_hearth,
+)
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
@@ -15,18 +23,18 @@ if TYPE_CHECKING:
     from hearth.store.rules import Rule, RuleList
 
 
-@click.group(invoke_without_command=True)
-@click.option("--sealed", is_flag=True, help="Show sites and pages on sealed subjects too.")
+@listing_group
+@sealed_option
 @json_option
-@click.pass_context
-def rules(context: click.Context, sealed: bool, as_json: bool) -> None:
-    """Block, lower, raise or pin sites. Alone, lists your rules and ratings."""
-    if context.invoked_subcommand:
-        return
+def rules(sealed: bool, as_json: bool) -> None:
+    """List your rules and ratings; block, lower, raise or pin sites."""
     from hearth.learning.opinions import overview
 
     held = overview(open_profile(), with_sealed=sealed)
-    print_json(held) if as_json else _show(held)
+    if as_json:
+        print_json(held)
+    else:
+        _show(held)
 
 
 @rules.command("set")
@@ -112,7 +120,10 @@ def remove(list_id: str) -> None:
 @click.argument("rating", metavar="[N]", type=click.IntRange(0, 5), required=False)
 @click.option("--note", "text", help='A note, shown beside its results; "" removes it.')
 def rate(target: str, rating: int | None, text: str | None) -> None:
-    """Rate a site, or one page, from 1 to 5. 0 removes the rating."""
+    """Rate a site, or one page, from 1 to 5.
+
+    0 removes the rating.
+    """
     from msgspec import UNSET
 
     from hearth.learning.opinions import PageEdit, SiteEdit, edit_page, edit_site
@@ -146,7 +157,7 @@ def _show(held: "Overview") -> None:
 
 def _section(headings: list[str], rows: list[tuple[object, ...]]) -> None:
     if rows:
-        print_table(headings, [["" if cell is None else cell for cell in row] for row in rows])
+        print_table(headings, rows)
         click.echo()
 
 
@@ -154,6 +165,3 @@ def _report(about: "RuleList") -> None:
     click.echo(f"{about.name}: {about.rules:,} rules, {about.skipped:,} lines skipped")
     for skipped in about.first_skipped:
         note(f"Line {skipped.line} is {skipped.reason}.")
-
-
-commands = [rules, rate, bangs]

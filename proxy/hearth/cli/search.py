@@ -1,91 +1,175 @@
-"""One search in the terminal."""
+"""Searching in the terminal."""
 
 import textwrap
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from hearth.cli.common import json_option, note, open_profile, print_json, with_hearth
+from hearth.cli.common import (
+    count_option,
+    json_option,
+    note,
+    open_profile,
+    print_json,
+    query_argument,
+    sealed_option,
+    with_hearth,
+)
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
+    from hearth.engines import TimeRange
     from hearth.search.outcome import Outcome
+    from hearth.search.parameters import Parameters
     from hearth.store.pages import Page
 
-time_option = click.option(
+_time_option = click.option(
     "--time", "time_range", type=click.Choice(["day", "week", "month", "year"]), help="How recent."
 )
-count_option = click.option(
-    "--count", "-n", default=10, type=click.IntRange(1, 1000), help="How many to show."
+_ENGINE_OPTIONS = (
+    _time_option,
+    click.option("--engine", "engines", help="Which of your engines to ask."),
+    click.option("--language", help="Such as en or en-GB."),
+    click.option("--safe", "safesearch", type=click.IntRange(0, 2), help="0 is off, 2 strict."),
+    click.option("--page", "pageno", default=1, help="Which fifty."),
+    click.option("--private", is_flag=True, help="Neither personalised, hinted nor recorded."),
+    click.option("--only", metavar="TOPIC", help="Search as this interest."),
+    click.option("--without", metavar="TOPIC", help="Search without this interest."),
 )
 
 
+def _engine_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Each is named as in `Parameters`."""
+    for option in reversed(_ENGINE_OPTIONS):
+        command = option(command)
+    return command
+
+
 @click.command()
-@click.argument("query", nargs=-1, required=True)
+@query_argument
+@_engine_options
+@count_option(10)
 @json_option
-@count_option
-@time_option
-@click.option("--engine", "engines", help="Which of your engines to ask.")
-@click.option("--images", "categories", flag_value="images", default="general", help="Find images.")
-@click.option("--language", help="Such as en or en-GB.")
-@click.option("--safe", "safesearch", type=click.IntRange(0, 2), help="From 0, off, to 2, strict.")
-@click.option("--page", "pageno", default=1, help="Which fifty.")
-@click.option("--private", is_flag=True, help="Neither personalised, hinted nor recorded.")
-@click.option("--only", metavar="TOPIC", help="Search as this interest.")
-@click.option("--without", metavar="TOPIC", help="Search without this interest.")
-def search(query: tuple[str, ...], as_json: bool, count: int, **options: Any) -> None:
+def search(query: str, count: int, as_json: bool, **options: Any) -> None:
     """Search the web, in your order."""
-    from hearth.learning.intake import record_search
-    from hearth.search.bangs import redirect_for
     from hearth.search.parameters import Parameters
 
-    async def run(hearth: "Hearth") -> None:
-        request = Parameters(" ".join(query), **options).request(hearth.profile)
-        if target := redirect_for(hearth.profile.db, request.query.text):
-            return print_json({"redirect": target}) if as_json else click.echo(target)
-        outcome = await hearth.searcher.search(request)
-        if problem := hearth.profile.reader_problem:
-            note(f"{problem} Ranked by terms and heat.")
-        print_json(outcome.as_json()) if as_json else _show(outcome, count)
-        if outcome.failure and not outcome.hits:
-            raise HearthError(f"{outcome.source.label}: {outcome.failure}")
-        if not request.private:
-            record_search(hearth.profile, request.query.text)
-        return None
-
-    with_hearth(run)
+    with_hearth(partial(_search, Parameters(query, **options), {}, count, as_json))
 
 
 @click.command()
-@click.argument("query", nargs=-1, required=True)
+@query_argument
+@click.option("--like", metavar="IMAGE", help="Like the image at this address.")
+@click.option("--dislike", metavar="IMAGE", help="Dislike it.")
+@click.option("--clear", metavar="IMAGE", help="Take a like or dislike back.")
+@click.option("--more-like", metavar="IMAGE", help="Show images like it.")
+@_engine_options
+@count_option(10)
 @json_option
-@count_option
-@time_option
-@click.option("--sealed", is_flag=True, help="Show pages on sealed subjects too.")
+def images(query: str, more_like: str | None, count: int, as_json: bool, **options: Any) -> None:
+    """Search for images in your order, and like or dislike them."""
+    from hearth.search.parameters import Parameters
+
+    named = {1: options.pop("like"), -1: options.pop("dislike"), 0: options.pop("clear")}
+    verdicts = {image: verdict for verdict, image in named.items() if image}
+    if verdicts and options["private"]:
+        raise click.UsageError("A private search records nothing, so it takes no like or dislike.")
+    parameters = Parameters(query, categories="images", like=more_like, **options)
+    with_hearth(partial(_search, parameters, verdicts, count, as_json))
+
+
+@click.command()
+@query_argument
+@_time_option
+@count_option(10)
+@sealed_option
+@json_option
 def history(
-    query: tuple[str, ...], as_json: bool, count: int, time_range: Any, sealed: bool
+    query: str, time_range: "TimeRange | None", count: int, sealed: bool, as_json: bool
 ) -> None:
     """Search the pages that you have read. Nothing is sent."""
     from hearth.search import local
-    from hearth.search.outcome import page_as_json
     from hearth.search.request import query_text
 
-    profile, text = open_profile(), query_text(" ".join(query))
+    profile, text = open_profile(), query_text(query)
     sealed = sealed or local.is_sealed_query(profile, text)
     pages = local.own_pages(profile, text, with_sealed=sealed, within=time_range, limit=count)
     if as_json:
+        from hearth.search.outcome import page_as_json
+
         print_json({"query": text, "results": [page_as_json(page) for page in pages]})
+    elif pages:
+        click.echo("\n".join(map(_own_page, pages)))
     else:
-        click.echo("\n".join(map(_own_page, pages)) or "No page that you have read matches.")
+        note("No page that you have read matches.")
+
+
+async def _search(
+    parameters: "Parameters",
+    verdicts: Mapping[str, int],
+    count: int,
+    as_json: bool,
+    hearth: "Hearth",
+) -> None:
+    from hearth.learning.intake import record_search
+    from hearth.search.bangs import redirect_for
+
+    request = parameters.request(hearth.profile)
+    if target := redirect_for(hearth.profile.db, request.query.text):
+        if as_json:
+            print_json({"redirect": target})
+        else:
+            click.echo(target)
+        return
+    outcome = await hearth.searcher.search(request)
+    if outcome.hits or not outcome.failure:
+        outcome = await _judged(hearth, outcome, verdicts)
+    if problem := hearth.profile.reader_problem:
+        note(f"{problem} Ranked by terms and heat.")
+    if as_json:
+        print_json(outcome.as_json())
+    elif request.query.category == "images":
+        _show_images(outcome, count)
+    else:
+        _show(outcome, count)
+    if outcome.failure and not outcome.hits:
+        raise HearthError(f"{outcome.source.label}: {outcome.failure}")
+    if not (outcome.hits or as_json):
+        note("No results.")
+    if not request.private:
+        record_search(hearth.profile, request.query.text)
+
+
+async def _judged(hearth: "Hearth", outcome: "Outcome", verdicts: Mapping[str, int]) -> "Outcome":
+    """The order once the verdicts are recorded. The engine is not asked again."""
+    from hearth.recommend.images import judge
+
+    request, found = outcome.request, {hit.result.image: hit.result for hit in outcome.hits}
+    if not {request.like, *verdicts} <= {None, *found}:
+        raise HearthError("That image is not among the results of this search.")
+    for image, verdict in verdicts.items():
+        judge(hearth.profile.db, found[image], request.query.text, verdict)
+    return await hearth.searcher.search(request) if verdicts else outcome
+
+
+def _show_images(outcome: "Outcome", count: int) -> None:
+    for hit in outcome.hits[:count]:
+        click.echo("\n  ".join([hit.result.title, hit.result.image or hit.result.url, *hit.why]))
+    _show_sent(outcome)
+
+
+def _show_sent(outcome: "Outcome") -> None:
+    sent = " and ".join(f"“{text}”" for text in outcome.sent)
+    click.secho(f"Sent to {outcome.source.label}: {sent or 'nothing'}.", dim=True)
+    if withheld := outcome.disclosure.withheld:
+        click.secho(f"No hint: {withheld}.", dim=True)
 
 
 def _show(outcome: "Outcome", count: int) -> None:
-    sent = " and ".join(f"“{text}”" for text in outcome.sent)
-    withheld = outcome.disclosure.withheld
-    click.secho(f"Sent to {outcome.source.label}: {sent or 'nothing'}.", dim=True)
-    if withheld:
-        click.secho(f"No hint: {withheld}.", dim=True)
+    _show_sent(outcome)
     if outcome.sidelines.history:
         click.secho("\nFrom your history", bold=True)
         click.echo("\n".join(map(_own_page, outcome.sidelines.history)))
@@ -93,21 +177,16 @@ def _show(outcome: "Outcome", count: int) -> None:
         moved = hit.engine_rank - hit.rank
         arrow = f"  {'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""
         click.echo(f"\n{hit.rank:>2}. {click.style(hit.result.title, bold=True)}{arrow}")
-        click.secho(f"    {hit.result.image or hit.result.url}", fg="cyan")
+        click.secho(f"    {hit.result.url}", fg="cyan")
         for line in textwrap.wrap(hit.result.content, 92, max_lines=2, placeholder=" …"):
             click.echo(f"    {line}")
         for reason in hit.why:
             click.secho(f"    {reason}", fg="yellow")
         if hit.opinion and hit.opinion.note:
             click.secho(f"    Your note: {hit.opinion.note}", fg="yellow")
-    if not outcome.hits and not outcome.failure:
-        click.echo("\nNo results.")
 
 
 def _own_page(page: "Page") -> str:
     from hearth.visit import moment
 
     return f"  {moment(page.last_at).date()}  {page.title}  {click.style(page.url, fg='cyan')}"
-
-
-commands = [search, history]

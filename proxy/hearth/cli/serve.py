@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hearth.cli.common import note, print_table
+from hearth.folders import Folders
 
 if TYPE_CHECKING:
     from hearth.config import Config
@@ -23,7 +24,6 @@ browser_option = click.option("--no-browser", is_flag=True, help="Do not open th
 def serve(port: int | None, no_browser: bool) -> None:
     """Serve Hearth, and open it in your browser."""
     from hearth.config import ConfigFile
-    from hearth.folders import Folders
     from hearth.web.launch import user_site
 
     folders = Folders.of_user()
@@ -36,11 +36,13 @@ def serve(port: int | None, no_browser: bool) -> None:
 @port_option
 @browser_option
 def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
-    """Try Hearth as three sample readers; with a QUERY, compare them here."""
+    """Try Hearth as three sample readers.
+
+    With a QUERY, compares their results here.
+    """
     import asyncio
 
     from hearth.config import ConfigFile
-    from hearth.folders import Folders
     from hearth.web.launch import demo_site
 
     config = ConfigFile(Folders.of_user().config).read()
@@ -105,6 +107,3 @@ async def _compare(typed: str, config: "Config") -> None:
     told = [", ".join(outcome.disclosure.profile) or "the query alone" for outcome in outcomes]
     headings = ["", "The engine", *(reader.name for reader in opened.cast.readers)]
     print_table(headings, [*rows, ["Told", "", *told]])
-
-
-commands = [serve, demo]

@@ -6,34 +6,39 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import json_option, note, open_profile, print_json, print_table
-from hearth.cli.interests import interests
+from hearth.cli.common import (
+    json_option,
+    listing_group,
+    note,
+    open_profile,
+    print_json,
+    print_table,
+)
+from hearth.folders import Folders
 
 if TYPE_CHECKING:
-    from hearth.config import ConfigFile
+    from hearth.config import Config, ConfigFile
 
 
-@click.group(invoke_without_command=True)
-@click.pass_context
-def config(context: click.Context) -> None:
-    """Show and change settings, engines, API keys and the skip list."""
-    if context.invoked_subcommand is None:
-        context.invoke(show)
+@listing_group
+@json_option
+def config(as_json: bool) -> None:
+    """List or change settings, engines, API keys and the skip list."""
+    click.get_current_context().invoke(show, as_json=as_json)
 
 
 @config.command()
 @json_option
 def show(as_json: bool) -> None:
     """Print every setting, defaults included."""
-    from hearth.config import SETTINGS, value_of
+    from hearth.config import SETTINGS
 
     settings = _file().read()
     if as_json:
         print_json(settings)
-        return
-    for name in SETTINGS:
-        value = value_of(settings, name)
-        click.echo(f"{name} = {'(unset)' if value is None else _spelt(value)}")
+    else:
+        for name in SETTINGS:
+            _print_setting(settings, name)
 
 
 @config.command()
@@ -50,7 +55,10 @@ def get(name: str) -> None:
 @click.argument("name")
 @click.argument("value")
 def set_value(name: str, value: str) -> None:
-    """Change a setting, as in `hearth config set privacy.threshold 0.2`."""
+    """Change a setting.
+
+    For example: hearth config set privacy.threshold 0.2
+    """
     from hearth.config import value_from_text
 
     if name.partition(".")[0] == "engines":
@@ -71,11 +79,13 @@ def path() -> None:
     click.echo(_file().path)
 
 
-@config.group(invoke_without_command=True)
-@click.pass_context
-def engines(context: click.Context) -> None:
-    """List your engines, or change them. The first is the default."""
-    if context.invoked_subcommand is None:
+@listing_group
+@json_option
+def engines(as_json: bool) -> None:
+    """List or change your engines. The first is the default."""
+    if as_json:
+        print_json({"engines": _file().read().engines})
+    else:
         _print_engines()
 
 
@@ -125,17 +135,20 @@ def key(kind: str, remove: bool) -> None:
     else:
         piped = sys.stdin.buffer.read(2 * MAX_KEY_LENGTH)
         save_key(db, kind, piped.decode("utf-8-sig", errors="replace"))
-    note("The key is deleted." if remove else "The key is saved in the encrypted profile.")
+    click.echo("The key is deleted." if remove else "The key is saved in the encrypted profile.")
 
 
-@config.group(invoke_without_command=True)
-@click.pass_context
-def skip(context: click.Context) -> None:
-    """List the sites that are never recorded, or change them."""
+@listing_group
+@json_option
+def skip(as_json: bool) -> None:
+    """List or change the sites that are never recorded."""
     from hearth.store import skiplist
 
-    if context.invoked_subcommand is None:
-        for site in skiplist.read(open_profile().db):
+    sites = skiplist.read(open_profile().db)
+    if as_json:
+        print_json({"sites": sites})
+    else:
+        for site in sites:
             click.echo(site)
 
 
@@ -145,7 +158,7 @@ def add_skipped(site: str) -> None:
     """Record no more of a SITE and its subdomains."""
     from hearth.store import skiplist
 
-    skiplist.add(open_profile().db, site)
+    click.echo(f"{skiplist.add(open_profile().db, site)} is no longer recorded.")
 
 
 @skip.command("remove")
@@ -154,13 +167,16 @@ def remove_skipped(site: str) -> None:
     """Learn from a SITE again."""
     from hearth.store import skiplist
 
-    skiplist.remove(open_profile().db, site)
+    click.echo(f"{skiplist.remove(open_profile().db, site)} may be recorded again.")
+
+
+config.add_command(engines)
+config.add_command(skip)
 
 
 def _file() -> "ConfigFile":
     """Needs no key, so the settings of a locked profile can still be changed."""
     from hearth.config import ConfigFile
-    from hearth.folders import Folders
 
     return ConfigFile(Folders.of_user().config)
 
@@ -168,9 +184,16 @@ def _file() -> "ConfigFile":
 def _change(name: str, value: object) -> None:
     from hearth.config import NEEDS_RESTART
 
-    _file().update({name: value})
+    _print_setting(_file().update({name: value}), name)
     if name in NEEDS_RESTART:
         note("This applies when Hearth is next started.")
+
+
+def _print_setting(settings: "Config", name: str) -> None:
+    from hearth.config import value_of
+
+    value = value_of(settings, name)
+    click.echo(f"{name} = {'(unset)' if value is None else _spelt(value)}")
 
 
 def _spelt(value: object) -> str:
@@ -179,10 +202,7 @@ def _spelt(value: object) -> str:
 
 def _print_engines() -> None:
     rows = [
-        (number, engine.kind, engine.url or "", "default" if number == 1 else "")
+        (number, engine.kind, engine.url, "default" if number == 1 else "")
         for number, engine in enumerate(_file().read().engines, 1)
     ]
     print_table(["", "Engine", "Address", ""], rows)
-
-
-commands: list[click.Command] = [config, interests]

@@ -6,6 +6,7 @@ import click
 
 from hearth.cli.common import json_option, note, print_json, with_hearth
 from hearth.errors import HearthError
+from hearth.folders import Folders
 
 if TYPE_CHECKING:
     from hearth.doctor import Check
@@ -79,7 +80,7 @@ def completion(context: click.Context, shell: str) -> None:
 @click.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Check the setup, and try each of your engines with one fixed query."""
+    """Check the setup, and try each engine with one fixed query."""
     checks = _examine()
     if as_json:
         print_json({"checks": checks})
@@ -94,13 +95,9 @@ def doctor(as_json: bool) -> None:
 def _examine() -> "list[Check]":
     from hearth.doctor import Check, check_settings, examine
     from hearth.errors import LockedError, StorageError
-    from hearth.folders import Folders
 
     try:
         return with_hearth(lambda hearth: examine(hearth.profile, hearth.sources))
     except (LockedError, StorageError) as error:
         part = "Key storage" if isinstance(error, LockedError) else "Database"
         return [check_settings(Folders.of_user()), Check(part, "failed", str(error))]
-
-
-commands = [service_group, doctor, completion]

@@ -31,13 +31,14 @@ def read(db: Database) -> list[str]:
     return sorted(SKIP_LIST.get(db))
 
 
-def add(db: Database, typed: str) -> None:
+def add(db: Database, typed: str) -> str:
     """Record no more of a site. What is recorded already stays until it is forgotten."""
     site = parse_site(typed)
     SKIP_LIST.update(db, lambda sites: sites | {site})
+    return site
 
 
-def remove(db: Database, typed: str) -> None:
+def remove(db: Database, typed: str) -> str:
     site = parse_site(typed)
 
     def without_site(sites: frozenset[str]) -> frozenset[str]:
@@ -47,3 +48,4 @@ def remove(db: Database, typed: str) -> None:
         return sites - {site}
 
     SKIP_LIST.update(db, without_site)
+    return site
