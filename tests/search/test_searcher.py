@@ -6,8 +6,9 @@ import pytest
 from driving import results
 from hearth.engines import Failure, Query
 from hearth.errors import HearthError
+from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import record
-from hearth.search.request import SearchRequest
+from hearth.search.request import MAX_PAGE, SearchRequest
 from hearth.store import rules
 from hearth.visit import Visit
 
@@ -142,3 +143,49 @@ async def test_own_pages_in_any_script(hearth, title, query):
 async def test_an_engine_that_is_not_set_up_is_named(hearth):
     with pytest.raises(HearthError, match=r"'brave'.*searxng"):
         await ask(hearth, engine="brave")
+
+
+async def test_more_results_are_asked_for_again_after_a_failure(hearth, engine):
+    engine.answer = lambda query, page: ten_a_page(query, page) if page <= 5 else (500, b"")
+    await ask(hearth)
+    assert (await ask(hearth, page=2)).failure
+    engine.answer = ten_a_page
+    assert urls(await ask(hearth, page=2)) == [result["url"] for result in HUNDRED[50:]]
+
+
+async def test_the_last_page_offers_no_more(hearth, engine):
+    engine.answer = lambda query, page: [
+        {"url": f"https://a.example/{page}/{number}"} for number in range(50)
+    ]
+    assert not (await ask(hearth, page=MAX_PAGE, private=True)).has_more
+
+
+async def test_only_forgetting_the_query_itself_makes_it_go_out_again(naturalist, engine):
+    await ask(naturalist, "tiger")
+    engine.log.clear()
+    forget(naturalist.profile, Target(site="nature.example"))
+    assert ((await ask(naturalist, "tiger")).sidelines.history, engine.log) == ([], [])
+    forget(naturalist.profile, Target(query="tiger"))
+    await ask(naturalist, "tiger")
+    assert engine.log
+
+
+async def test_a_query_forgotten_while_pages_are_coming_is_not_logged(hearth, engine):
+    release = threading.Event()
+    engine.answer = lambda query, page: (page == 1 or release.wait(30)) and ten_a_page(query, page)
+    await ask(hearth, patience=0.01)
+    forget(hearth.profile, Target(query="Jaguar"))
+    release.set()
+    await hearth.searcher.close()
+    assert (len(engine.log), hearth.profile.db.rows("SELECT * FROM requests")) == (5, [])
+
+
+async def test_a_hint_is_given_up_rather_than_waiting_for_another_writer(naturalist, engine):
+    naturalist.profile.config.update({"privacy.threshold": 1})
+    learn(
+        naturalist, [Visit(f"https://b.example/{n}", "Jaguar, a wild predator") for n in range(3)]
+    )
+    engine.answer = lambda query, page: JAGUAR[:-1]
+    with naturalist.profile.db.transaction():
+        outcome = await ask(naturalist)
+    assert (outcome.sent, "ledger" in outcome.disclosure.withheld) == (["jaguar"], True)

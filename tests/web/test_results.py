@@ -126,3 +126,25 @@ def test_bad_visits_are_refused_whole(server, body, cause):
     reply = server.call("POST", "/api/visits", body)
     assert (reply.status, cause in reply.json()["error"]) == (400, True)
     assert server.api("GET", "/api/status")["visits"] == 0
+
+
+@pytest.mark.parametrize(("asked", "sent"), [("zh-Hans-CN", "zh-CN"), ("es-419", "es")])
+def test_what_searxngs_clients_ask_for_is_brought_down_to_what_is_here(server, engine, asked, sent):
+    server.search("a", engines="google,bing", language=asked)
+    assert engine.log[0].fields["language"] == sent
+    assert server.api("GET", "/config")["engines"][0]["name"] == "searxng"
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("application/x-www-form-urlencoded", b"q=caf\xe9"),
+        ("application/x-www-form-urlencoded; charset=nonsense", b"q=a"),
+        ("multipart/form-data", b"q=a"),
+        ("application/json", b'{"q": "a"}'),
+    ],
+)
+def test_a_body_that_is_no_form_is_refused(server, kind, body):
+    headers = {"Authorization": f"Bearer {server.token}", "Content-Type": kind}
+    reply = server.fetch("POST", "/search", body, headers)
+    assert (reply.status, "as a form" in reply.json()["error"]) == (400, True)

@@ -23,6 +23,7 @@ from hearth.text.vectors import Vectors
 _WELL_SERVED = 0.3
 _WELL_SERVED_IF_CHEAP = 0.5
 _CHEAP = 0.1  # of the budget that is left; a repeat is always cheap
+_PATIENCE_SECONDS = 1.0  # for another writer; a hint is not worth holding up the page
 _MOST_TERMS = 4  # a longer query has said what it means
 
 
@@ -109,7 +110,7 @@ class Gate:
         profile, topic = self._profile, next(iter(leaves))
         topics = list(leaves) if whole_profile else [topic]
         try:
-            with profile.db.transaction():
+            with profile.db.transaction(_PATIENCE_SECONDS):
                 if profile.policy().marks != self._policy.marks:
                     return self.withhold("your topics changed during the search")
                 budget = budget_of(profile, self._operator)

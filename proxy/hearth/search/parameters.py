@@ -1,11 +1,12 @@
 """A search as clients spell it: SearXNG's parameters, and a few of Hearth's own."""
 
+import re
 from typing import Literal
 from urllib.parse import urlencode
 
 import msgspec
 
-from hearth.config import Language, SafeSearch
+from hearth.config import SafeSearch
 from hearth.engines import Query, TimeRange
 from hearth.errors import HearthError
 from hearth.profile import Profile
@@ -14,6 +15,8 @@ from hearth.search.request import SearchRequest, query_text
 Tab = Literal["general", "images", "history"]
 
 _SAFE_SEARCH: tuple[SafeSearch, ...] = ("off", "moderate", "strict")
+# Engines take language and country; a script (zh-Hans-CN) or a wider area (es-419) is dropped.
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:-[a-z]{4})?(?:(-[a-z]{2})|-[0-9]{3})?")
 
 
 class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -48,8 +51,9 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
             usual.safe_search if self.safesearch is None else _SAFE_SEARCH[self.safesearch],
         )
         only, without = (lens and profile.require_topic(lens) for lens in (self.only, self.without))
-        engine = self.engines and self.engines.partition(",")[0].strip()  # one query, one engine
-        return SearchRequest(query, engine, self.pageno, self.private, only, without, self.like)
+        return SearchRequest(
+            query, self.engines, self.pageno, self.private, only, without, self.like
+        )
 
     def link(self, **changes: object) -> str:
         """This search with some parameters changed: from its first page, and ranked afresh."""
@@ -61,8 +65,6 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
             return usual
         if self.language == "all":
             return None
-        language, dash, region = str(self.language).replace("_", "-").partition("-")
-        try:
-            return str(msgspec.convert(language.lower() + dash + region.upper(), Language))
-        except msgspec.ValidationError:
-            raise HearthError("Write the language like en or en-GB, or as all.") from None
+        if tag := _LANGUAGE_TAG.fullmatch(str(self.language).lower().replace("_", "-")):
+            return f"{tag[1]}{(tag[2] or '').upper()}"
+        raise HearthError("Write the language like en or en-GB, or as all.")

@@ -2,17 +2,19 @@
 
 import asyncio
 from asyncio import to_thread
+from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from cachetools import TTLCache
 
 from hearth.engines import Result, Source
-from hearth.profile import Profile
+from hearth.profile import Profile, Reader
+from hearth.search.fifty import Batch
 from hearth.search.hits import Hit, as_given
 from hearth.search.outcome import Outcome
 from hearth.search.personal import Personaliser, Sidelines
 from hearth.search.request import SearchRequest
-from hearth.search.retrieval import Fifty, Retrieval
+from hearth.search.retrieval import Retrieval, has_failed
 from hearth.search.sources import Sources, pick
 from hearth.store import Version
 
@@ -25,6 +27,7 @@ Key = tuple[object, ...]
 
 class Situation(NamedTuple):
     source: Source
+    reader: Reader | None
     version: Version
     outgoing: Key  # all that decides what is sent
     ordering: Key  # all else that decides the order
@@ -49,14 +52,16 @@ class Searcher:
         """With `patience`, rank what has come after so many seconds instead of all fifty."""
         deadline = patience and asyncio.get_running_loop().time() + patience
         now = await to_thread(self._situation, request)
+        await self._drop_forgotten(now.version)
         retrieval = self._retrieval(request, now)
         same_search = retrieval, request, now.ordering
         if known := self._outcomes.get(same_search):
             return known
 
-        answering = self._impersonal if request.private else self._personal
-        answer = await answering(request, retrieval, deadline)
         fifty = retrieval.fifty(request.page)
+        self._see_through(retrieval.work)
+        answering = self._impersonal if request.private else self._personal
+        answer = await answering(request, retrieval, fifty.follow(deadline))
         outcome = Outcome(
             request=request,
             source=now.source,
@@ -72,27 +77,27 @@ class Searcher:
             has_more=retrieval.has_more(request.page),
         )
         self._outcomes[outcome.id] = outcome
-        if outcome.complete:
+        if outcome.complete and not outcome.failure:
             self._outcomes[same_search] = outcome
         return outcome
 
     async def recall(self, outcome_id: str) -> Outcome | None:
         """An outcome just as it was shown, for the Back button."""
-        self._drop_forgotten(await to_thread(self._profile.db.version))
+        await self._drop_forgotten(await to_thread(self._profile.db.version))
         return self._outcomes.get(outcome_id)
 
     async def close(self) -> None:
         await asyncio.gather(*self._unfinished, return_exceptions=True)
 
     async def _personal(
-        self, request: SearchRequest, retrieval: Retrieval, deadline: float | None
+        self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
     ) -> Answer:
         """What needs only the query is done while the engine answers; each page as it arrives."""
-        fifty, topic = self._fifty(retrieval, request), await retrieval.topic
+        topic = await retrieval.topic
         scoring = await to_thread(self._personaliser.begin, request, topic)
         sidelines = await to_thread(self._personaliser.sidelines, request.query.text, topic)
         results: list[Result] = []
-        async for batch in fifty.follow(deadline):
+        async for batch in batches:
             results += batch.results
             await to_thread(scoring.add, batch.results, batch.vectors, hinted=batch.hinted)
         before = retrieval.count_before(request.page)
@@ -100,9 +105,8 @@ class Searcher:
         return Answer(results, hits, await to_thread(scoring.senses), sidelines)
 
     async def _impersonal(
-        self, request: SearchRequest, retrieval: Retrieval, deadline: float | None
+        self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
     ) -> Answer:
-        batches = self._fifty(retrieval, request).follow(deadline)
         results = [result async for batch in batches for result in batch.results]
         hits = as_given(results, retrieval.count_before(request.page))
         return Answer(results, hits, [], Sidelines())
@@ -112,25 +116,29 @@ class Searcher:
         source, version = pick(self._sources.all(), request.engine), profile.db.version()
         marks = frozenset(profile.policy().marks.items())
         # Not the revision: reading a sealed page raises it, and must not cause another request.
-        outgoing = source, request.query, request.private, config.privacy, marks
-        return Situation(source, version, outgoing, (version, config.ranking))
+        reader = profile.reader
+        outgoing = source, reader, request.query, request.private, config.privacy, marks
+        return Situation(source, reader, version, outgoing, (version, config.ranking))
 
     def _retrieval(self, request: SearchRequest, now: Situation) -> Retrieval:
-        self._drop_forgotten(now.version)
         held = self._retrievals.get(now.outgoing)
-        if held is None or held.found_nothing:
-            held = Retrieval(self._profile, now.source, request.query, private=request.private)
+        if held is None or not held.is_worth_keeping:
+            held = Retrieval(
+                self._profile, now.reader, now.source, request.query, private=request.private
+            )
             self._retrievals[now.outgoing] = held
         return held
 
-    def _fifty(self, retrieval: Retrieval, request: SearchRequest) -> Fifty:
-        fifty = retrieval.fifty(request.page)
-        self._unfinished.add(retrieval.work)
-        retrieval.work.add_done_callback(self._unfinished.discard)
-        return fifty
+    def _see_through(self, work: asyncio.Task[None]) -> None:
+        self._unfinished.add(work)
+        work.add_done_callback(self._unfinished.discard)
+        work.add_done_callback(has_failed)
 
-    def _drop_forgotten(self, version: Version) -> None:
+    async def _drop_forgotten(self, version: Version) -> None:
+        """What the engine said stays, or forgetting a sealed page would cause another request."""
         if version.epoch > self._epoch:
-            self._epoch = version.epoch
-            self._retrievals.clear()
             self._outcomes.clear()
+            for key, held in list(self._retrievals.items()):
+                if await to_thread(held.trace.is_forgotten):
+                    self._retrievals.pop(key, None)
+            self._epoch = version.epoch

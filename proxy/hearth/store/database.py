@@ -95,14 +95,18 @@ class Database:
             return int(self._execute(sql, parameters).rowcount)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, patience: float = _BUSY_SECONDS) -> Iterator[None]:
         """Holds the write lock from the start, so what is read inside is still true at the end."""
         with self._explained():
             connection = self._connection()
         if connection.in_transaction:
             yield
             return
-        self.run("BEGIN IMMEDIATE")
+        self.run(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+        try:
+            self.run("BEGIN IMMEDIATE")
+        finally:
+            self.run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
         try:
             yield
             self.run("COMMIT")

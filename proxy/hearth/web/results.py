@@ -1,15 +1,19 @@
 """/search: the results page, and the same as JSON."""
 
 import asyncio
+from contextlib import suppress
+from typing import get_args
 
 from aiohttp import web
+from msgspec.structs import replace
 
 from hearth.app import Hearth
+from hearth.errors import HearthError
 from hearth.search import local
 from hearth.search.bangs import redirect_for
 from hearth.search.outcome import Outcome, page_as_json
-from hearth.search.parameters import Parameters
-from hearth.search.request import SearchRequest
+from hearth.search.parameters import Parameters, Tab
+from hearth.search.request import MAX_PAGE, SearchRequest
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
 from hearth.web.routing import Access, Routes, Site, converted
@@ -30,12 +34,11 @@ _LANGUAGES = {
 @routes("POST", "/search")
 @routes("GET", "/search", Access.NAVIGATION)
 async def search(site: Site, request: web.Request) -> object:
-    fields = {**request.query, **await request.post()}
-    asked = converted({k: v for k, v in fields.items() if v != ""}, Parameters, from_text=True)
+    asked = await _parameters(request)
     hearth, as_page = site.hearth, asked.format == "html"
     if as_page and not asked.q.strip():
         raise web.HTTPSeeOther("/")
-    wanted = asked.request(hearth.profile)
+    wanted = await asyncio.to_thread(_request, hearth, asked)
     if asked.tab == "history":
         return await asyncio.to_thread(_own_history, site, asked, wanted)
     if target := await _bang(hearth, wanted):
@@ -48,6 +51,35 @@ async def search(site: Site, request: web.Request) -> object:
         patience = None if asked.tab == "images" else _PATIENCE_SECONDS  # thumbnails go as one set
         shown = await hearth.searcher.search(wanted, patience)
     return await asyncio.to_thread(_results_page, site, asked, shown)
+
+
+@routes("GET", "/config")
+def describe(hearth: Hearth) -> object:
+    """What SearXNG's clients ask before they search."""
+    tabs = {"web": "general", "images": "images"}
+    engines = [
+        {"name": one.name, "enabled": True, "categories": [tabs[kind] for kind in one.categories]}
+        for one in hearth.sources.all()
+    ]
+    return {"instance_name": "Hearth", "categories": get_args(Tab), "engines": engines}
+
+
+async def _parameters(request: web.Request) -> Parameters:
+    form = {}
+    with suppress(ValueError, LookupError):  # not UTF-8, or not well formed
+        form = dict(await request.post())
+    if request.body_exists and not form:
+        raise HearthError("Send the parameters as a form, in UTF-8.")
+    fields = {name: value for name, value in {**request.query, **form}.items() if value != ""}
+    return converted(fields, Parameters, from_text=True)
+
+
+def _request(hearth: Hearth, asked: Parameters) -> SearchRequest:
+    """Like SearXNG, pass over engines that are not here: its clients ask for Google and Bing."""
+    here = {name for one in hearth.sources.all() for name in (one.name, one.operator)}
+    named = (name.strip() for name in (asked.engines or "").split(","))
+    engine = next((name for name in named if name in here), None)
+    return replace(asked, engines=engine).request(hearth.profile)
 
 
 async def _bang(hearth: Hearth, wanted: SearchRequest) -> str | None:
@@ -81,5 +113,5 @@ def _own_history(site: Site, asked: Parameters, wanted: SearchRequest) -> object
     )
     if asked.format == "json":
         return {"query": query.text, "results": [page_as_json(page) for page in pages]}
-    has_more = len(pages) == _HISTORY_PAGE
+    has_more = len(pages) == _HISTORY_PAGE and wanted.page < MAX_PAGE
     return render("history.html", asked=asked, pages=pages, has_more=has_more, **surroundings(site))
