@@ -11,6 +11,7 @@ from hearth.learning.learner import Learner
 from hearth.profile import Profile
 from hearth.ranking.ranker import Ranker
 from hearth.recommend.advisor import Advisor
+from hearth.recommend.circles.following import refresh_circles
 from hearth.search.personal import Personaliser
 from hearth.search.searcher import Searcher
 from hearth.search.sources import OutsideEngines, Sources
@@ -44,7 +45,7 @@ class Hearth:
         while True:
             with suppress(HearthError):  # a full disk or a broken setting; the next round retries
                 await refresh_subscriptions(self.profile.db, self.sources.client())
-                await self.advisor.refresh_circles(self.sources.client())
+                await refresh_circles(self.profile.db, self.sources.client())
             await asyncio.sleep(3600)
 
     async def __aenter__(self) -> "Hearth":

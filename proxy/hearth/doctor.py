@@ -17,7 +17,7 @@ from hearth.profile import Profile
 from hearth.running import running_port
 from hearth.search.sources import Sources
 from hearth.store import maintenance, pairings
-from hearth.store.keys import KeySource, describe_key, salt_of
+from hearth.store.keys import KeySource, describe_key, key_source
 
 # The same for every user, so it says nothing about this one.
 TEST_QUERY = "weather"
@@ -89,7 +89,7 @@ def _attempt(name: str, probe: Callable[[Profile], Finding], profile: Profile) -
 
 def _key_storage(profile: Profile) -> Finding:
     folders = profile.folders
-    if KeySource(salt_of(folders.database)[0]) is KeySource.FILE:
+    if key_source(folders.database) is KeySource.FILE:
         advice = "Whoever copies it can read the profile; `hearth rekey --passphrase` avoids that."
         return "warning", f"{describe_key(folders)} {advice}"
     return "ok", describe_key(folders)

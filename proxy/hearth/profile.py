@@ -101,10 +101,10 @@ class Profile:
 
 @cache
 def load_reader(model: str, socks: str | None = None) -> Reader:
-    from hearth.net.model import assets_folder, fetch_model, find_model
+    from hearth.net.model import assets_folder, fetch_model
     from hearth.text.encoder import Encoder
 
-    files = find_model(model) or fetch_model(model, socks)
+    files = fetch_model(model, socks)
     with files.model.open("rb") as weights:
         fingerprint = hashlib.file_digest(weights, "sha256").hexdigest()[:8]
     encoder = Encoder(files.model, files.tokenizer)

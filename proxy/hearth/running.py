@@ -1,7 +1,7 @@
 """Whether a server is running for a profile, and on which port."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
@@ -16,11 +16,14 @@ def sole_server(folders: Folders) -> Iterator[Callable[[int], None]]:
     try:
         held = _lock(folders).acquire(timeout=0.2)  # `running_port` holds it for an instant
     except Timeout:
-        raise HearthError(
-            f"Hearth is already running for this profile, on port {running_port(folders)}; "
-            "`hearth open` shows it."
-        ) from None
+        if port := running_port(folders):
+            raise HearthError(
+                f"Hearth is already running for this profile, on port {port}; "
+                "`hearth open` shows it."
+            ) from None
+        raise HearthError("Another Hearth is using this profile; try again in a moment.") from None
     with held:
+        (folders.data / "port").unlink(missing_ok=True)  # a former server's
         yield lambda port: write_whole(folders.data / "port", str(port).encode())
 
 
@@ -31,7 +34,9 @@ def running_port(folders: Folders) -> int | None:
         with _lock(folders).acquire(blocking=False):
             return None
     except Timeout:
-        return int((folders.data / "port").read_bytes())
+        with suppress(FileNotFoundError):  # the holder is still starting, or is no server
+            return int((folders.data / "port").read_bytes())
+        return None
 
 
 def _lock(folders: Folders) -> FileLock:

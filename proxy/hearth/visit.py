@@ -8,6 +8,7 @@ import msgspec
 MAX_QUERY_LENGTH = 1000
 
 Rank = Annotated[int, msgspec.Meta(ge=1, le=10_000)]
+Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
 class Visit(msgspec.Struct, omit_defaults=True):

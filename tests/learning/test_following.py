@@ -4,8 +4,7 @@ import time
 
 import pytest
 
-from hearth.learning.browsers import list_browsers
-from hearth.learning.following import follow, follow_browsers, set_paused, unfollow
+from hearth.learning.following import follow, follow_browsers, list_browsers, set_paused, unfollow
 from histories import Chromium, move_home, stored
 
 A, B, C = (f"https://{name}.example/" for name in "abc")
@@ -39,7 +38,7 @@ def test_reads_the_followed_browser_from_then_on(profile, browser, tmp_path):
 
 def test_a_visit_that_the_browser_writes_late_is_not_missed(profile, browser):
     began = time.time()
-    browser.visit(B)
+    browser.visit(B, at=began + 1)
     follow_browsers(profile)
     browser.visit(A, at=began)
     assert learned(profile) == [A, B]

@@ -19,7 +19,7 @@ from hearth.errors import HearthError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from hearth.learning.browsers import Listed
+    from hearth.learning.following import Listed
     from hearth.learning.importing import Report
     from hearth.profile import Profile
 
@@ -42,7 +42,7 @@ def import_history(
     With no path, lists the browser profiles on this computer and asks which.
     """
     from hearth.learning import following
-    from hearth.learning.browsers import browsers_by_id, list_browsers
+    from hearth.learning.browsers import browsers_by_id
     from hearth.learning.importing import BROWSER_LIMITS
 
     if paths and follow is not None:
@@ -52,7 +52,7 @@ def import_history(
         _unfollow(profile, every, ids, as_json)
         return
     if every or not (paths or ids):
-        listed = [one for one in list_browsers(profile.db) if one.present]
+        listed = [one for one in following.list_browsers(profile.db) if one.present]
         if not (listed or paths):
             raise HearthError("No browser profile was found; give the path of a history file.")
         ids += _choose(listed, "Import", every, as_json)
@@ -66,8 +66,7 @@ def import_history(
 
 
 def _unfollow(profile: "Profile", every: bool, ids: tuple[str, ...], as_json: bool) -> None:
-    from hearth.learning.browsers import list_browsers
-    from hearth.learning.following import unfollow
+    from hearth.learning.following import list_browsers, unfollow
 
     followed = {one.id: one for one in list_browsers(profile.db) if one.followed}
     if unknown := next((key for key in ids if key not in followed), None):

@@ -1,30 +1,98 @@
-"""The browser profiles as the user chooses among them: those found here, and those followed."""
+"""Finds the browser profiles on this computer, without opening their history."""
 
-from collections.abc import Iterable
+import configparser
+import hashlib
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
 
 from hearth.errors import HearthError
-from hearth.learning.following import FOLLOWED
-from hearth.learning.profiles import BrowserProfile, find_profiles
-from hearth.store import Database
 
 
 @dataclass(frozen=True)
-class Listed:
-    id: str
+class BrowserProfile:
+    id: str  # stays the same while the profile stays in its folder
     browser: str
     name: str
-    present: bool = True
-    followed: bool = False
-    problem: str | None = None  # why following it fails
+    files: tuple[Path, ...]  # history and bookmarks, each for `formats.read`
 
 
-def list_browsers(db: Database) -> list[Listed]:
-    """A followed profile stays listed when it is gone, so that it can be let go."""
-    listed = {one.id: Listed(one.id, one.browser, one.name) for one in find_profiles()}
-    for key, state in FOLLOWED.get(db).items():
-        listed[key] = Listed(key, state.browser, state.name, key in listed, True, state.problem)
-    return list(listed.values())
+# Where each browser keeps its profiles. Paths start at the home folder, or at a folder named in
+# `_named_folders`; a Flatpak has a home folder of its own.
+_FLATPAK = ".var/app"
+_LINUX = {
+    "Chrome": ["{config}/google-chrome", f"{_FLATPAK}/com.google.Chrome/config/google-chrome"],
+    "Chromium": [
+        "{config}/chromium",
+        "snap/chromium/common/chromium",
+        f"{_FLATPAK}/org.chromium.Chromium/config/chromium",
+    ],
+    "Brave": [
+        "{config}/BraveSoftware/Brave-Browser",
+        "snap/brave/current/.config/BraveSoftware/Brave-Browser",
+        f"{_FLATPAK}/com.brave.Browser/config/BraveSoftware/Brave-Browser",
+    ],
+    "Edge": ["{config}/microsoft-edge", f"{_FLATPAK}/com.microsoft.Edge/config/microsoft-edge"],
+    "Vivaldi": [
+        "{config}/vivaldi",
+        "snap/vivaldi/current/.config/vivaldi",
+        f"{_FLATPAK}/com.vivaldi.Vivaldi/config/vivaldi",
+    ],
+    "Firefox": [
+        "{config}/mozilla/firefox",
+        ".mozilla/firefox",
+        "snap/firefox/common/.mozilla/firefox",
+        f"{_FLATPAK}/org.mozilla.firefox/.mozilla/firefox",
+        f"{_FLATPAK}/org.mozilla.firefox/config/mozilla/firefox",
+    ],
+    "LibreWolf": [
+        "{config}/librewolf/librewolf",
+        ".librewolf",
+        f"{_FLATPAK}/io.gitlab.librewolf-community/.librewolf",
+    ],
+}
+_MACOS = {
+    "Chrome": ["{support}/Google/Chrome"],
+    "Chromium": ["{support}/Chromium"],
+    "Brave": ["{support}/BraveSoftware/Brave-Browser"],
+    "Edge": ["{support}/Microsoft Edge"],
+    "Vivaldi": ["{support}/Vivaldi"],
+    "Firefox": ["{support}/Firefox"],
+    "LibreWolf": ["{support}/librewolf"],
+    "Safari": ["Library/Safari", "Library/Containers/com.apple.Safari/Data/Library/Safari"],
+}
+_WINDOWS = {
+    "Chrome": ["{local}/Google/Chrome/User Data"],
+    "Chromium": ["{local}/Chromium/User Data"],
+    "Brave": ["{local}/BraveSoftware/Brave-Browser/User Data"],
+    "Edge": ["{local}/Microsoft/Edge/User Data"],
+    "Vivaldi": ["{local}/Vivaldi/User Data"],
+    "Firefox": ["{roaming}/Mozilla/Firefox"],
+    "LibreWolf": ["{roaming}/librewolf"],
+}
+
+_Found = Iterator[tuple[str, list[Path]]]  # each profile's name and files
+
+
+def find_profiles(
+    home: Path | None = None, platform: str = sys.platform, environ: Mapping[str, str] = os.environ
+) -> list[BrowserProfile]:
+    """Every profile that has history or bookmarks, browser by browser."""
+    home = home or Path.home()
+    folders = _named_folders(environ)
+    found: dict[str, BrowserProfile] = {}
+    for browser, roots in {"darwin": _MACOS, "win32": _WINDOWS}.get(platform, _LINUX).items():
+        find = _FINDERS.get(browser, _chromium_profiles)
+        for root in roots:
+            for name, files in find(home / root.format_map(folders)):
+                if files:
+                    key = _profile_id(browser, files[0].parent)
+                    found.setdefault(key, BrowserProfile(key, browser, name, tuple(files)))
+    return list(found.values())
 
 
 def browsers_by_id(ids: Iterable[str]) -> list[BrowserProfile]:
@@ -35,3 +103,79 @@ def browsers_by_id(ids: Iterable[str]) -> list[BrowserProfile]:
         raise HearthError(
             f"There is no browser profile {error.args[0][:80]!r}; `hearth import` lists them."
         ) from None
+
+
+def _named_folders(environ: Mapping[str, str]) -> dict[str, str]:
+    return {
+        "config": environ.get("XDG_CONFIG_HOME") or ".config",
+        "support": "Library/Application Support",
+        "local": environ.get("LOCALAPPDATA") or "AppData/Local",
+        "roaming": environ.get("APPDATA") or "AppData/Roaming",
+    }
+
+
+def _profile_id(browser: str, folder: Path) -> str:
+    # Links stay unresolved: a snap's `current` points to another folder after each update.
+    digest = hashlib.sha256(os.fsencode(os.path.normpath(folder))).hexdigest()
+    return f"{browser.lower()}-{digest[:8]}"
+
+
+def _chromium_profiles(root: Path) -> _Found:
+    names = _chromium_names(root)
+    for folder in _subfolders(root):
+        if folder.name not in ("System Profile", "Guest Profile"):
+            files = _present(folder, "History", "Bookmarks", "AccountBookmarks")
+            yield names.get(folder.name, folder.name), files
+
+
+def _chromium_names(root: Path) -> dict[str, str]:
+    try:
+        state = msgspec.json.decode((root / "Local State").read_bytes())
+        return {key: str(about["name"]) for key, about in state["profile"]["info_cache"].items()}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {}  # the folders' own names will do
+
+
+def _firefox_profiles(root: Path) -> _Found:
+    names = _firefox_names(root)
+    for folder in [*names, *_subfolders(root), *_subfolders(root / "Profiles")]:
+        unsalted = folder.name.split(".", 1)[-1]
+        yield names.get(folder, unsalted), _present(folder, "places.sqlite")
+
+
+def _firefox_names(root: Path) -> dict[Path, str]:
+    """The profiles that Firefox lists, which may lie anywhere."""
+    listing = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        listing.read(root / "profiles.ini", encoding="utf-8-sig")
+    except (configparser.Error, UnicodeError):
+        return {}
+    entries = (entry for entry in listing.values() if "path" in entry and "name" in entry)
+    return {root / entry["path"]: entry["name"] for entry in entries}
+
+
+def _safari_profiles(root: Path) -> _Found:
+    try:
+        yield "Default", [root / "History.db"] if (root / "History.db").is_file() else []
+    except PermissionError:  # listed all the same, so that reading it explains Full Disk Access
+        yield "Default", [root / "History.db"]
+    for folder in _subfolders(root / "Profiles"):
+        yield folder.name, _present(folder, "History.db")
+
+
+def _subfolders(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError:
+        return []
+
+
+def _present(folder: Path, *names: str) -> list[Path]:
+    return [folder / name for name in names if os.access(folder / name, os.F_OK)]
+
+
+_FINDERS = {
+    "Firefox": _firefox_profiles,
+    "LibreWolf": _firefox_profiles,
+    "Safari": _safari_profiles,
+}

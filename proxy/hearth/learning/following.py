@@ -8,9 +8,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hearth.learning.browsers import BrowserProfile, find_profiles
 from hearth.learning.importing import Report, import_files
 from hearth.learning.intake import PAUSED
-from hearth.learning.profiles import BrowserProfile, find_profiles
 from hearth.profile import Profile
 from hearth.store import Database
 from hearth.store.preferences import Preference
@@ -30,6 +30,25 @@ class Followed(Struct, frozen=True):
 
 
 FOLLOWED = Preference("followed browsers", dict[str, Followed], {})
+
+
+class Listed(Struct, frozen=True):
+    """A browser profile as the user chooses among them."""
+
+    id: str
+    browser: str
+    name: str
+    present: bool = True
+    followed: bool = False
+    problem: str | None = None  # why following it fails
+
+
+def list_browsers(db: Database) -> list[Listed]:
+    """A followed profile stays listed when it is gone, so that it can be let go."""
+    listed = {one.id: Listed(one.id, one.browser, one.name) for one in find_profiles()}
+    for key, state in FOLLOWED.get(db).items():
+        listed[key] = Listed(key, state.browser, state.name, key in listed, True, state.problem)
+    return list(listed.values())
 
 
 def follow(db: Database, browsers: Iterable[BrowserProfile]) -> None:

@@ -1,18 +1,16 @@
 """The lines of an export that are not visits. Each is a JSON object with a "kind"."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from hearth.learning.opinions import MAX_NOTE_LENGTH
 from hearth.recommend.circles.file import MAX_NAME_LENGTH, MAX_OPINIONS, Shared
 from hearth.store import bangs
+from hearth.store.opinions import MAX_NOTE_LENGTH
 from hearth.store.rules import MAX_LIST_BYTES, Rule, RuleList
 from hearth.text.urls import MAX_URL_LENGTH
-from hearth.visit import MAX_QUERY_LENGTH
+from hearth.visit import MAX_QUERY_LENGTH, Moment
 
-Time = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(min_length=1, max_length=500)]
 Words = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY_LENGTH)]
 Address = Annotated[str, Meta(pattern=r"(?i)^https?://", max_length=MAX_URL_LENGTH)]
@@ -37,7 +35,7 @@ class Told(Line, tag="ledger"):
     operator: Name
     topic: Name
     charge: Annotated[float, Meta(ge=0, le=1e9)]
-    at: Time
+    at: Moment
 
 
 class SkipList(Line, tag="skip_list"):
@@ -47,7 +45,7 @@ class SkipList(Line, tag="skip_list"):
 class Moved(Line, tag="moved"):
     url: Address
     topic: Name
-    at: Time  # of the page's latest visit
+    at: Moment  # of the page's latest visit
 
 
 class SiteRule(Line, tag="rule"):
@@ -70,7 +68,7 @@ class Bang(bangs.Bang, Line, tag="bang"):
 
 class Opinion(Line, tag="opinion"):
     site: Name
-    at: Time
+    at: Moment
     url: Address | None = None
     rating: Annotated[int, Meta(ge=1, le=5)] | None = None
     note: Annotated[str, Meta(max_length=MAX_NOTE_LENGTH)] = ""
@@ -78,13 +76,13 @@ class Opinion(Line, tag="opinion"):
 
 class Search(Line, tag="query"):
     text: Words
-    at: Time
+    at: Moment
     dismissed: bool = False
 
 
 class DismissedSite(Line, tag="dismissed_site"):
     site: Name
-    at: Time
+    at: Moment
 
 
 class Image(Line, tag="image"):
@@ -94,14 +92,14 @@ class Image(Line, tag="image"):
     title: Annotated[str, Meta(max_length=1000)]
     query: Words
     verdict: Literal[1, -1]
-    at: Time
+    at: Moment
 
 
 class Circle(Line, tag="circle"):
     fingerprint: Name
     name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
     trust: Annotated[float, Meta(ge=0, le=1)]
-    issued_at: Time
+    issued_at: Moment
     opinions: Annotated[list[Shared], Meta(max_length=MAX_OPINIONS)]
     url: Address | None = None
 

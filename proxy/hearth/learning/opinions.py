@@ -8,12 +8,10 @@ from msgspec import UNSET, Struct, UnsetType
 from hearth.errors import HearthError
 from hearth.profile import Profile
 from hearth.store import Database, opinions, rules
-from hearth.store.opinions import Opinion
+from hearth.store.opinions import MAX_NOTE_LENGTH, Opinion
 from hearth.store.rules import LISTS, PHRASES, Rule, RuleList
 from hearth.text.terms import tidy
 from hearth.text.urls import StoredAddress, enclosing_sites, parse_site, stored_address
-
-MAX_NOTE_LENGTH = 1000
 
 State = TypeVar("State")
 

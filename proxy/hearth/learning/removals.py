@@ -3,7 +3,6 @@
 An extension is told of both in the same words, so the page's last visit has to decide.
 """
 
-from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -13,12 +12,11 @@ from hearth.learning.result_pages import own_search, unwrap
 from hearth.profile import Profile
 from hearth.store import history, queries
 from hearth.text.urls import stored_address
+from hearth.visit import Moment
 
 # Chromium expires every visit after 90 days, and Firefox then expires those to long addresses.
 _TOO_YOUNG_TO_EXPIRE_SECONDS = 85 * 86_400
 _LONG_ADDRESS = 255
-
-Moment = Annotated[datetime, Meta(tz=True)]
 
 
 class Removal(Struct):

@@ -4,11 +4,10 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hearth.net.client import Client
 from hearth.profile import Profile
 from hearth.ranking.scoring import Ranked
+from hearth.ranking.site_heat import main_topic
 from hearth.recommend import feedback
-from hearth.recommend.circles import following
 from hearth.recommend.discovery import Discovery, Find, Similar
 from hearth.recommend.dismissals import not_dismissed
 from hearth.recommend.images import more_like, personal_order
@@ -56,7 +55,7 @@ class Advisor:
 
     def similar_sites(self, site: str) -> list[Similar]:
         """Sealed sites show only beside a site that is itself sealed."""
-        topic = graph.main_topics(self._profile.db, [site])[site]
+        topic = main_topic(graph.topics_of_site(self._profile.db, site), self._profile.policy())
         return self._discovery(self._profile.policy().is_sealed(topic)).similar(site)
 
     def maintain(self) -> None:
@@ -65,9 +64,6 @@ class Advisor:
         if not held.is_maintained:
             held.meanings.catch_up()
             held.is_maintained = True
-
-    async def refresh_circles(self, client: Client) -> None:
-        await following.refresh(self._profile.db, client)
 
     def _current(self) -> _Held:
         with self._lock:

@@ -14,7 +14,7 @@ from hearth.folders import Folders, write_whole
 from hearth.running import running_port
 from hearth.service import recipes
 from hearth.service.recipes import Command, Launch, Recipe
-from hearth.store.keys import KeySource, salt_of
+from hearth.store.keys import KeySource, key_source
 
 __all__ = ["Status", "install", "status", "uninstall"]
 
@@ -75,7 +75,7 @@ def uninstall(*, stop: bool = True) -> bool:
 
 def _obstacle(folders: Folders) -> str | None:
     if folders.database.exists():
-        locked = KeySource(salt_of(folders.database)[0]) is KeySource.PASSPHRASE
+        locked = key_source(folders.database) is KeySource.PASSPHRASE
     else:
         locked = bool(os.environ.get("HEARTH_PASSPHRASE"))
     if locked:

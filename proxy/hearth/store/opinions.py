@@ -5,6 +5,8 @@ from typing import NamedTuple
 from hearth.store import history
 from hearth.store.database import Database
 
+MAX_NOTE_LENGTH = 1000
+
 
 class Opinion(NamedTuple):
     key: str  # the page's key, or "" for the whole site

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from circle_files import circle_file
@@ -6,6 +8,7 @@ from hearth.net.messages import Reply
 from hearth.recommend.circles import following
 from hearth.recommend.circles.following import follow, follow_url, opinions_in, summaries, unfollow
 from hearth.recommend.circles.sharing import compose, publish
+from hearth.store import circles
 
 URL = "https://club.example/circle.json"
 FIRST = circle_file({"maps.example": 5}, issued=2000)
@@ -61,10 +64,10 @@ def test_ones_own_circle_is_refused(profile):
         follow(profile.db, publish(profile.db, compose(profile, "Mine", None)))
 
 
-async def test_an_address_is_fetched_when_due_and_keeps_its_key(hearth, profile, monkeypatch):
+async def test_an_address_is_fetched_when_due_and_keeps_its_key(profile, monkeypatch):
     host = Host(FIRST)
     await follow_url(profile.db, host, URL)
-    await hearth.advisor.refresh_circles(host)
+    await following.refresh_circles(profile.db, host)
     assert host.fetches == 1
 
     monkeypatch.setattr(following, "REFRESH_SECONDS", 0)
@@ -72,10 +75,17 @@ async def test_an_address_is_fetched_when_due_and_keeps_its_key(hearth, profile,
         (circle_file({}, "Usurper", key=2), 200, "pinned"),
         (NEWER, 404, "404"),
     ]:
-        await hearth.advisor.refresh_circles(host)
+        await following.refresh_circles(profile.db, host)
         (circle,) = summaries(profile.db)
         assert reason in circle.problem
         assert sites(profile) == ["maps.example"]
 
-    await hearth.advisor.refresh_circles(Host(NEWER))
+    await following.refresh_circles(profile.db, Host(NEWER))
     assert (sites(profile), summaries(profile.db)[0].problem) == (["trains.example"], None)
+
+
+async def test_a_check_under_a_wrong_clock_does_not_stop_updates(profile):
+    followed = await follow_url(profile.db, Host(FIRST), URL)
+    circles.note_problem(profile.db, followed.fingerprint, "No answer.", time.time() + 1e9)
+    await following.refresh_circles(profile.db, Host(NEWER))
+    assert sites(profile) == ["trains.example"]

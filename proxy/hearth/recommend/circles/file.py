@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from datetime import datetime
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
@@ -11,13 +10,14 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec import Meta
 
 from hearth.errors import HearthError
+from hearth.store.opinions import MAX_NOTE_LENGTH
 from hearth.text.terms import tidy
 from hearth.text.urls import is_public, site_of
+from hearth.visit import Moment
 
 MAX_BYTES = 1_000_000
 MAX_OPINIONS = 2000
 MAX_NAME_LENGTH = 60
-MAX_NOTE_LENGTH = 1000
 
 _SIGNED_AS = b"hearth circle 1\n"  # so that the signature means nothing anywhere else
 _CLOCK_SLACK = 86_400
@@ -40,7 +40,7 @@ class Shared(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class Circle(msgspec.Struct, frozen=True):
     name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
-    issued: Annotated[datetime, Meta(tz=True)]
+    issued: Moment
     opinions: Annotated[list[Shared], Meta(max_length=MAX_OPINIONS)]
 
 

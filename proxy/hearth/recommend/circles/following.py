@@ -87,10 +87,10 @@ async def follow_url(db: Database, client: Client, url: str, trust: float | None
     return await asyncio.to_thread(follow, db, await _fetch(client, url), trust, url)
 
 
-async def refresh(db: Database, client: Client) -> None:
+async def refresh_circles(db: Database, client: Client) -> None:
     """Fetch those that are due. One that fails keeps its opinions, and says what went wrong."""
     for circle in await asyncio.to_thread(circles.read, db):
-        if circle.url and circle.checked_at + REFRESH_SECONDS <= time.time():
+        if circle.url and not 0 <= time.time() - circle.checked_at < REFRESH_SECONDS:
             try:
                 await asyncio.to_thread(_renew, db, circle, await _fetch(client, circle.url))
             except HearthError as error:

@@ -11,6 +11,7 @@ from hearth.store import pairings
 from hearth.store.pairings import Pairing
 from hearth.text.terms import tidy
 from hearth.visit import moment
+from hearth.web.api.common import Which
 from hearth.web.guards import PAIRING, set_cookie
 from hearth.web.routing import Access, Routes, Site, json_response
 
@@ -27,10 +28,6 @@ class Offer(Struct):
 class Challenge(Struct):
     id: Short
     nonce: Short
-
-
-class Which(Struct):
-    id: str
 
 
 @routes("GET", "/healthz", Access.PUBLIC)

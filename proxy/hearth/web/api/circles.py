@@ -7,13 +7,10 @@ from msgspec import Struct
 
 from hearth.app import Hearth
 from hearth.recommend.circles import file, following, sharing
+from hearth.web.api.common import View
 from hearth.web.routing import Routes, converted
 
 routes = Routes()
-
-
-class View(Struct):
-    sealed: bool = False  # show sealed subjects too
 
 
 class Named(View, kw_only=True):
@@ -45,7 +42,7 @@ def followed(hearth: Hearth) -> object:
 
 @routes("POST", "/api/circles")
 async def follow_url(hearth: Hearth, address: Address) -> object:
-    client = hearth.sources.client()
+    client = await asyncio.to_thread(hearth.sources.client)
     return await following.follow_url(hearth.profile.db, client, address.url, address.trust)
 
 

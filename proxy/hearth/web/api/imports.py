@@ -8,9 +8,10 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.errors import HearthError
-from hearth.learning.browsers import browsers_by_id, list_browsers
-from hearth.learning.following import follow, unfollow
+from hearth.learning.browsers import browsers_by_id
+from hearth.learning.following import follow, list_browsers, unfollow
 from hearth.learning.import_job import ImportJob
+from hearth.web.api.common import Which, not_in_demo
 from hearth.web.guards import MAX_BODY_BYTES
 from hearth.web.routing import Routes, Site, converted
 
@@ -34,10 +35,6 @@ class File(Struct):
 class Piece(Struct):
     id: str
     offset: Size
-
-
-class Which(Struct):
-    id: str
 
 
 @routes("GET", "/api/browsers")
@@ -97,9 +94,3 @@ def _job(site: Site) -> ImportJob:
         site.children.callback(_jobs.pop, hearth)
         site.children.push_async_callback(job.stop)
     return _jobs[hearth]
-
-
-def not_in_demo(site: Site) -> Hearth:
-    if site.demo:
-        raise HearthError("The demo has nothing to set up; run `hearth` for a profile of your own.")
-    return site.hearth

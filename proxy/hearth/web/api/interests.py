@@ -9,13 +9,10 @@ from hearth.learning.interests import Overview, move_page, overview, pages_at, t
 from hearth.learning.word_groups import pages_of_group, showable, word_groups
 from hearth.ranking.uih import Cluster
 from hearth.topics.taxonomy import ROOT
+from hearth.web.api.common import View
 from hearth.web.routing import Routes
 
 routes = Routes()
-
-
-class View(Struct):
-    sealed: bool = False  # whether to show what is sealed
 
 
 class Listing(View):

@@ -13,23 +13,15 @@ from hearth.search.request import query_text
 from hearth.text.urls import parse_site
 from hearth.visit import MAX_QUERY_LENGTH
 from hearth.web.api import circles
-from hearth.web.api.circles import View
+from hearth.web.api.common import Asked, View, WhichSite
 from hearth.web.routing import Routes
 
 routes = Routes()
 routes.table += circles.routes.table
 
 
-class Asked(View, kw_only=True):
-    q: str
-
-
 class Taste(View):
     surprise: Annotated[float, Meta(ge=0, le=1)] = USUAL_SURPRISE
-
-
-class OneSite(Struct):
-    site: str
 
 
 class Dismissal(Struct):
@@ -58,8 +50,8 @@ def related(hearth: Hearth, asked: Asked) -> object:
 
 
 @routes("GET", "/api/similar")
-def similar(hearth: Hearth, one: OneSite) -> object:
-    return {"sites": hearth.advisor.similar_sites(parse_site(one.site))}
+def similar(hearth: Hearth, which: WhichSite) -> object:
+    return {"sites": hearth.advisor.similar_sites(parse_site(which.site))}
 
 
 @routes("GET", "/api/discover")

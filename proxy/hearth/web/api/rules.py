@@ -12,35 +12,24 @@ from hearth.learning.opinions import Change, PageEdit, SiteEdit
 from hearth.ranking.rules import hide_phrase, unhide_phrase
 from hearth.search import subscriptions
 from hearth.web.api import bangs
+from hearth.web.api.common import View, Which, WhichSite
 from hearth.web.routing import Routes
 
 routes = Routes()
 routes.table += bangs.routes.table
 
 
-class Named(Struct):
-    site: str
-
-
 class Address(Struct):
     url: str
-
-
-class Listing(Struct):
-    sealed: bool = False
 
 
 class Phrase(Struct):
     phrase: str
 
 
-class ListId(Struct):
-    id: str
-
-
 @routes("GET", "/api/sites/{site}")
-def get_site(hearth: Hearth, named: Named) -> object:
-    return opinions.site_state(hearth.profile.db, named.site)
+def get_site(hearth: Hearth, which: WhichSite) -> object:
+    return opinions.site_state(hearth.profile.db, which.site)
 
 
 @routes("PUT", "/api/sites/{site}")
@@ -61,8 +50,8 @@ def put_opinion(hearth: Hearth, edit: PageEdit) -> object:
 
 
 @routes("GET", "/api/rules")
-def all_rules(hearth: Hearth, listing: Listing) -> object:
-    return opinions.overview(hearth.profile, with_sealed=listing.sealed)
+def all_rules(hearth: Hearth, view: View) -> object:
+    return opinions.overview(hearth.profile, with_sealed=view.sealed)
 
 
 @routes("POST", "/api/phrases")
@@ -84,8 +73,8 @@ async def import_list(hearth: Hearth, request: web.Request) -> object:
 
 
 @routes("DELETE", "/api/rules/lists/{id}")
-def delete_list(hearth: Hearth, named: ListId) -> object:
-    about, text = subscriptions.remove_list(hearth.profile.db, named.id)
+def delete_list(hearth: Hearth, which: Which) -> object:
+    about, text = subscriptions.remove_list(hearth.profile.db, which.id)
     return {"name": about.name, "url": about.url, "text": text}
 
 

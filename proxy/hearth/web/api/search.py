@@ -11,15 +11,10 @@ from hearth.search import local
 from hearth.search.request import SearchRequest, query_text
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of, page_key
-from hearth.visit import MAX_QUERY_LENGTH
+from hearth.web.api.common import Asked
 from hearth.web.routing import Routes
 
 routes = Routes()
-
-
-class Asked(Struct):
-    q: Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
-    sealed: bool = False  # show sealed subjects too
 
 
 class Found(Struct):

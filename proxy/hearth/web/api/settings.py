@@ -12,7 +12,7 @@ from hearth.engines import KINDS
 from hearth.errors import HearthError
 from hearth.search.engine_setup import add_engine, delete_key, kinds_with_key, save_key
 from hearth.store import skiplist
-from hearth.web.api.imports import not_in_demo
+from hearth.web.api.common import WhichSite, not_in_demo
 from hearth.web.routing import Routes, Site
 
 routes = Routes()
@@ -36,10 +36,6 @@ class WhichEngine(Struct):
 
 class Key(WhichKind):
     key: str
-
-
-class WhichSite(Struct):
-    site: str
 
 
 @routes("GET", "/api/settings")

@@ -3,7 +3,7 @@
 from hearth import doctor, service
 from hearth.config import PROPOSED_THRESHOLD
 from hearth.engines import KINDS
-from hearth.web.api.imports import not_in_demo
+from hearth.web.api.common import not_in_demo
 from hearth.web.routing import Routes, Site
 
 routes = Routes()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hearth.learning.profiles import find_profiles
+from hearth.learning.browsers import find_profiles
 
 SUPPORT = "Library/Application Support"
 
