@@ -1,6 +1,7 @@
 """The parts, put together. The web app and the command line both work through this."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 from hearth.errors import HearthError
@@ -33,12 +34,19 @@ class Hearth:
 
     def _chores(self) -> list[Chore]:
         return [
+            Chore(self.retry_model, every_seconds=300, due=time.monotonic() + 20),
             Chore(self.learner.catch_up, every_seconds=86_400),
             Chore(lambda: expire(self.profile), every_seconds=3600),
             Chore(lambda: follow_browsers(self.profile), every_seconds=60),
             Chore(self.ranker.maintain, every_seconds=1),
             Chore(self.advisor.maintain, every_seconds=1),
         ]
+
+    def retry_model(self) -> None:
+        """At login Hearth may well start before the network does."""
+        if self.profile.reader is None:
+            self.profile.load_model()
+            self.learner.catch_up()
 
     async def keep_feeds_fresh(self) -> None:
         """Fetch the block lists and circles that the user follows, each when it is due."""

@@ -35,6 +35,14 @@ class Folders:
     def database(self) -> Path:
         return self.data / "hearth.db"
 
+    def pause(self, engine: str) -> Path:
+        """Says until when an engine is left alone."""
+        return self.data / f"{engine}.pause"
+
+    def end_pauses(self) -> None:
+        for file in self.data.glob(self.pause("*").name):
+            file.unlink(missing_ok=True)
+
     def create(self) -> None:
         for folder in (self.settings, self.data):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -17,6 +17,8 @@ from hearth.topics import Classifier, Policy, Taxonomy
 if TYPE_CHECKING:
     from hearth.text.encoder import Encoder
 
+DOWNLOADING = "The language model is still being downloaded."
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -51,14 +53,25 @@ class Profile:
     @property
     def reader(self) -> Reader | None:
         """Loaded on first use. None when there is no model, and `reader_problem` says why."""
+        if self._reader is None and self.reader_problem is None:
+            self.load_model()
+        return self._reader
+
+    def load_model(self) -> None:
+        """Load the model, or try again. Other threads wait for loading, but not for a download."""
+        from hearth.net.model import find_model
+
         with self._loading:
-            if self._reader is None and self.reader_problem is None:
-                config = self.config.read()
-                try:
-                    self._reader = load_reader(config.ranking.model, config.network.socks)
-                except HearthError as error:
-                    self.reader_problem = str(error)
-            return self._reader
+            if self._reader is not None:
+                return
+            config = self.config.read()
+            try:
+                if find_model(config.ranking.model) is None:
+                    self.reader_problem = self.reader_problem or DOWNLOADING
+                self._reader = load_reader(config.ranking.model, config.network.socks)
+                self.reader_problem = None
+            except HearthError as error:
+                self.reader_problem = str(error)
 
     def policy(self) -> Policy:
         current, policy = marks.read(self.db), self._policy

@@ -109,3 +109,10 @@ def test_the_demo_compares_its_readers_and_leaves_the_profile_alone(folders, eng
     assert "The naturalist" in shown
     assert "Used Jaguar cars for sale" in shown
     assert (list(folders.data.iterdir()), engine.log) == ([folders.config], [])
+
+
+def test_an_engine_that_turned_one_command_away_is_left_alone_by_the_next(folders, engine):
+    engine.answer = lambda query, page: (429, b"")
+    run_hearth("search", "a", check=False)
+    assert "leaves it alone until" in run_hearth("search", "b", check=False).stderr
+    assert len(engine.log) == 1

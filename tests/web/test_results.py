@@ -148,3 +148,12 @@ def test_a_body_that_is_no_form_is_refused(server, kind, body):
     headers = {"Authorization": f"Bearer {server.token}", "Content-Type": kind}
     reply = server.fetch("POST", "/search", body, headers)
     assert (reply.status, "as a form" in reply.json()["error"]) == (400, True)
+
+
+def test_one_letter_brings_up_no_query_that_might_be_sealed(server):
+    page = {"url": "https://a.example/", "title": "Chemotherapy for breast cancer: side effects"}
+    server.learn([page | {"query": "mount vernon"}])
+    server.api("POST", "/api/searches", {"query": "москва погода"})
+    server.settle()
+    offered = [server.api("GET", "/api/suggest", q=q)["suggestions"] for q in ("m", "м", "мос")]
+    assert offered == [[], [], ["москва погода"]]

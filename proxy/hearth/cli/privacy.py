@@ -10,14 +10,13 @@ from hearth.cli.common import (
     open_profile,
     print_json,
     print_table,
+    sealed_option,
     yes_option,
 )
 
 if TYPE_CHECKING:
     from hearth.privacy.accounts import Account, Branch, Sent
     from hearth.privacy.marking import TopicState
-
-sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
 
 
 @click.command()
@@ -112,7 +111,10 @@ def topics(context: click.Context) -> None:
 @sealed_option
 @json_option
 def list_topics(words: tuple[str, ...], sealed: bool, as_json: bool) -> None:
-    """List the top branches and your changes, or the topics that match WORDS."""
+    """List topics that match WORDS.
+
+    With none, lists the top branches and your changes.
+    """
     from hearth.privacy.marking import topic_states
 
     def is_listed(state: "TopicState") -> bool:
@@ -149,7 +151,10 @@ def open_topic(topic: str) -> None:
 @click.argument("topic")
 @click.argument("value", type=float)
 def sensitivity(topic: str, value: float) -> None:
-    """Set what naming an interest under TOPIC costs: 1 by default, 0 for free."""
+    """Set what naming an interest under TOPIC costs.
+
+    It is 1 by default, and 0 makes it free.
+    """
     _mark(topic, sensitivity=value)
 
 

@@ -98,9 +98,7 @@ def history(
     sealed = sealed or local.is_sealed_query(profile, text)
     pages = local.own_pages(profile, text, with_sealed=sealed, within=time_range, limit=count)
     if as_json:
-        from hearth.search.outcome import page_as_json
-
-        print_json({"query": text, "results": [page_as_json(page) for page in pages]})
+        print_json({"query": text, "results": [local.page_as_json(page) for page in pages]})
     elif pages:
         click.echo("\n".join(map(_own_page, pages)))
     else:

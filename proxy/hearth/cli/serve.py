@@ -83,7 +83,9 @@ async def _announce(site: "Site", open_browser: bool) -> None:
         click.echo(f"This link pairs your browser: {link}")
         if open_browser:
             await asyncio.to_thread(click.launch, link)
-    if await asyncio.to_thread(lambda: profile.reader) is None:
+    while not site.hearth.background.warm.is_set():  # noqa: ASYNC110
+        await asyncio.sleep(0.2)  # a thread that waited would keep Ctrl+C from ending a download
+    if profile.reader_problem:
         note(f"{profile.reader_problem} Hearth ranks by terms and heat, and sends no hint.")
 
 

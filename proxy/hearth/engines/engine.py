@@ -42,14 +42,20 @@ _QUICK_TO_READ = 100_000  # bytes of JSON that cost less than a change of thread
 class Engine:
     """Keep one for as long as its settings and key stand, as it remembers being turned away."""
 
-    def __init__(self, settings: EngineSettings, key: str | None, client: Client) -> None:
+    def __init__(
+        self,
+        settings: EngineSettings,
+        key: str | None,
+        client: Client,
+        cool_down: CoolDown | None = None,
+    ) -> None:
         if settings.url and not host_of(settings.url):
             raise HearthError(f"The url of the {settings.kind} engine is not a valid address.")
         self._kind = KINDS[settings.kind]
         self._url = settings.url
         self._key = (key or "").strip()
         self._client = client
-        self._cool_down = CoolDown()
+        self._cool_down = cool_down or CoolDown()
         self.name = self._kind.name
         self.label = self._kind.label
         self.categories = self._kind.categories

@@ -28,7 +28,9 @@ def request(ask: Ask) -> Request:
         "sroffset": str(PAGE_SIZE * (ask.page - 1)),
         "srprop": "snippet",
     }
-    return Request(ask.address(_site(ask), "/w/api.php"), params)
+    # Wikimedia gives clients that name a contact a far higher rate limit.
+    headers = {"User-Agent": f"Hearth ({ask.key})"} if ask.key else {}
+    return Request(ask.address(_site(ask), "/w/api.php"), params, headers=headers)
 
 
 def parse(reply: Reply, ask: Ask) -> Page:
@@ -58,7 +60,8 @@ def _result(entry: Any, site: str) -> Result:
 KIND = Kind(
     name="wikipedia",
     label="Wikipedia",
-    note="No key. An official API, for the encyclopaedia only.",
+    note="The encyclopaedia only. For a higher rate limit, give a contact address as its key.",
+    key_url="https://foundation.wikimedia.org/wiki/Policy:User-Agent_policy",
     request=request,
     parse=parse,
     link=link,

@@ -11,7 +11,7 @@ from hearth.store import Database, library, opinions, pages
 
 class Memory:
     def __init__(self, db: Database, reader: Reader | None, epoch: int) -> None:
-        self.epoch, self.revision = epoch, -1
+        self.basis, self.revision = (epoch, reader), -1
         self.library = Library(reader.encoder.dimensions if reader else 0)
         self.hierarchy = Hierarchy()
         self.sites = SiteGraph(Edges())

@@ -112,7 +112,7 @@ class Ranker:
         db, reader = self._profile.db, self._profile.reader
         with self._lock:
             version = db.version()
-            if self._memory is None or self._memory.epoch != version.epoch:
+            if self._memory is None or self._memory.basis != (version.epoch, reader):
                 self._memory = Memory(db, reader, version.epoch)
             if self._memory.revision != version.revision:
                 self._memory.catch_up(version.revision)

@@ -5,16 +5,21 @@ the user asks.
 """
 
 import time
+from typing import Any
 
 from hearth.engines import TimeRange
 from hearth.privacy.budget import INTEREST_PAGES
 from hearth.profile import Profile
 from hearth.store import pages, queries
 from hearth.store.pages import Page
+from hearth.store.queries import PastQuery
 from hearth.text.terms import terms
+from hearth.visit import moment
 
 _DAYS: dict[TimeRange, int] = {"day": 1, "week": 7, "month": 31, "year": 366}
 _LENSES = 12
+# A query that the model could not file may be on anything, so one letter does not bring it up.
+_BYTES_FOR_UNFILED = 4
 
 
 def is_sealed_query(profile: Profile, text: str) -> bool:
@@ -45,8 +50,17 @@ def completions(profile: Profile, typed: str, limit: int) -> list[str]:
     if not typed.strip():
         return []
     policy = profile.policy()
+
+    def is_open(query: PastQuery) -> bool:
+        if query.topic is None and len(typed.encode()) < _BYTES_FOR_UNFILED:
+            return False
+        chosen = queries.led_to(profile.db, query.id)
+        return not (
+            policy.is_sealed(query.topic) or (chosen and all(map(policy.is_sealed, chosen)))
+        )
+
     found = queries.starting_with(profile.db, typed, 4 * limit)
-    unsealed = [query for query in found if not policy.is_sealed(query.topic)]
+    unsealed = list(filter(is_open, found))
     # A letter or two can look sealed to the classifier without the user meaning anything by them.
     meant = len(unsealed) < len(found) and len(typed) >= 5 and is_sealed_query(profile, typed)
     return [query.text for query in (found if meant else unsealed)[:limit]]
@@ -60,3 +74,13 @@ def main_interests(profile: Profile) -> list[str]:
         if count >= INTEREST_PAGES and not (policy.is_sealed(topic) or policy.is_muted(topic))
     ]
     return sorted(shown, key=lambda topic: -counts[topic])[:_LENSES]
+
+
+def page_as_json(page: Page) -> dict[str, Any]:
+    return {
+        "url": page.url,
+        "title": page.title,
+        "content": page.text,
+        "topic": page.topic,
+        "visited_at": moment(page.last_at),
+    }

@@ -9,10 +9,9 @@ import msgspec
 from hearth.engines import EngineError, Source
 from hearth.privacy.gate import Disclosure
 from hearth.search.hits import Hit
+from hearth.search.local import page_as_json
 from hearth.search.personal import Sidelines
 from hearth.search.request import SearchRequest
-from hearth.store.pages import Page
-from hearth.visit import moment
 
 
 class Outcome(msgspec.Struct, frozen=True, kw_only=True):
@@ -60,13 +59,3 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
             "positions": [hit.engine_rank],
             **({"img_src": result.image, "thumbnail_src": result.thumbnail} if is_image else {}),
         }
-
-
-def page_as_json(page: Page) -> dict[str, Any]:
-    return {
-        "url": page.url,
-        "title": page.title,
-        "content": page.text,
-        "topic": page.topic,
-        "visited_at": moment(page.last_at),
-    }

@@ -1,11 +1,13 @@
 """The engines that a search can go to, as the settings have them now."""
 
+import hashlib
 import threading
 from collections.abc import Sequence
 from typing import Protocol
 
 from hearth.config import EngineSettings
 from hearth.engines import Engine, Source
+from hearth.engines.cooldown import CoolDown
 from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.profile import Profile
@@ -42,7 +44,9 @@ class OutsideEngines:
         with self._lock:
             setups = [(settings, keys.get(settings.kind), self.client()) for settings in wanted]
             # An engine is kept while its setup stands, since it remembers being turned away.
-            self._engines = {setup: self._engines.get(setup) or Engine(*setup) for setup in setups}
+            self._engines = {
+                setup: self._engines.get(setup) or self._engine(*setup) for setup in setups
+            }
             return list(self._engines.values())
 
     def client(self) -> Client:
@@ -53,6 +57,11 @@ class OutsideEngines:
     async def close(self) -> None:
         for client in self._clients.values():
             await client.close()
+
+    def _engine(self, settings: EngineSettings, key: str | None, client: Client) -> Engine:
+        setup = repr((settings, key, self._profile.config.read().network.socks))
+        file = self._profile.folders.pause(hashlib.sha256(setup.encode()).hexdigest()[:8])
+        return Engine(settings, key, client, CoolDown(file))
 
 
 def pick(sources: Sequence[Source], name: str | None) -> Source:

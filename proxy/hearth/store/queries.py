@@ -47,6 +47,14 @@ def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:
     return [PastQuery(*row) for row in rows]
 
 
+def led_to(db: Database, query_id: int) -> list[str | None]:
+    """The topics of a few of the pages that were chosen for a query."""
+    return db.column(
+        "SELECT topic FROM visits JOIN filings USING (page_id) WHERE query_id = ? LIMIT 20",
+        query_id,
+    )
+
+
 def unlearned(db: Database, limit: int) -> list[PastQuery]:
     rows = db.rows("SELECT id, text, topic FROM queries WHERE reader IS NULL LIMIT ?", limit)
     return [PastQuery(*row) for row in rows]

@@ -20,6 +20,7 @@ async def user_site(folders: Folders, port: int, say: Callable[[str], None]) -> 
     with sole_server(folders) as publish_port, listen(port) as listener:
         port = listener.getsockname()[1]
         publish_port(port)
+        folders.end_pauses()  # a restart is how the user says "try again"
         profile = await unlocked_profile(folders, listener, say)
         async with Hearth(profile) as hearth:
             site = Site(hearth, profile.db, port)

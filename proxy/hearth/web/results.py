@@ -11,7 +11,7 @@ from hearth.app import Hearth
 from hearth.errors import HearthError
 from hearth.search import local
 from hearth.search.bangs import redirect_for
-from hearth.search.outcome import Outcome, page_as_json
+from hearth.search.outcome import Outcome
 from hearth.search.parameters import Parameters, Tab
 from hearth.search.request import MAX_PAGE, SearchRequest
 from hearth.web.pages import surroundings
@@ -112,6 +112,6 @@ def _own_history(site: Site, asked: Parameters, wanted: SearchRequest) -> object
         offset=_HISTORY_PAGE * (wanted.page - 1),
     )
     if asked.format == "json":
-        return {"query": query.text, "results": [page_as_json(page) for page in pages]}
+        return {"query": query.text, "results": [local.page_as_json(page) for page in pages]}
     has_more = len(pages) == _HISTORY_PAGE and wanted.page < MAX_PAGE
     return render("history.html", asked=asked, pages=pages, has_more=has_more, **surroundings(site))

@@ -1,0 +1,39 @@
+"""The manual names every command and route, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from hearth.cli import hearth
+from hearth.web.server import SECTIONS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+
+
+def test_every_command_is_documented():
+    assert [name for name in hearth.commands if not re.search(rf"hearth {name}\b", MANUAL)] == []
+
+
+def test_every_route_is_documented():
+    paths = {path for section in SECTIONS for _, path, *_ in section.routes.table}
+    patterns = {path: re.sub(r"\{.*?\}", "[A-Z]+", path) + r"(?![\w/])" for path in paths}
+    missing = [path for path, pattern in patterns.items() if not re.search(pattern, MANUAL)]
+    assert [path for path in missing if path.startswith("/api/")] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if page.name not in readme] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
