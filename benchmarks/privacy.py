@@ -5,8 +5,6 @@ Open Directory. Readers and engines are simulated. The gate's constants and the 
 were chosen with these lists in view, so the figures are not held out.
 """
 
-import gzip
-import json
 import random
 import tempfile
 from collections import defaultdict
@@ -19,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from benchmarks import load
 from benchmarks.relevance import Case, history_of, measures
 from hearth.config import PROPOSED_THRESHOLD, Ranking
 from hearth.engines import Result
@@ -50,10 +49,7 @@ class Search(NamedTuple):
 
 def run(data: Path) -> dict[str, Any]:
     """Means over the readers per threshold, and the first reader's year month by month."""
-    suite, directory = (
-        json.loads(gzip.decompress((data / f"{name}.json.gz").read_bytes()))
-        for name in ("relevance", "directory")
-    )
+    suite, directory = load(data, "relevance"), load(data, "directory")
     rows: dict[float, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     year = {}
     for persona in suite["personas"]:

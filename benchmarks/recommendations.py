@@ -1,10 +1,8 @@
 """Top-N quality, rating error, newcomers, diversity and the speed of diffusion, on public data."""
 
-import gzip
-import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean, median
 from time import perf_counter
@@ -14,6 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import expm_multiply
 
+from benchmarks import load, ndcg
 from hearth.heat import HeatGraph
 from hearth.recommend.diversity import RANKINGS, Candidate, Ranking, appraise, diversify
 from hearth.recommend.ratings import RatingModel
@@ -30,7 +29,7 @@ SURPRISES = (0.0, 0.25, 0.5, 1.0)
 
 
 def run(data: Path) -> Json:
-    suite = json.loads(gzip.decompress((data / "recommend.json.gz").read_bytes()))
+    suite = load(data, "recommend")
     films = suite["ratings"]["filmtrust"]
     model = RatingModel[str, str]().fit(films["train"])
     return {
@@ -40,12 +39,6 @@ def run(data: Path) -> Json:
         "diversity": diversity(model, films),
         "diffusion": diffusion(),
     }
-
-
-def ndcg(ranked: Sequence[str], wanted: Collection[str]) -> float:
-    discounts = [1 / math.log2(rank + 2) for rank in range(TOP)]
-    gain = sum(discounts[rank] for rank, item in enumerate(ranked[:TOP]) if item in wanted)
-    return gain / sum(discounts[: len(wanted)])
 
 
 def top_ten(split: Json) -> Json:

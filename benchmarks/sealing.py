@@ -4,14 +4,12 @@ The pages are Open Directory descriptions and the queries are from KDD Cup 2005.
 constants were tuned on the even-numbered pages and on all the queries.
 """
 
-import gzip
-import json
 from collections import Counter
 from math import comb
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
+from benchmarks import load
 from hearth.config import Ranking
 from hearth.profile import Reader, load_reader
 from hearth.topics import Policy, Taxonomy, lineage
@@ -21,8 +19,8 @@ PAGES_PER_CLASS = 40
 
 def run(data: Path) -> dict[str, float]:
     reader = load_reader(Ranking().model)
-    labelled = _load(data / "sensitivity.json.gz")
-    return sealing(reader, labelled) | consistency(reader, _load(data / "directory.json.gz"))
+    labelled = load(data, "sensitivity")
+    return sealing(reader, labelled) | consistency(reader, load(data, "directory"))
 
 
 def sealing(reader: Reader, labelled: dict[str, list[str]]) -> dict[str, float]:
@@ -59,7 +57,3 @@ def _file_pages(reader: Reader, descriptions: list[str]) -> list[str | None]:
 
 def _agreement(labels: list[str]) -> float:
     return sum(comb(count, 2) for count in Counter(labels).values()) / comb(len(labels), 2)
-
-
-def _load(file: Path) -> Any:
-    return json.loads(gzip.decompress(file.read_bytes()))
