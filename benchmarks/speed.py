@@ -3,13 +3,9 @@
 Hearth runs as its users run it, in a process of its own. Linux only, as memory is read from /proc.
 """
 
-import os
 import re
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -18,13 +14,12 @@ from types import SimpleNamespace
 from typing import Any
 
 from benchmarks import histories, load
-from driving import Driver, free_port, launch_chromium, run_hearth, wait_until, write_config
-from hearth.folders import Folders
-from hearth.profile import Profile
+from benchmarks.scratch import scratch_profile
+from driving import Driver, launch_chromium, run_hearth, serve_apart
 from hearth.ranking.uih import MAX_PAGES, build_hierarchy
 from hearth.store import pages
 from hearth.web.pages import SHELLS
-from peer import is_listening, running_searx
+from peer import running_searx
 from standins import SearxngStandIn
 
 SIZES = 2_000, 100_000
@@ -58,45 +53,25 @@ class Replay(SearxngStandIn):
 
 
 def _measure(scratch: Path, engine: Replay, loads: list[histories.Load]) -> Figures:
-    figures = {}
-    for browser, write in (
-        ("Firefox", histories.write_firefox),
-        ("Chromium", histories.write_chromium),
-    ):
-        os.environ["HEARTH_HOME"] = str(scratch / f"{browser} home")
-        write_config(Folders.of_user(), engine)
-        write(scratch / browser, loads)
-        figures[f"hearth import, {browser}"] = _ms(partial(run_hearth, "import", scratch / browser))
-
-    profile, queries = Profile.open(), list(engine.lists)
-    newest = pages.by_id(profile.db, list(range(1, MAX_PAGES + 1)))
-    figures["DHC"] = _ms(partial(build_hierarchy, newest))
-    with _serving(profile, figures) as server:
-        figures |= _searching(server, engine, queries[:45])
-        figures |= _api(server, engine, queries[45:60], loads)
-        figures |= _in_browser(server, queries[60:70])
-        figures |= _commands(scratch, queries[70])
-        figures |= _forgetting(server, loads, queries[71])
-    profile.close()
-    return figures
-
-
-@contextmanager
-def _serving(profile: Profile, figures: Figures) -> Iterator[Driver]:
-    port, began = free_port(), time.perf_counter()
-    server = Driver(
-        SimpleNamespace(port=port, address=f"http://127.0.0.1:{port}", pairings=profile.db)
-    )
-    command = [sys.executable, "-m", "hearth", "serve", "--no-browser", "--port", str(port)]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            wait_until(lambda: is_listening(port) and server.fetch("GET", "/healthz").status == 200)
+    histories.write_firefox(scratch / "places.sqlite", loads)
+    histories.write_chromium(scratch / "History", loads)
+    importing, queries = partial(run_hearth, "import"), list(engine.lists)
+    with scratch_profile(engine):
+        figures = {"hearth import, Firefox": _ms(partial(importing, scratch / "places.sqlite"))}
+    with scratch_profile(engine) as profile:
+        figures["hearth import, Chromium"] = _ms(partial(importing, scratch / "History"))
+        most = pages.by_id(profile.db, list(range(1, MAX_PAGES + 1)))
+        figures["DHC"] = _ms(partial(build_hierarchy, most))
+        began = time.perf_counter()
+        with serve_apart(profile) as (server, pid):
             figures["start-up"] = (time.perf_counter() - began) * 1000
-            yield server
-            status = Path(f"/proc/{process.pid}/status").read_text()
-            figures["peak MiB"] = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
-        finally:
-            process.terminate()
+            figures |= _searching(server, engine, queries[:45])
+            figures |= _api(server, engine, queries[45:60], loads)
+            figures |= _in_browser(server, queries[60:70])
+            figures |= _commands(scratch, queries[70])
+            figures |= _forgetting(server, loads, queries[71])
+            status = Path(f"/proc/{pid}/status").read_text()
+            return figures | {"peak MiB": int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024}
 
 
 def _searching(server: Driver, engine: Replay, queries: list[str]) -> Figures:

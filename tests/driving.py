@@ -13,6 +13,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
@@ -73,6 +74,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def lacking(reason):
     """Skip a test for want of a tool, except in CI, where nothing may be missing."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
@@ -108,6 +114,21 @@ def in_thread(opening):
 
 def serve(folders, port=0):
     return in_thread(user_site(folders, port, lambda message: None))
+
+
+@contextmanager
+def serve_apart(profile):
+    """`hearth serve` in a process of its own, once it is ready. Yields a `Driver` and its pid."""
+    port = free_port()
+    site = SimpleNamespace(port=port, address=f"http://127.0.0.1:{port}", pairings=profile.db)
+    server, home = Driver(site), {"HEARTH_HOME": str(profile.folders.data)}
+    command = [sys.executable, "-m", "hearth", "serve", "--no-browser", "--port", str(port)]
+    with subprocess.Popen(command, env=os.environ | home) as process:
+        try:
+            wait_until(lambda: is_listening(port) and server.fetch("GET", "/healthz").status == 200)
+            yield server, process.pid
+        finally:
+            process.terminate()
 
 
 @dataclass

@@ -1,13 +1,12 @@
 """Debian's searx over one stand-in engine: a real upstream, and the benchmarks' peer."""
 
 import json
-import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from driving import free_port, program, wait_until
+from driving import free_port, is_listening, program, wait_until
 
 EXAMPLE_SETTINGS = Path("/usr/share/doc/searx/examples/settings.yml")
 SYSTEM_PYTHON = "/usr/bin/python3"
@@ -32,11 +31,6 @@ def running_searx(upstream):
                 yield port
             finally:
                 process.kill()
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def _settings(port, upstream):
