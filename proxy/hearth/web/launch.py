@@ -10,6 +10,7 @@ from hearth.demo import open_demo
 from hearth.folders import Folders
 from hearth.running import sole_server
 from hearth.store import pairings
+from hearth.web.rendering import precompile
 from hearth.web.routing import Site
 from hearth.web.server import create_app, listen, serving
 from hearth.web.unlock import unlocked_profile
@@ -27,6 +28,7 @@ async def user_site(folders: Folders, port: int, say: Callable[[str], None]) -> 
             hearth.background.start()
             site.children.callback(asyncio.create_task(hearth.keep_feeds_fresh()).cancel)
             async with serving(create_app(site), listener):
+                await asyncio.to_thread(precompile)
                 yield site
 
 

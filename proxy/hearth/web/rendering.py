@@ -33,6 +33,12 @@ def render(template: str, status: int = 200, /, **values: object) -> web.Respons
     return web.Response(text=text, status=status, content_type="text/html")
 
 
+def precompile() -> None:
+    """Spare the first search the wait."""
+    for name in _templates.list_templates(filter_func=lambda name: "/" not in name):
+        _templates.get_template(name)
+
+
 def error_page(message: str, status: int) -> web.Response:
     return render("error.html", status, message=message)
 
