@@ -6,6 +6,12 @@ from hearth.folders import Folders
 NOTE = "Clear <img src=x> range maps"
 
 
+def open_circle(page, file):
+    with page.expect_file_chooser() as choosing:
+        page.get_by_role("button", name="Open a circle file").click()
+    choosing.value.set_files(file)
+
+
 def test_two_profiles_exchange_a_circle(server, page, chromium, engine, tmp_path):
     server.learn(
         [
@@ -33,16 +39,16 @@ def test_two_profiles_exchange_a_circle(server, page, chromium, engine, tmp_path
     with serve(folders) as site:
         friend = Driver(site).pair(chromium.new_page())
         friend.goto(f"{site.address}/circles")
-        friend.set_input_files("#file", forged)
+        open_circle(friend, forged)
         expect(friend.get_by_role("alert")).to_contain_text("changed after it was signed")
-        friend.set_input_files("#file", signed)
+        open_circle(friend, signed)
         expect(friend.locator(".circle")).to_contain_text(fingerprint)
 
         friend.goto(f"{site.address}/discover")
         find = friend.locator("#finds li")
         for text in ("birds.example", "Liked by Field club", NOTE):
             expect(find).to_contain_text(text)
-        friend.get_by_role("button", name="Dismiss birds.example").click()
+        friend.get_by_role("button", name="Dismiss: birds.example").click()
         expect(friend.locator("#state")).to_contain_text("Nothing to suggest")
         friend.get_by_role("button", name="Undo").click()
         expect(find).to_have_count(1)

@@ -25,15 +25,15 @@ def test_looking_at_interests_and_correcting_them(server, page):
 
     page.goto(f"{server.address}/interests")
     expect(tiles).to_have_text(["Science", "Food"])
-    page.get_by_label("Show sealed").check()
+    page.get_by_label("Show sealed subjects").check()
     expect(tiles).to_have_count(3)
     press("Word groups")
     press("insulin")
     expect(page.locator("#pages a")).to_have_text(READING["Health"])
-    page.get_by_label("Show sealed").uncheck()
+    page.get_by_label("Show sealed subjects").uncheck()
     expect(main).to_contain_text("sourdough")
     expect(main).not_to_contain_text("insulin", ignore_case=True)
-    page.get_by_label("Show sealed").check()
+    page.get_by_label("Show sealed subjects").check()
     page.reload()
     expect(tiles).to_have_text(["Science", "Food"])
 

@@ -29,13 +29,13 @@ def test_a_site_is_ruled_rated_and_put_back(rules_page, server):
     page = rules_page
     page.get_by_label("Site", exact=True).fill("https://www.a.example/page")
     page.keyboard.press("Enter")
-    button(page, "Pin a.example").press("Enter")
-    expect(button(page, "Pin a.example")).to_have_attribute("aria-pressed", "true")
-    expect(button(page, "Pin a.example")).to_be_focused()
+    button(page, "Pin: a.example").press("Enter")
+    expect(button(page, "Pin: a.example")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Pin: a.example")).to_be_focused()
     button(page, "Undo").click()
-    expect(button(page, "Block a.example")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Block: a.example")).to_have_attribute("aria-pressed", "true")
 
-    button(page, "Rate a.example").click()
+    button(page, "Rate: a.example").click()
     page.get_by_role("combobox", name="Rating").select_option("2")
     page.get_by_label("Note").fill("<b>Slow</b>")
     button(page, "Save").click()
@@ -48,16 +48,16 @@ def test_phrases_lists_and_bangs_come_back_after_removal(rules_page):
     page = rules_page
     page.get_by_label("Title phrase").fill("top 10")
     page.keyboard.press("Enter")
-    remove_and_undo(page, "Remove top 10", page.locator("#phrases > li"))
+    remove_and_undo(page, "Remove: top 10", page.locator("#phrases > li"))
 
     choose_file(page, "Import a file…", "spam.txt", b'*://a.example/*\ntitle = "x"')
-    remove_and_undo(page, "Remove spam.txt", page.locator("#lists > li"))
+    remove_and_undo(page, "Remove: spam.txt", page.locator("#lists > li"))
     expect(page.locator("#lists")).to_contain_text("1 line skipped")
 
     page.get_by_label("Trigger").fill("doc")
     page.get_by_label("Address of the bang").fill("https://a.example/?q=%s")
     page.keyboard.press("Enter")
-    remove_and_undo(page, "Remove !doc", page.locator("#own-bangs > li"))
+    remove_and_undo(page, "Remove: !doc", page.locator("#own-bangs > li"))
 
     page.get_by_text("All bangs").click()
     page.get_by_label("Find a bang").fill("zz")

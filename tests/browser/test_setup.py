@@ -48,7 +48,7 @@ def test_the_first_run(chromium, server, engine, tmp_path, monkeypatch):
     press("Looks right")
 
     assert config.read().privacy.threshold is None
-    press("Use 0.1")
+    press("Use 10%")
     shows("#threshold .outcome", "At most 10%")
     assert (config.read().privacy.threshold, engine.log) == (0.1, [])
 

@@ -33,6 +33,9 @@ export async function api(method, path, fields) {
   return reply.json();
 }
 
+/** Send a file or text as it is, for an answer in JSON. */
+export const upload = async (method, path, body) => (await request(path, { method, body })).json();
+
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -48,6 +51,38 @@ export function el(tag, attributes = {}, ...children) {
   return node;
 }
 
+/** A small button in a list, named for screen readers with what it acts on. */
+export function action(verb, subject, onclick) {
+  const name = { "aria-label": `${verb}: ${subject}` };
+  return el("button", { type: "button", class: "quiet", ...name, onclick }, verb);
+}
+
+export function stars(rating) {
+  const picture = { class: "stars", role: "img", "aria-label": `Rated ${rating} of 5` };
+  return el("span", picture, "★".repeat(rating).padEnd(5, "☆"));
+}
+
+export const empty = (...message) => el("p", { class: "empty" }, ...message);
+
+/** The server's messages put commands and settings in backticks. */
+export const withCode = (message) =>
+  message.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
+
+export async function showPairingCode(box) {
+  const { code, minutes } = await api("POST", "/api/pairings");
+  const terms = el("span", { class: "muted small" }, `It works once, within ${minutes} minutes.`);
+  box.replaceChildren(el("code", { class: "pairing-code" }, code), " ", terms);
+}
+
+/** Follow the switch beside the heading. Gives a function that says whether it is on. */
+export function sealedSwitch(onChange) {
+  const box = $("#sealed");
+  box.addEventListener("change", onChange);
+  // A page that the Back button brings back must not still show what is sealed.
+  addEventListener("pagehide", () => box.checked && box.click());
+  return () => box.checked;
+}
+
 /** Handle a form's submission with its fields. */
 export function onSubmit(form, handle) {
   form.addEventListener("submit", (event) => {
@@ -56,19 +91,43 @@ export function onSubmit(form, handle) {
   });
 }
 
+export function onFileChosen(button, accept, handle) {
+  const onchange = (event) => handle(event.target.files[0]);
+  button.addEventListener("click", () => el("input", { type: "file", accept, onchange }).click());
+}
+
+/** The button says what it waits for, and cannot be pressed again meanwhile. */
+export async function whileBusy(button, words, work) {
+  const label = button.textContent;
+  Object.assign(button, { textContent: words, disabled: true });
+  try {
+    return await work;
+  } finally {
+    Object.assign(button, { textContent: label, disabled: false });
+    if (document.activeElement === document.body) button.focus();
+  }
+}
+
 let toastTimer;
 
 export function toast(message, undo) {
   const box = $("#toast");
   const clear = () => box.replaceChildren();
   const button = undo && el("button", { type: "button", onclick: () => (clear(), undo()) }, "Undo");
-  box.replaceChildren(...[message, button].filter(Boolean));
+  box.replaceChildren(el("span", {}, withCode(message)), button || "");
   clearTimeout(toastTimer);
   toastTimer = setTimeout(clear, undo ? 12000 : 6000);
 }
 
+/** Open a dialog. Resolves to the value that closed it, which is "" when the user backs out. */
+export function answerTo(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+}
+
 /** Ask before something that cannot be undone. Resolves to whether the user agreed. */
-export function confirmed(question, detail, verb) {
+export async function confirmed(question, detail, verb) {
   const buttons = el(
     "form",
     { method: "dialog", class: "buttons" },
@@ -77,13 +136,9 @@ export function confirmed(question, detail, verb) {
   );
   const parts = [el("h2", {}, question), el("p", {}, detail), buttons];
   const dialog = document.body.appendChild(el("dialog", { "aria-label": question }, parts));
-  dialog.showModal();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    }),
-  );
+  const answer = await answerTo(dialog);
+  dialog.remove();
+  return answer === "yes";
 }
 
 export function download(name, blob) {
@@ -95,8 +150,12 @@ export function download(name, blob) {
 export const plural = (count, noun, nouns = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
 export const percent = (share) => `${Math.round(share * 100)}%`;
-export const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
 export const topicName = (path) => path.split("/").at(-1);
+export const parentOf = (path) => path.split("/").slice(0, -1).join("/");
+
+// As in "2 Jan 2027", which is how the server writes dates on the results page.
+export const day = (time, parts = { dateStyle: "medium" }) =>
+  new Date(time).toLocaleString("en-GB", parts);
 
 // So no script needs its own handling of a failed call.
 function report(error) {

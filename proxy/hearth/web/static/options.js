@@ -5,7 +5,7 @@ import { $, $$, api, confirmed, onSubmit, toast } from "./lib.js";
 const dialog = $("#options");
 const opinion = $("#opinion");
 const DONE = { block: "Blocked", lower: "Lowered", normal: "Reset", raise: "Raised", pin: "Pinned" };
-let site, url;
+let site, url, title;
 
 const sitePath = () => `/api/sites/${encodeURIComponent(site)}`;
 
@@ -33,6 +33,7 @@ for (const button of $$(".more")) {
     const result = button.closest(".result");
     site = $("#options-site").textContent = result.dataset.site;
     url = $("h2 a", result).getAttribute("href");
+    title = $("h2 a", result).textContent;
     opinion.reset();
     const { rule } = await showOpinion();
     for (const choice of $$("[data-rule]")) choice.ariaPressed = String(choice.dataset.rule === rule);
@@ -63,8 +64,9 @@ onSubmit($("#phrase"), async ({ phrase }) => {
 
 for (const button of $$("[data-forget]")) {
   button.addEventListener("click", async () => {
-    const [name, target] = button.dataset.forget === "site" ? [site, { site }] : ["this page", { url }];
+    const [name, target] = button.dataset.forget === "site" ? [site, { site }] : [`“${title}”`, { url }];
     const detail = "Your visits and all that was learned from them are erased for good.";
+    dialog.close();
     if (!(await confirmed(`Forget ${name}?`, detail, "Forget"))) return;
     await api("POST", "/api/forget", target);
     redraw(`Forgot ${name}.`);

@@ -1,6 +1,26 @@
-import { $, api, confirmed, day, el, onSubmit, percent, plural, request, toast } from "../lib.js";
+import {
+  $,
+  action,
+  api,
+  confirmed,
+  day,
+  el,
+  onFileChosen,
+  onSubmit,
+  percent,
+  plural,
+  sealedSwitch,
+  toast,
+  upload,
+} from "../lib.js";
 import { opinionItems } from "./circles/opinion.js";
 import { showOffers } from "./circles/sharing.js";
+
+const withSealed = sealedSwitch(show);
+
+function show() {
+  return Promise.all([showFollowed(), showOffers(withSealed())]);
+}
 
 async function showFollowed() {
   const { circles } = await api("GET", "/api/circles");
@@ -11,11 +31,11 @@ async function showFollowed() {
 function card(circle) {
   const { name, fingerprint, url, issued, problem } = circle;
   const path = `/api/circles/${fingerprint}`;
-  const leave = { class: "quiet", "aria-label": `Unfollow ${name}`, onclick: () => unfollow(path, name) };
+  const leave = action("Unfollow", name, () => unfollow(path, name));
   return el(
     "article",
     { class: "card circle" },
-    el("header", { class: "row" }, el("h3", { class: "grow" }, name), el("button", leave, "Unfollow")),
+    el("header", { class: "row" }, el("h3", { class: "grow" }, name), leave),
     el("p", { class: "small muted" }, `Signed ${day(issued)} with key `, el("code", {}, fingerprint)),
     url && el("p", { class: "small muted" }, `Fetched daily from ${url}`),
     problem && el("p", { class: "small error" }, `The last update was not taken in. ${problem}`),
@@ -38,7 +58,7 @@ function contents(path, circle) {
   const list = el("ul", { class: "list opinions" });
   async function ontoggle({ target }) {
     if (!target.open) return;
-    const { opinions } = await api("GET", path, { sealed: $("#sealed").checked });
+    const { opinions } = await api("GET", path, { sealed: withSealed() });
     list.replaceChildren(...opinionItems(opinions));
   }
   const summary = el("summary", { class: "small muted" }, plural(circle.opinions, "opinion"));
@@ -63,14 +83,6 @@ async function follow(attempt) {
   await showFollowed();
 }
 
-$("#choose").addEventListener("click", () => $("#file").click());
-$("#file").addEventListener("change", async ({ target }) => {
-  const upload = request("/api/circles/file", { method: "POST", body: target.files[0] });
-  await follow(upload.then((reply) => reply.json()));
-  target.value = "";
-});
+onFileChosen($("#choose"), ".json", (file) => follow(upload("POST", "/api/circles/file", file)));
 onSubmit($("#follow"), ({ url }) => follow(api("POST", "/api/circles", { url })));
-
-const show = () => Promise.all([showFollowed(), showOffers()]);
-$("#sealed").addEventListener("change", show);
 show();

@@ -1,4 +1,16 @@
-import { $, api, confirmed, download, el, onSubmit, plural, request, toast } from "../lib.js";
+import {
+  $,
+  api,
+  confirmed,
+  download,
+  el,
+  onSubmit,
+  plural,
+  request,
+  toast,
+  whileBusy,
+  withCode,
+} from "../lib.js";
 
 const KINDS = {
   site: {
@@ -34,9 +46,9 @@ const today = () => new Date().toLocaleDateString("sv"); // as 2027-01-31
 function show({ pages, visits, file, key, retention_days: days }) {
   $("#amount").textContent = pages
     ? `Hearth remembers ${plural(visits, "visit")} to ${plural(pages, "page")}.`
-    : "Hearth remembers no pages.";
+    : "Hearth remembers no pages yet.";
   $("#file").textContent = file;
-  $("#key").textContent = key;
+  $("#key").replaceChildren(...withCode(key));
   if (days && !$(`[value="${days}"]`, retention)) {
     retention.append(el("option", { value: days }, plural(days, "day")));
   }
@@ -66,7 +78,8 @@ async function forget({ kind, name, span }, form) {
   const detail = `${KINDS[kind].reach} This cannot be undone, and engines keep what they were told.`;
   if (!(await confirmed(`Forget ${what}?`, detail, "Forget"))) return;
   const target = { [kind]: { since: span, everything: true }[kind] ?? name };
-  const { pages, visits, queries } = await busy(form, () => api("POST", "/api/forget", target));
+  const erasing = api("POST", "/api/forget", target);
+  const { pages, visits, queries } = await busy(form, "Forgetting…", erasing);
   const counts = [plural(pages, "page"), plural(visits, "visit"), plural(queries, "search", "searches")];
   forgetting.namedItem("name").value = "";
   $("#outcome").textContent =
@@ -78,7 +91,7 @@ async function keepFor({ days }, form) {
   const question = `Keep only the last ${retention.selectedOptions[0].text}?`;
   const detail = "Older visits and searches are forgotten now, and from now on.";
   if (days && !(await confirmed(question, detail, "Forget older history"))) return;
-  show(await busy(form, () => api("PUT", "/api/retention", { days: Number(days) || null })));
+  show(await busy(form, "Saving…", api("PUT", "/api/retention", { days: Number(days) || null })));
   toast("Saved.");
 }
 
@@ -90,19 +103,11 @@ async function backUp({ passphrase, again }, form) {
 }
 
 async function save(form, name, path, options) {
-  download(name, await busy(form, async () => (await request(path, options)).blob()));
+  const file = request(path, options).then((reply) => reply.blob());
+  download(name, await busy(form, "Preparing…", file));
 }
 
-async function busy(form, work) {
-  const button = $("button", form);
-  button.disabled = true;
-  try {
-    return await work();
-  } finally {
-    button.disabled = false;
-    button.focus();
-  }
-}
+const busy = (form, words, work) => whileBusy($("button", form), words, work);
 
 forgetting.kind.addEventListener("change", showKind);
 onSubmit($("#forget"), forget);

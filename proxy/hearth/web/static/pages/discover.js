@@ -1,11 +1,12 @@
-import { $, api, el, toast } from "../lib.js";
+import { $, action, api, el, sealedSwitch, toast } from "../lib.js";
 
 const NOTHING = "Nothing to suggest yet. Read for a while with the extension on, or follow a circle.";
+const withSealed = sealedSwitch(show);
 let latest = 0;
 
 async function show() {
   const turn = ++latest;
-  const sealed = $("#sealed").checked;
+  const sealed = withSealed();
   const [{ sites }, { dismissals }] = await Promise.all([
     api("GET", "/api/discover", { surprise: $("#surprise").value, sealed }),
     api("GET", "/api/dismissals", { sealed }),
@@ -27,7 +28,7 @@ function card({ site, why, predicted, notes }) {
       "header",
       { class: "row" },
       el("h2", { class: "grow" }, el("a", { href: `https://${site}/`, rel: "noreferrer" }, site)),
-      el("button", { class: "quiet", "aria-label": `Dismiss ${site}`, onclick }, "Dismiss"),
+      action("Dismiss", site, onclick),
     ),
     why.map((reason) => el("p", { class: "small muted" }, reason)),
     predicted &&
@@ -53,12 +54,11 @@ function quote({ circle, url, rating, note }) {
 
 function dismissedRow(dismissal) {
   const { kind, name } = dismissal;
-  const onclick = () => restore(dismissal);
   return el(
     "li",
     { class: "row" },
     el("span", { class: "grow" }, kind === "query" ? `“${name}”` : name),
-    el("button", { class: "quiet", "aria-label": `Restore ${name}`, onclick }, "Restore"),
+    action("Restore", name, () => restore(dismissal)),
   );
 }
 
@@ -78,5 +78,4 @@ async function restore(dismissal) {
 }
 
 $("#surprise").addEventListener("change", show);
-$("#sealed").addEventListener("change", show);
 show();

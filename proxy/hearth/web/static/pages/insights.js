@@ -1,11 +1,10 @@
-import { $, api, el } from "../lib.js";
+import { $, api, day, el } from "../lib.js";
 
 const HEIGHT = 240;
 const MARGIN = { top: 12, right: 26, bottom: 28, left: 36 };
 const LABEL_WIDTH = 80;
 
-const weekName = (start) =>
-  new Date(start).toLocaleDateString(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
+const weekName = (start) => day(start, { day: "numeric", month: "short", timeZone: "UTC" });
 
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -14,9 +13,8 @@ function shape(tag, attributes, ...children) {
   return node;
 }
 
-/** Maps the span from `low` to `high` onto pixels; a span of one value goes in the middle. */
-const scale = (low, high, from, to) => (value) =>
-  from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5);
+/** Maps the span from `low` to `high` onto pixels. */
+const scale = (low, high, from, to) => (value) => from + ((to - from) * (value - low)) / (high - low);
 
 /** Rank 1 is at the top, as on a results page. */
 function plot(weeks, width) {
@@ -65,6 +63,7 @@ function showRanks({ weeks, choices, hearth, engine }) {
     const cells = [weekName(week.start), week.choices, week.hearth.toFixed(1), week.engine.toFixed(1)];
     $("tbody").append(el("tr", {}, ...cells.map((cell) => el("td", {}, cell))));
   }
+  if (weeks.length < 2) return; // one week is two lone dots, which the figures say better
   const draw = () => $("#plot").replaceChildren(plot(weeks, $("#plot").clientWidth));
   addEventListener("resize", draw);
   draw();

@@ -1,7 +1,7 @@
 // Zooming through a tree of places: topics, or groups of words. Where the user is stays out of
 // the address, or the browser's history would record it.
 
-import { $, $$, api, el, plural, toast, topicName } from "../lib.js";
+import { $, $$, api, el, empty, plural, sealedSwitch, toast, topicName } from "../lib.js";
 import { drawGroups, groupPlaces } from "./interests/groups.js";
 import { pageRow } from "./interests/rows.js";
 import { drawTopics, topicPlaces } from "./interests/topics.js";
@@ -42,7 +42,8 @@ let trail = []; // from the root to the place that is open
 let loads = 0; // counted so that a late answer, perhaps with sealed pages, can be dropped
 let listings = 0;
 
-const asked = () => ({ sealed: $("#sealed").checked });
+const withSealed = sealedSwitch(restart);
+const asked = () => ({ sealed: withSealed() });
 const current = () => trail.findLast((place) => !place.isFold);
 
 /** Fetch the tree afresh, and stay as near to the open place as it allows. */
@@ -99,7 +100,7 @@ function drawPicture() {
   if (zoomed.length) {
     picture.replaceChildren(view.draw(zoomed.at(-1).children, picture.clientWidth, button));
   } else {
-    picture.replaceChildren(current().pages ? "" : el("p", { class: "empty" }, view.empty));
+    picture.replaceChildren(current().pages ? "" : empty(view.empty));
   }
 }
 
@@ -116,7 +117,7 @@ function drawDetail(place) {
   const mutedAbove = trail.slice(0, trail.indexOf(place)).find((above) => above.muted);
   const muting = mutedAbove ? `Muted with ${mutedAbove.name}` : "Muted: it shapes no results";
   $("#detail").hidden = !place.pages;
-  $("#detail-name").textContent = place.name;
+  $("#detail-name").textContent = place.id === "" ? "Latest pages" : place.name;
   $("#detail-facts").textContent = [place.facts, place.muted && muting].filter(Boolean).join(" · ");
   $("#mute").hidden = !isWholeTopic || Boolean(mutedAbove);
   $("#mute").textContent = place.muted ? "Unmute" : "Mute";
@@ -173,9 +174,6 @@ for (const tab of $$("[data-view]")) {
 $("#picture").addEventListener("keydown", (event) => {
   if (event.key === "Escape" && trail.length > 1) go(trail.slice(0, -1));
 });
-$("#sealed").addEventListener("change", restart);
 addEventListener("resize", () => trail.length && view === VIEWS.topics && drawPicture());
-// A page that the Back button brings back must not still show what is sealed.
-addEventListener("pagehide", () => $("#sealed").checked && $("#sealed").click());
 
 await load();

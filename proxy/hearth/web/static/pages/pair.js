@@ -1,4 +1,4 @@
-import { $, api, onSubmit, session } from "../lib.js";
+import { $, api, onSubmit, session, withCode } from "../lib.js";
 
 const browser = navigator.userAgentData?.brands.find(({ brand }) => !/not.*brand/i.test(brand));
 const name = `${browser?.brand ?? navigator.userAgent.match(/Firefox|Safari/)?.[0] ?? "A browser"}`;
@@ -12,7 +12,7 @@ async function enter(code) {
     const { threshold } = await api("GET", "/api/status");
     location.replace(threshold === null ? "/setup" : "/");
   } catch (error) {
-    $("#problem").textContent = error.message;
+    $("#problem").replaceChildren(...withCode(error.message));
   }
 }
 

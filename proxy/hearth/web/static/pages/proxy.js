@@ -1,4 +1,4 @@
-import { $, api } from "../lib.js";
+import { $, api, withCode } from "../lib.js";
 import { showEngines } from "./proxy/engines.js";
 import { showFields } from "./proxy/fields.js";
 import { showLearning } from "./proxy/learning.js";
@@ -13,7 +13,7 @@ async function showSettings() {
 
 function showWhyNot(error) {
   if (error.status !== 400) throw error;
-  $("#cause").textContent = error.message.replaceAll("`", "");
+  $("#cause").replaceChildren(...withCode(error.message));
   $("#broken").hidden = false;
 }
 

@@ -1,7 +1,7 @@
 // The bangs on the site rules page.
 
-import { $, api, el, onSubmit, plural } from "/static/lib.js";
-import { action, announcer, entry, fill, onFileChosen, upload } from "./rules-parts.js";
+import { $, action, api, el, onFileChosen, onSubmit, plural, upload } from "../lib.js";
+import { announcer, entry, fill } from "./rules-parts.js";
 
 const done = announcer(loadBangs);
 const put = (bang) => api("PUT", "/api/bangs", bang);

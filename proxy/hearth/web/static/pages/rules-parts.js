@@ -1,14 +1,10 @@
 // What the sections of the site rules page share.
 
-import { $, $$, el, request, toast } from "/static/lib.js";
+import { $, $$, el, toast } from "../lib.js";
 
 /** A row of a list: what it is about, then its controls. */
 export const entry = (about, ...controls) =>
   el("li", {}, el("div", { class: "about" }, about), el("div", { class: "actions" }, controls));
-
-/** A small button whose accessible name also says what it acts on. */
-export const action = (verb, subject, onclick) =>
-  el("button", { type: "button", class: "quiet", "aria-label": `${verb} ${subject}`, onclick }, verb);
 
 /** Redraw a list without losing the keyboard's place in it. */
 export function fill(list, rows) {
@@ -23,10 +19,3 @@ export const announcer = (load) => async (message, undo) => {
   await load();
   toast(message, undo && (() => undo().then(load)));
 };
-
-export const upload = async (method, path, body) => (await request(path, { method, body })).json();
-
-export function onFileChosen(button, accept, handle) {
-  const onchange = (event) => handle(event.target.files[0]);
-  button.addEventListener("click", () => el("input", { type: "file", accept, onchange }).click());
-}

@@ -1,8 +1,21 @@
 // Site rules, ratings and notes, hidden titles and block lists. Every change can be undone.
 
-import { $, api, day, el, onSubmit, plural } from "/static/lib.js";
+import {
+  $,
+  action,
+  api,
+  day,
+  el,
+  onFileChosen,
+  onSubmit,
+  plural,
+  sealedSwitch,
+  stars,
+  upload,
+  whileBusy,
+} from "../lib.js";
 import { loadBangs } from "./rules-bangs.js";
-import { action, announcer, entry, fill, onFileChosen, upload } from "./rules-parts.js";
+import { announcer, entry, fill } from "./rules-parts.js";
 
 const RULES = {
   block: ["Block", "is blocked"],
@@ -13,12 +26,12 @@ const RULES = {
 };
 
 const done = announcer(load);
-let showSealed = false;
+const withSealed = sealedSwitch(load);
 let knownLists = new Set();
 let beingRated;
 
 async function load() {
-  const held = await api("GET", "/api/rules", { sealed: showSealed });
+  const held = await api("GET", "/api/rules", { sealed: withSealed() });
   fill($("#sites"), held.sites.map(siteRow));
   fill($("#pages"), held.pages.map(pageRow));
   fill($("#phrases"), held.phrases.map(phraseRow));
@@ -26,8 +39,8 @@ async function load() {
   knownLists = new Set(held.lists.map((list) => list.id));
   $("#rated").hidden = !held.pages.length;
   $("#refresh").hidden = !held.lists.some((list) => list.url);
-  $("#sealed").hidden = !held.sealed;
-  $("#sealed span").textContent = `${held.sealed} more on sealed subjects.`;
+  $("#withheld").hidden = !held.sealed;
+  $("#withheld span").textContent = `${held.sealed} more on sealed subjects.`;
 }
 
 // Sites and pages
@@ -42,7 +55,7 @@ const setRule = (site, rule) => change({ site }, { rule }, (now) => `${now.site}
 
 function siteRow(held) {
   const segments = Object.entries(RULES).map(([rule, [label]]) => {
-    const state = { "aria-label": `${label} ${held.site}`, "aria-pressed": `${rule === held.rule}` };
+    const state = { "aria-label": `${label}: ${held.site}`, "aria-pressed": `${rule === held.rule}` };
     return el("button", { type: "button", ...state, onclick: () => setRule(held.site, rule) }, label);
   });
   return entry(
@@ -63,11 +76,7 @@ function pageRow(held) {
 }
 
 function opinion({ rating, note }) {
-  const stars = { class: "stars", role: "img", "aria-label": `Rated ${rating} of 5` };
-  return [
-    rating && el("span", stars, "★".repeat(rating).padEnd(5, "☆")),
-    note ? el("p", { class: "muted" }, note) : null,
-  ];
+  return [rating && stars(rating), note ? el("p", { class: "muted" }, note) : null];
 }
 
 function rate(held) {
@@ -88,10 +97,9 @@ onSubmit($("#add-site"), async ({ site, rule }, form) => {
   await setRule(site, rule);
   form.elements.site.value = "";
 });
-$("#sealed button").addEventListener("click", () => {
-  showSealed = true;
+$("#withheld button").addEventListener("click", () => {
+  $("#sealed").click();
   $("#sites-title").focus();
-  return load();
 });
 
 // Hidden titles
@@ -142,25 +150,16 @@ function announceList(list) {
   return done(`${undo ? "Added" : "Updated"} ${list.name}: ${plural(list.rules, "rule")}.`, undo);
 }
 
-/** Fetching a list can take a while, and the button says so. */
-async function fetching(button, work) {
-  if (button.ariaDisabled) return;
-  const label = button.textContent;
-  Object.assign(button, { textContent: "Fetching…", ariaDisabled: "true" });
-  await work().finally(() => Object.assign(button, { textContent: label, ariaDisabled: null }));
-}
-
-onSubmit($("#subscribe"), (fields, form) =>
-  fetching($("button", form), async () => {
-    await announceList(await api("POST", "/api/rules/subscriptions", fields));
-    form.reset();
-  }),
-);
+onSubmit($("#subscribe"), async (fields, form) => {
+  const subscribing = api("POST", "/api/rules/subscriptions", fields);
+  await announceList(await whileBusy($("button", form), "Fetching…", subscribing));
+  form.reset();
+});
 onFileChosen($("#import-list"), ".txt,text/plain", async (file) =>
   announceList(await importList(file.name, null, file)),
 );
 $("#refresh").addEventListener("click", ({ target }) =>
-  fetching(target, () => api("POST", "/api/rules/subscriptions/refresh").then(load)),
+  whileBusy(target, "Fetching…", api("POST", "/api/rules/subscriptions/refresh").then(load)),
 );
 
 await Promise.all([load(), loadBangs()]);

@@ -1,10 +1,10 @@
 // The first-run page. Each step shows its own state; this file starts them and keeps them current.
 
-import { $, api, el } from "../lib.js";
+import { $, api, el, whileBusy } from "../lib.js";
 import { setUpBrowser } from "./setup/browser.js";
 import { setUpImport, showLearning } from "./setup/import.js";
 import { setUpProfile, showInterests } from "./setup/profile.js";
-import { openNext, whileBusy } from "./setup/steps.js";
+import { openNext } from "./setup/steps.js";
 import { setUpEngine, setUpLogin } from "./setup/system.js";
 
 const GETTING_READY =

@@ -1,15 +1,15 @@
-import { $, api, el, plural } from "../lib.js";
+import { $, api, el, plural, withCode } from "../lib.js";
 import "../searchbox.js";
 
 async function showState() {
   const status = await api("GET", "/api/status");
   const say = (...parts) => $("#state").replaceChildren(...parts);
-  if (status.problem) say(status.problem);
+  if (status.problem) say(...withCode(status.problem));
   else if (!status.ready) say("Getting the language model ready…");
   else if (status.threshold === null) say(el("a", { href: "/setup" }, "Finish setting up Hearth"));
   else if (status.paused) say("Learning is paused.");
   else if (status.pending) say(`Learning ${plural(status.pending, "page")}. Search works meanwhile.`);
-  else say(`${plural(status.pages, "page")} known, on this device only.`);
+  else say(`${plural(status.pages, "page")} known, on this computer only.`);
   if (!status.ready || status.pending) setTimeout(showState, 1500);
 }
 

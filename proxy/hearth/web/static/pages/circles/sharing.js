@@ -1,13 +1,12 @@
 // The user's own circle: tick, preview, sign.
 
-import { $, $$, api, download, el, onSubmit, plural, request } from "../../lib.js";
+import { $, $$, answerTo, api, download, el, onSubmit, plural, request } from "../../lib.js";
 import { opinion, opinionItems } from "./opinion.js";
 
 const BADGES = { sealed: ["badge bad", "Sealed subject"], unread: ["badge", "Subject unknown"] };
 const choices = new Map(); // what the user ticked or unticked, by id
 
-export async function showOffers() {
-  const sealed = $("#sealed").checked;
+export async function showOffers(sealed) {
   const { name, fingerprint, offers } = await api("GET", "/api/share", { sealed });
   $("#share [name=name]").value ||= name;
   $("#offers").replaceChildren(...offers.map(offerItem));
@@ -28,13 +27,11 @@ function offerItem(offer) {
   return el("li", {}, el("label", {}, box, opinion(offer.opinion, badge)));
 }
 
-function approved({ name, opinions }) {
+async function approved({ name, opinions }) {
   const dialog = $("#preview");
   $("h2", dialog).textContent = `Share ${plural(opinions.length, "opinion")} as “${name}”?`;
   $("ul", dialog).replaceChildren(...opinionItems(opinions));
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+  return (await answerTo(dialog)) === "yes";
 }
 
 onSubmit($("#share"), async ({ name }) => {
@@ -42,5 +39,5 @@ onSubmit($("#share"), async ({ name }) => {
   if (!(await approved(await api("POST", "/api/share/preview", selection)))) return;
   const reply = await request("/api/share", { method: "POST", body: JSON.stringify(selection) });
   download("circle.json", await reply.blob());
-  await showOffers();
+  await showOffers($("#sealed").checked);
 });

@@ -1,6 +1,6 @@
 // Choosing a topic by typing part of its name or description.
 
-import { $, api, el, onSubmit, plural, topicName } from "../../lib.js";
+import { $, answerTo, api, el, onSubmit, parentOf, plural, topicName } from "../../lib.js";
 
 const AT_MOST = 30;
 
@@ -11,12 +11,9 @@ let topics = [];
 export async function pickTopic(pageTitle) {
   ({ topics } = await api("GET", "/api/topics"));
   $("#picker-page").textContent = pageTitle;
-  words.value = dialog.returnValue = "";
+  words.value = "";
   offer();
-  dialog.showModal();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }),
-  );
+  return answerTo(dialog);
 }
 
 function offer() {
@@ -45,8 +42,8 @@ const choice = ({ path, sealed }) =>
     "button",
     { type: "button", onclick: () => dialog.close(path) },
     topicName(path),
-    sealed && el("span", { class: "badge" }, "sealed"),
-    el("small", { class: "muted" }, path.split("/").slice(0, -1).join(" › ")),
+    sealed && el("span", { class: "badge" }, "Sealed"),
+    el("small", { class: "muted" }, parentOf(path).replaceAll("/", " › ")),
   );
 
 words.addEventListener("input", offer);

@@ -1,18 +1,12 @@
 // One page in a list, with what can be done to it.
 
-import { api, confirmed, day, el, toast, topicName } from "../../lib.js";
+import { action, api, confirmed, day, el, toast, topicName } from "../../lib.js";
 import { pickTopic } from "./picker.js";
 
 /** `changed` is called after the page has been moved or forgotten. */
 export function pageRow(page, changed) {
   const title = page.title || page.url;
   const facts = [page.site, day(page.last_at), page.topic && topicName(page.topic)];
-  const action = (verb, act) =>
-    el(
-      "button",
-      { type: "button", class: "quiet", "aria-label": `${verb}: ${title}`, onclick: act },
-      verb,
-    );
   return el(
     "li",
     { class: "row" },
@@ -21,10 +15,10 @@ export function pageRow(page, changed) {
       { class: "grow" },
       el("a", { href: page.url, rel: "noreferrer", dir: "auto" }, title),
       el("span", { class: "muted small" }, facts.filter(Boolean).join(" · "), " "),
-      page.sealed && el("span", { class: "badge" }, "sealed"),
+      page.sealed && el("span", { class: "badge" }, "Sealed"),
     ),
-    action("Move", () => move(page, title, changed)),
-    action("Forget", () => forget(page, title, changed)),
+    action("Move", title, () => move(page, title, changed)),
+    action("Forget", title, () => forget(page, title, changed)),
   );
 }
 

@@ -1,7 +1,7 @@
 // The list of engines, and their API keys.
 
-import { $, $$, api, confirmed, el, toast } from "../../lib.js";
-import { action, onSave } from "./forms.js";
+import { $, $$, action, api, confirmed, el, toast, withCode } from "../../lib.js";
+import { onSave } from "./forms.js";
 
 const adding = $("#add-engine");
 let kinds = {};
@@ -69,7 +69,7 @@ async function test(place, verdict) {
   const failure = (error) => ({ state: "failed", detail: error.message });
   const check = await api("POST", "/api/engines/test", { place }).catch(failure);
   verdict.className = check.state === "ok" ? "small verdict" : "small error";
-  verdict.textContent = check.detail;
+  verdict.replaceChildren(...withCode(check.detail));
 }
 
 function describeChosenKind() {

@@ -1,7 +1,6 @@
 // Who may use Hearth.
 
-import { $, api, confirmed, day, el } from "../../lib.js";
-import { action } from "./forms.js";
+import { $, action, api, confirmed, day, el, showPairingCode } from "../../lib.js";
 
 export async function showPairings() {
   const { pairings } = await api("GET", "/api/pairings");
@@ -28,10 +27,6 @@ async function revoke({ id, name, current }) {
   $("#new-code").focus();
 }
 
-$("#new-code").addEventListener("click", async () => {
-  const { code, minutes } = await api("POST", "/api/pairings");
-  const terms = el("span", { class: "muted small" }, `It works once, within ${minutes} minutes.`);
-  $("#code").replaceChildren(el("code", {}, code), " ", terms);
-});
+$("#new-code").addEventListener("click", () => showPairingCode($("#code")));
 // The code is used in another window, from which the user then comes back.
 addEventListener("focus", () => $("#code").hasChildNodes() && showPairings());

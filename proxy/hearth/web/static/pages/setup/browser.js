@@ -1,6 +1,6 @@
 // Living in the browser: as its search engine, and by following it or through the extension.
 
-import { $, $$, api, download, el, request, toast } from "../../lib.js";
+import { $, $$, api, download, el, request, showPairingCode, toast } from "../../lib.js";
 import { browserChoice, mark, openNext, remembered } from "./steps.js";
 
 export async function setUpBrowser(browsers) {
@@ -8,7 +8,7 @@ export async function setUpBrowser(browsers) {
   onEach("[data-browser]", ({ dataset }) => showStepsFor(dataset.browser));
   onEach("[data-copy]", copy);
   onEach("[data-download]", ({ dataset }) => downloadExtension(dataset.download));
-  onEach("[data-code]", showCode);
+  onEach("[data-code]", () => showPairingCode($("#code")));
 
   const added = remembered("address-bar");
   onEach("#added", () => {
@@ -46,12 +46,6 @@ async function copy(button) {
 async function downloadExtension(browser) {
   const reply = await request(`/api/extension/${browser}.zip`);
   download(`hearth-${browser}.zip`, await reply.blob());
-}
-
-async function showCode() {
-  const { code, minutes } = await api("POST", "/api/pairings");
-  const note = el("span", { class: "muted small" }, ` works once, within ${minutes} minutes.`);
-  $("#code").replaceChildren(el("code", {}, code), note);
 }
 
 function followChoice(browser) {

@@ -1,6 +1,6 @@
 // Importing: choosing browsers or a file, progress, and the report.
 
-import { $, $$, api, el, onSubmit, percent, plural, request } from "../../lib.js";
+import { $, $$, api, el, onSubmit, percent, plural, request, withCode } from "../../lib.js";
 import { browserChoice, mark } from "./steps.js";
 
 let uploading; // an AbortController, while a file is being sent
@@ -87,7 +87,7 @@ function showWork(words, share) {
   if (hadFocus) $("#stop").focus();
 }
 
-const failure = (message) => el("p", { class: "error" }, message);
+const failure = (message) => el("p", { class: "error" }, withCode(message));
 
 function describe(job) {
   const counts = { visit: job.visits, bookmark: job.bookmarks, "other record": job.restored };

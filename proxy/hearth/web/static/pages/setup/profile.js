@@ -53,9 +53,9 @@ function summary(pages, pending, shown) {
 
 function explainThreshold() {
   const share = $("#share").valueAsNumber;
-  $("#share-text").value = share;
+  $("#share-text").value = $("#share").ariaValueText = percent(share);
   $("#hinted").hidden = $("#no-hints").hidden = share === 0;
-  $("#confirm").textContent = `Use ${share}`;
+  $("#confirm").textContent = `Use ${percent(share)}`;
   $("#meaning").textContent = meaning(share);
 }
 

@@ -36,17 +36,6 @@ export function remembered(id) {
   };
 }
 
-export async function whileBusy(button, words, work) {
-  const label = button.textContent;
-  Object.assign(button, { textContent: words, disabled: true });
-  try {
-    return await work;
-  } finally {
-    Object.assign(button, { textContent: label, disabled: false });
-    if (document.activeElement === document.body) button.focus();
-  }
-}
-
 /** A browser profile with a checkbox. */
 export const browserChoice = ({ id, browser, name }, attributes) =>
   el(

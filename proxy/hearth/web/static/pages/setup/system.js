@@ -1,7 +1,7 @@
 // Checking the engine, and starting at login.
 
-import { $, api, el } from "../../lib.js";
-import { mark, openNext, remembered, whileBusy } from "./steps.js";
+import { $, api, el, whileBusy, withCode } from "../../lib.js";
+import { mark, openNext, remembered } from "./steps.js";
 
 const BADGES = { ok: ["good", "Fine"], warning: ["ember", "Note"], failed: ["bad", "Failed"] };
 
@@ -35,8 +35,7 @@ function showChecks(checks, matters) {
 function checkItem({ name, state, detail }) {
   const [colour, word] = BADGES[state];
   const badge = el("span", { class: `badge ${colour}` }, word);
-  const parts = detail.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
-  return el("li", {}, badge, el("span", {}, el("b", {}, `${name}. `), parts));
+  return el("li", {}, badge, el("span", {}, el("b", {}, `${name}. `), withCode(detail)));
 }
 
 export async function setUpLogin() {
@@ -54,7 +53,7 @@ function showService({ installed, manager, file, obstacle }) {
   mark("login", installed && "On");
   const what = installed ? "Set up" : "Hearth writes one file";
   const how = [`${what} for ${manager}: `, el("code", {}, file)];
-  $("#service-text").replaceChildren(...(obstacle ? [obstacle] : how));
+  $("#service-text").replaceChildren(...(obstacle ? withCode(obstacle) : how));
   $("#service").textContent = installed ? "Do not start at login" : "Start at login";
   $("#service").classList.toggle("primary", !installed);
   $("#service").hidden = Boolean(obstacle) && !installed;
