@@ -3,8 +3,8 @@
 import { ADDRESS } from "../shared/address.js";
 import { IS_FIREFOX } from "../shared/browser.js";
 import { byId, inputById, onSubmit, say } from "../shared/dom.js";
-import { api, connection, pair, renewCookie, TROUBLE, unlessAway } from "../shared/hearth.js";
-import { openApp } from "../shared/opening.js";
+import { api, connection, pair, TROUBLE, unlessAway } from "../shared/hearth.js";
+import { openApp, pairApp } from "../shared/opening.js";
 import { deliver } from "../shared/outbox.js";
 import { currentRules } from "../shared/rules.js";
 import { load } from "../shared/storage.js";
@@ -25,7 +25,7 @@ async function showState() {
 onSubmit("pairing", async () => {
   await pair(inputById("code").value, `Extension in ${IS_FIREFOX ? "Firefox" : "Chromium"}`);
   inputById("code").value = "";
-  await Promise.all([renewCookie(), currentRules(), deliver()]);
+  await Promise.all([pairApp(), currentRules(), deliver()]);
   await showState();
 });
 

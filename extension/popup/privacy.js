@@ -29,6 +29,6 @@ function explain(threshold) {
 
 /** @param {{hint: string, engine: string, at: string}} last */
 function disclosure({ hint, engine, at }) {
-  const day = new Date(at).toLocaleDateString(undefined, { day: "numeric", month: "short" });
+  const day = new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" });
   return `Last disclosed: “${hint}” to ${engine}, ${day}.`;
 }

@@ -3,6 +3,8 @@
 import { ADDRESS } from "./address.js";
 import { api, connection, isListening } from "./hearth.js";
 
+const PATIENCE = 5000; // milliseconds
+
 /** Whether a search may go to the port. Unpaired there is no proof, and Hearth offers help. */
 export async function canSearch() {
   const state = await connection();
@@ -20,7 +22,22 @@ export const awayPage = (query) =>
   chrome.runtime.getURL(`pages/away.html#${encodeURIComponent(query)}`);
 
 /** Open the web app, paired by a code of its own. */
-export async function openApp() {
-  const { code } = await api("POST", "/api/pairings");
-  await chrome.tabs.create({ url: `${ADDRESS}/pair#${code}` });
+export const openApp = async () => chrome.tabs.create({ url: await pairingLink() });
+
+/**
+ * Pair the web app in a tab that closes again. The cookie alone would let it search, but not learn
+ * from the results that are chosen.
+ */
+export async function pairApp() {
+  const tab = await chrome.tabs.create({ url: await pairingLink(), active: false });
+  await new Promise((resolve) => {
+    setTimeout(resolve, PATIENCE); // the tab then stays, and says what went wrong
+    chrome.tabs.onUpdated.addListener(function closeOncePaired(id, { url }) {
+      if (id !== tab.id || !url?.startsWith(ADDRESS) || url.includes("/pair")) return;
+      chrome.tabs.onUpdated.removeListener(closeOncePaired);
+      resolve(chrome.tabs.remove(id));
+    });
+  });
 }
+
+const pairingLink = async () => `${ADDRESS}/pair#${(await api("POST", "/api/pairings")).code}`;

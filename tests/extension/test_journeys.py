@@ -79,6 +79,11 @@ def test_reading_changes_the_order_and_the_threshold_changes_the_request(
     browser.popup().wait_for("#disclosed", hint)
 
 
+def test_pairing_the_extension_pairs_the_web_app_too(browser, proxy):
+    assert not browser.find(proxy.server.address)  # the tab that did it is gone
+    browser.open(f"{proxy.server.address}/data").wait_for("#amount", "Hearth remembers")
+
+
 def test_the_history_that_a_running_browser_wrote_is_imported(unpaired, proxy, web):
     web.pages = {url: article(*page) for url, page in WILDLIFE.items()}
     for url in WILDLIFE:
