@@ -1,12 +1,10 @@
 """Ranking quality on ambiguous queries: Hearth, its parts, and simpler methods.
 
 The result lists and their sense labels are from AMBIENT and SemEval-2013 task 11; the readers are
-simulated. Hearth's constants were fitted on the first two readers. The other two are held out from
-that, but share the 72 queries and were looked at when the signals were chosen.
+simulated. Hearth's constants were fitted with these queries in view, so none is held out.
 """
 
-import gzip
-import json
+import random
 import re
 import tempfile
 from collections import Counter, defaultdict
@@ -19,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from benchmarks import load, ndcg
 from hearth.config import Ranking
 from hearth.engines import Result
 from hearth.folders import Folders
@@ -33,11 +32,12 @@ from hearth.text.urls import page_key
 from hearth.text.vectors import Vectors
 from hearth.visit import Visit
 
-TUNING_READERS = 2
+PLANTED = 6
 NEAREST_PAGES = 3
 VARIANTS = {
     "Hearth": Weights(),
     "no UIH terms": Weights(terms=0),
+    "no UIH clusters": Weights(clusters=0),
     "no heat": Weights(site_heat=0, diffusion=0),
     "no site heat": Weights(site_heat=0),
     "no diffusion among results": Weights(diffusion=0),
@@ -57,31 +57,38 @@ Method = Callable[[Case], list[int]]  # positions in the results, best first
 
 
 def run(data: Path) -> dict[str, Any]:
-    """Per method and measure: the mean, its 95% interval, and the mean for the held-out readers."""
-    suite = json.loads(gzip.decompress((data / "relevance.json.gz").read_bytes()))
+    """Per method and measure: the mean and its 95% interval."""
+    suite, directory = load(data, "relevance"), load(data, "directory")
     reader = load_reader(Ranking().model)
-    rows: dict[str, dict[str, list[tuple[float, bool]]]] = defaultdict(lambda: defaultdict(list))
-    for number, persona in enumerate(suite["personas"]):
+    rows: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for persona in suite["personas"]:
         cases = list(cases_of(suite, persona, reader))
-        for setting in ("familiar", "never read"):
-            visits = history_of(suite, persona, hide_query=setting == "never read")
-            asked = [case for case in cases if case.wanted or setting == "familiar"]
-            for name, method in _methods(visits, reader):
-                for case in asked:
-                    for measure, value in measures(case, method(case), setting).items():
-                        rows[name][measure].append((value, number >= TUNING_READERS))
+        broad = list(broad_cases(cases, persona, directory, reader))
+        settings = {
+            False: {"familiar": cases, "broad interest": broad},
+            True: {"never read": [case for case in cases if case.wanted]},
+        }
+        for hide_query, asked in settings.items():
+            for name, method in _methods(history_of(suite, persona, hide_query=hide_query), reader):
+                for measure, value in _measure_all(method, asked):
+                    rows[name][measure].append(value)
     return {name: {m: _summary(values) for m, values in row.items()} for name, row in rows.items()}
+
+
+def _measure_all(method: Method, asked: dict[str, list[Case]]) -> Iterator[tuple[str, float]]:
+    for setting, cases in asked.items():
+        for case in cases:
+            yield from measures(case, method(case), setting).items()
 
 
 def measures(case: Case, order: list[int], setting: str) -> dict[str, float]:
     if not case.wanted:
         kept = sum(position < 10 for position in order[:10]) / 10
         return {"no interest, first in top 3": 0 in order[:3], "no interest, top 10 kept": kept}
-    ranks = 1 + np.flatnonzero([page_key(case.results[i].url) in case.wanted for i in order])
-    best = np.arange(1, min(10, len(case.wanted)) + 1)
-    gain, ideal = (np.sum(1 / np.log2(1 + places)) for places in (ranks[ranks <= 10], best))
-    found = {f"{setting}, mean rank": ranks.mean()} if len(ranks) else {}
-    return {f"{setting}, nDCG@10": gain / ideal} | found
+    keys = [page_key(case.results[position].url) for position in order]
+    ranks = [rank for rank, key in enumerate(keys, 1) if key in case.wanted]
+    found = {f"{setting}, mean rank": float(np.mean(ranks))} if ranks else {}
+    return {f"{setting}, nDCG@10": ndcg(keys, case.wanted)} | found
 
 
 def cases_of(suite: Any, persona: Any, reader: Reader) -> Iterator[Case]:
@@ -95,6 +102,19 @@ def cases_of(suite: Any, persona: Any, reader: Reader) -> Iterator[Case]:
         results = list(distinct.values())
         wanted = {page_key(listed[rank].url) for rank in case["wanted"]}
         yield Case(case["query"], results, encode_results(reader.encoder, results), wanted)
+
+
+def broad_cases(cases: list[Case], persona: Any, directory: Any, reader: Reader) -> Iterator[Case]:
+    """Lists of no interest, with a few unread pages planted from a subject much read about."""
+    read, chance = {page["text"] for page in persona["background"]}, random.Random(0)
+    subjects = [texts for texts in directory.values() if len(read.intersection(texts)) > PLANTED]
+    for case in (case for case in cases if not case.wanted):
+        unread = [text for text in chance.choice(subjects) if text not in read]
+        results, places = list(case.results), chance.sample(range(3, len(case.results)), PLANTED)
+        for place, text in zip(places, chance.sample(unread, PLANTED), strict=True):
+            results[place] = Result(f"https://planted{place}.example/", case.query, text)
+        wanted = {page_key(results[place].url) for place in places}
+        yield Case(case.query, results, encode_results(reader.encoder, results), wanted)
 
 
 def history_of(suite: Any, persona: Any, *, hide_query: bool) -> list[Visit]:
@@ -174,10 +194,7 @@ def _by_nearest(cosines: Vectors) -> list[int]:
     return list(np.argsort(-scores, kind="stable"))
 
 
-def _summary(rows: list[tuple[float, bool]]) -> dict[str, float]:
-    values, held_out = np.array(rows, dtype=float).T
-    generator = np.random.default_rng(0)
-    means = generator.choice(values, (2000, len(values))).mean(axis=1)
-    low, high = np.percentile(means, [2.5, 97.5])
-    summary = {"mean": values.mean(), "low": low, "high": high}
-    return {k: float(v) for k, v in (summary | {"held out": values[held_out > 0].mean()}).items()}
+def _summary(values: list[float]) -> dict[str, float]:
+    means = np.random.default_rng(0).choice(values, (2000, len(values))).mean(axis=1)
+    low, high = np.percentile(means, [2.5, 97.5]).tolist()
+    return {"mean": float(np.mean(values)), "low": low, "high": high}

@@ -287,6 +287,32 @@ def test_site_heat_starts_at_choices_and_reaches_neighbours(person):
     assert person.ranker.site_heat("sourdough") == []
 
 
+def test_top_sites_are_those_that_the_query_reaches_whatever_is_rated(naturalist):
+    naturalist.reads(BREAD, site="bakery")
+    naturalist.rates("bakery", 5)
+    [plain] = naturalist.ranker.site_heat("jaguar")
+    naturalist.rates("read", 5)
+    [liked] = naturalist.ranker.site_heat("jaguar")
+    assert plain.site == liked.site == "read.example"
+    assert liked.heat > plain.heat
+
+
+@pytest.mark.parametrize(
+    ("sealed", "why"), [(False, ["arcade.example is one of your sites"]), (True, [])]
+)
+def test_a_result_that_its_site_lifts_says_so_unless_that_is_sealed(person, sealed, why):
+    person.reads(BREAD, WILDLIFE, site="arcade")
+    person.rates("arcade", 5)
+    marks.write(person.profile.db, WILDLIFE, Mark(sealed=sealed))
+    assert [r.why for r in person.searches()[:6] if r.result == JAGUAR[8]] == [why]
+
+
+def test_results_unlike_the_reading_keep_the_engines_order(naturalist):
+    rest = [r.engine_rank for r in naturalist.searches() if not r.heat]
+    assert len(rest) > 3
+    assert rest == sorted(rest)
+
+
 def test_a_site_with_mostly_sealed_pages_has_a_sealed_topic(person):
     marks.write(person.profile.db, "Science", Mark(sealed=True))
     person.reads(CARS, SPORTS_CARS)

@@ -1,9 +1,11 @@
 import subprocess
 import sys
 
+import pytest
+
 from hearth.ranking.phrases import find_phrases
-from hearth.ranking.uih import build_hierarchy, readable_clusters
-from hearth.ranking.wording import Wording
+from hearth.ranking.uih import build_hierarchy, readable_clusters, without_repeats
+from hearth.ranking.wording import Wording, kinship
 from hearth.store.pages import Page
 
 TEXTS = [
@@ -35,11 +37,34 @@ def test_clusters_read_as_words_and_name_their_pages():
     assert (sorted(cars.words), sorted(cars.page_ids)) == (sorted(TEXTS[3].split()), [3, 4])
 
 
-def test_terms_of_one_cluster_match_faintly_and_the_query_not_at_all():
+@pytest.mark.parametrize(("gap", "is_phrase"), [(" ", True), (", ", False), (" and ", False)])
+def test_a_phrase_is_said_in_one_breath(gap, is_phrase):
+    pages = [Page(n, "", "", "", f"snow{gap}leopard {n}", "", None, 0) for n in range(9)]
+    assert ("snow leopard" in build_hierarchy(pages).depth) == is_phrase
+
+
+@pytest.mark.parametrize(
+    ("phrases", "kept"),
+    [
+        (["golf", "golf club", "golf course", "course"], ["golf club", "course"]),
+        (["horses", "stud", "quarter horse"], ["stud", "quarter horse"]),
+    ],
+)
+def test_each_word_is_said_once(phrases, kept):
+    assert without_repeats(phrases) == kept
+
+
+def test_terms_of_one_cluster_are_kin_and_the_query_matches_nothing():
     wording = Wording(build_hierarchy(PAGES), "jaguar")
-    texts = ["pistons", "clutches", "leopards", "jaguar"]
-    bags = [wording.bag(text, "", "") for text in texts]
-    same, kin, stranger, query = wording.likeness(bags, [wording.bag("pistons", "jaguar", "")])[
-        :, 0
-    ]
-    assert same > 3 * kin > stranger == query == 0
+    results = [wording.bag(text, "", "") for text in ["pistons", "clutches", "leopards", "jaguar"]]
+    page = wording.bag("pistons", "jaguar", "")
+    assert wording.likeness(results, [page])[:, 0] == pytest.approx([1, 0, 0, 0])
+    assert kinship(results, [page])[:, 0] == pytest.approx([1, 1, 0, 0])
+
+
+def test_coverage_grows_with_the_results_that_use_a_pages_terms():
+    wording = Wording(build_hierarchy(PAGES), "jaguar")
+    results = [wording.bag(text, "", "") for text in ["pistons", "pistons", "clutches"]]
+    pages = [wording.bag(text, "", "") for text in ["pistons", "clutches", "leopards"]]
+    twice, once, never = wording.coverage(results, pages)
+    assert twice > once > never == 0

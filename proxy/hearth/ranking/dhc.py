@@ -12,7 +12,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from hearth.ranking.correlation import Correlation, aemi
 
@@ -87,6 +86,8 @@ class _Graph(NamedTuple):
 
     def pieces(self, threshold: float, min_size: int) -> list[NDArray[np.bool_]]:
         """What holds together without the weak edges. The whole is no piece of itself."""
+        from scipy.sparse.csgraph import connected_components  # large, and a search never needs it
+
         size = len(self.terms)
         one, other = self.ends[:, self.weights >= threshold - _ROUNDING]
         strong = sparse.csr_array((np.ones(len(one)), (one, other)), shape=(size, size))

@@ -13,32 +13,35 @@ from hearth.ranking.affinity import Affinity
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.meaning import common_ground, cosines_apart_from
 from hearth.ranking.witnesses import BEST, Witness
-from hearth.ranking.wording import Matrix, same_phrase
+from hearth.ranking.wording import Matrix, kinship, same_phrase
 
+# What each fact about a witness adds to its log-odds.
+WITH_MEANING = {
+    "base": -1.3,
+    "rivals": -0.9,  # the more pages there are, the more of them fit by chance
+    "worth": 0.5,
+    "mention": 2.9,  # it holds the query's words
+    "closeness": 24,  # its vector is near those of some results,
+    "distinction": 24,  # and near what sets a group of them apart from the rest,
+    "crowding": -19,  # and not just as one of a crowd that is near everything
+    "sameness": -6.5,  # or one of several copies
+    "coverage": 4.2,  # its terms recur across the results,
+    "overlap": -16,  # rather than in one or two, as the boilerplate of a site does
+    "kinship": 7,  # it draws on the same UIH clusters as some results
+}
+TERMS_ALONE = {"base": -6.5, "worth": 0.5, "mention": 7, "overlap": 15, "kinship": 2}
 
-class Odds(NamedTuple):
-    """What each fact about a witness adds to its log-odds."""
-
-    base: float
-    mention: float  # it holds the query's words
-    terms: float  # its terms are those of some results
-    closeness: float = 0  # its vector is near theirs,
-    distinction: float = 0  # and near what sets a group of them apart from the rest,
-    crowding: float = 0  # and not just because it is one of a crowd that is near everything
-    worth: float = 0.5  # per logarithm of its worth
-
-
-WITH_MEANING = Odds(-8.8, mention=2, terms=5, closeness=18, distinction=17, crowding=-14)
-TERMS_ALONE = Odds(-6.5, mention=7, terms=15)
 TERMS_ALONE_GAIN = 4.0  # cosines of terms are smaller than those of vectors
 SAME_PHRASE = 0.3
+SAME_CLUSTER = 0.15  # terms of one cluster match faintly, as “prey” does “habitat”
+_FEW_PAGES = 20  # below this, a smaller history is hardly a surer one
 
 
 class Evidence(NamedTuple):
     witnesses: Sequence[Witness]
+    shares: Matrix  # per witness; their sum is the certainty that one is what the user means
     support: Matrix  # what each witness (column) gives each result (row), before diffusion
     scores: Matrix  # per result, after diffusion
-    certainty: float  # from 0 to 1: that some witness is about what the user means
     breadth: float  # from 0, when they speak for one group of results, to 1, when for all alike
 
 
@@ -59,44 +62,56 @@ def weigh(
     chances = 1 / (1 + np.exp(-log_odds))
     shares = chances / (1 + chances.sum())  # the 1 stands for "none of them"
     support = likeness * shares
-    scores = affinity.smooth(support.sum(axis=1, keepdims=True))[:, 0]
-    return Evidence(witnesses, support, scores, float(shares.sum()), _breadth(relatedness @ shares))
+    # Degrees of unlikeness say nothing, so those results keep the engine's order.
+    scores = np.maximum(affinity.smooth(support.sum(axis=1, keepdims=True))[:, 0], 0)
+    return Evidence(witnesses, shares, support, scores, _breadth(relatedness @ shares))
 
 
 def no_evidence(results: int) -> Evidence:
-    return Evidence([], np.zeros((results, 0)), np.zeros(results), certainty=0, breadth=0)
+    return Evidence([], np.zeros(0), np.zeros((results, 0)), np.zeros(results), breadth=0)
 
 
 def _compare(
     context: Context, entries: Sequence[Entry], witnesses: Sequence[Witness], affinity: Affinity
 ) -> _Comparison:
-    weights, query = context.weights, context.query_vector
+    weights, wording, query = context.weights, context.wording, context.query_vector
     bags = [entry.scored.bag for entry in entries], [witness.bag for witness in witnesses]
-    terms = weights.terms * context.wording.likeness(*bags)
-    phrases = weights.terms * SAME_PHRASE * same_phrase(*bags)
+    overlap = weights.terms * wording.likeness(*bags)
+    kin = weights.terms * weights.clusters * kinship(*bags)
+    terms, phrases = overlap + SAME_CLUSTER * kin, weights.terms * same_phrase(*bags)
+    facts = _own_facts(witnesses, len(context.shelf.ids)) | {
+        "overlap": _best(overlap),
+        "kinship": _best(kin),
+        "coverage": weights.terms * wording.coverage(*bags),
+    }
     if query is None or entries[0].scored.vector is None:
-        log_odds = _log_odds(TERMS_ALONE, witnesses, terms)
-        return _Comparison(log_odds, TERMS_ALONE_GAIN * terms + phrases, terms)
+        likeness = TERMS_ALONE_GAIN * terms + SAME_PHRASE * phrases
+        return _Comparison(_log_odds(TERMS_ALONE, facts), likeness, terms)
     results = np.array([entry.scored.vector for entry in entries])
     read = np.array([witness.vector for witness in witnesses])
     meaning = weights.meaning * cosines_apart_from(common_ground(query, results), results, read)
-    distinction = WITH_MEANING.distinction * _best(affinity.smooth(meaning))
     return _Comparison(
-        log_odds=_log_odds(WITH_MEANING, witnesses, terms) + distinction,
-        likeness=meaning + terms + phrases,
+        log_odds=_log_odds(WITH_MEANING, facts | {"distinction": _best(affinity.smooth(meaning))}),
+        likeness=meaning + terms + SAME_PHRASE * phrases,
         relatedness=cosines_apart_from(query[:, None], results, read),
     )
 
 
-def _log_odds(odds: Odds, witnesses: Sequence[Witness], terms: Matrix) -> Matrix:
-    own = [
-        odds.mention * witness.mentions_query
-        + odds.closeness * witness.closeness
-        + odds.crowding * witness.crowding
-        + odds.worth * np.log(witness.worth)
-        for witness in witnesses
-    ]
-    return odds.base + np.array(own, np.float64) + odds.terms * _best(terms)
+def _own_facts(witnesses: Sequence[Witness], rivals: int) -> dict[str, Matrix]:
+    return {
+        "base": np.ones(len(witnesses)),
+        "rivals": np.full(len(witnesses), np.log(_FEW_PAGES + rivals)),
+        "worth": np.log([witness.worth for witness in witnesses]),
+        "mention": np.array([witness.mentions_query for witness in witnesses], np.float64),
+        "closeness": np.array([witness.closeness for witness in witnesses]),
+        "crowding": np.array([witness.crowding for witness in witnesses]),
+        "sameness": np.array([witness.sameness for witness in witnesses]),
+    }
+
+
+def _log_odds(model: dict[str, float], facts: dict[str, Matrix]) -> Matrix:
+    total: Matrix = np.sum([weight * facts[name] for name, weight in model.items()], axis=0)
+    return total
 
 
 def _best(likeness: Matrix) -> Matrix:
@@ -106,5 +121,9 @@ def _best(likeness: Matrix) -> Matrix:
 
 def _breadth(relatedness: Matrix) -> float:
     """How related the lowest quarter of the results still is, against the best."""
-    lower_quartile = np.sort(relatedness)[len(relatedness) // 4]
-    return float(np.clip(lower_quartile / max(float(_best(relatedness)), 1e-9), 0, 1))
+    best = max(float(_best(relatedness)), 1e-9)
+    return float(np.clip(lower_quartile(relatedness) / best, 0, 1))
+
+
+def lower_quartile(values: Matrix) -> float:
+    return float(np.sort(values)[len(values) // 4])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hearth.ranking.context import Context, Entry
-from hearth.ranking.evidence import Evidence
+from hearth.ranking.evidence import Evidence, lower_quartile
 from hearth.ranking.site_heat import heat_at
 from hearth.ranking.witnesses import familiarity
 from hearth.ranking.wording import Matrix
@@ -14,7 +14,9 @@ from hearth.text.terms import words
 SURE = 0.5  # certainty
 COLD = -0.1  # a site that the user rated badly, more than a neighbour of one
 FAMILIAR = 0.4  # the user has read much that is like it
-ONE_SUBJECT = 0.35  # from this breadth on, the query has no other sense to choose between
+LEAST_SAY = 0.05  # of the user's reading, at the top of either of these ranges:
+ONE_SUBJECT = 0.45, 0.65  # breadth; the query has no other sense to choose between
+AT_HOME = 0.29, 0.385  # familiarity with most of the engine's top ten
 
 
 def personal_scores(context: Context, entries: Sequence[Entry], evidence: Evidence) -> Matrix:
@@ -24,9 +26,15 @@ def personal_scores(context: Context, entries: Sequence[Entry], evidence: Eviden
         + weights.choices * context.choices.share(entry.key)
         for entry in entries
     ]
-    # When all the results are on the user's subject, the engine is the better judge among them.
-    say = min(1, (1 - evidence.breadth) / (1 - ONE_SUBJECT)) ** 2
-    return context.strength * (say * evidence.scores + np.array(direct, np.float64))
+    from_reading = _say(context, entries, evidence) * evidence.scores
+    return context.strength * (from_reading + np.array(direct, np.float64))
+
+
+def _say(context: Context, entries: Sequence[Entry], evidence: Evidence) -> float:
+    """Reading picks the subject. Among results on the user's subject, the engine knows best."""
+    at_home = lower_quartile(_familiarity(context, entries[:10]))
+    limits = (evidence.breadth, ONE_SUBJECT), (at_home, AT_HOME)
+    return min(float(np.interp(value, span, (1, LEAST_SAY))) for value, span in limits)
 
 
 def fuse(
@@ -49,14 +57,15 @@ def _lowest_place(context: Context, first: Entry, evidence: Evidence) -> int | N
         return None
     if _is_way_to(first.site, context.query, is_known=heat > 0):
         return 1
-    means_another = evidence.certainty > SURE and evidence.breadth < ONE_SUBJECT
-    return None if means_another and not _is_familiar(context, first) else 3
+    means_another = evidence.shares.sum() > SURE and evidence.breadth < ONE_SUBJECT[0]
+    return None if means_another and _familiarity(context, [first])[0] < FAMILIAR else 3
 
 
-def _is_familiar(context: Context, entry: Entry) -> bool:
-    if (vector := entry.scored.vector) is None:
-        return False
-    return bool(familiarity(vector[None] @ context.shelf.vectors.T)[0] >= FAMILIAR)
+def _familiarity(context: Context, entries: Sequence[Entry]) -> Matrix:
+    if entries[0].scored.vector is None:
+        return np.zeros(len(entries))
+    vectors = np.array([entry.scored.vector for entry in entries])
+    return familiarity(vectors @ context.shelf.vectors.T).astype(np.float64)
 
 
 def _is_way_to(site: str, query: str, *, is_known: bool) -> bool:

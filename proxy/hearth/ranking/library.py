@@ -68,6 +68,13 @@ class Library:
             vectors = restore(self._vectors[rows])
             return Shelf(ids, vectors, self._worth_now[rows], np.isin(ids, mentions))
 
+    def near(self, query: Vectors, count: int, least_cosine: float) -> list[int]:
+        """At most so many pages that are about what the query is."""
+        with self._lock:
+            rows = _least(self._distances(query), np.flatnonzero(self._worth_now), count)
+            is_near = restore(self._vectors[rows]) @ query >= least_cosine
+            return sorted(self._ids[rows[is_near]].tolist())
+
     def worthiest(self, count: int) -> list[int]:
         with self._lock:
             rows = _least(-self._worth_now, np.flatnonzero(self._worth_now), count)

@@ -2,6 +2,8 @@
 
 import threading
 from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from hearth.profile import Profile
@@ -10,7 +12,7 @@ from hearth.ranking.context import Context
 from hearth.ranking.memory import Memory
 from hearth.ranking.scope import Scope
 from hearth.ranking.scoring import Scoring
-from hearth.ranking.site_heat import main_topic, query_sources
+from hearth.ranking.site_heat import heat_at, main_topic, query_sources
 from hearth.ranking.uih import Cluster, readable_clusters
 from hearth.ranking.weights import Weights
 from hearth.ranking.wording import Wording
@@ -20,7 +22,9 @@ from hearth.text.terms import terms
 from hearth.topics import Policy
 
 MENTIONS = 200
+NEAR_PAGES, NEAR = 50, 0.25  # at most so many, from this cosine with the query on
 HOTTEST_SITES = 20
+FAINTEST = 0.1  # of the hottest site's heat; less is a trickle from far across the graph
 
 
 class SiteHeat(NamedTuple):
@@ -34,7 +38,7 @@ class _Past(NamedTuple):
 
     mentions: list[int]
     choices: list[Choice]
-    site_heat: dict[str, float]
+    site_heat: dict[str, float]  # from the query alone, hottest first
 
 
 class Ranker:
@@ -76,6 +80,8 @@ class Ranker:
         memory, scope = self._current(), Scope(policy, query_is_sealed, only, without)
         past, reader = self._past(memory, query, scope), self._profile.reader
         vector = reader.encoder.encode_one(query) if reader and self._weights.meaning else None
+        heat = Counter(past.site_heat)
+        heat.update(memory.rating_heat)
         admits = None if scope.admits_all else scope.admits
         context = Context(
             db=self._profile.db,
@@ -89,23 +95,32 @@ class Ranker:
             query_vector=vector,
             shelf=memory.library.shelf(vector, past.mentions, admits),
             wording=Wording(memory.hierarchy, query),
-            site_heat=past.site_heat,
+            site_heat=dict(heat),
             choices=Choices(query, past.choices),
             chosen_sites={choice.site for choice in past.choices if _may_name(scope, choice)},
         )
         return Scoring(context)
 
     def site_heat(self, query: str) -> list[SiteHeat]:
-        """The user's sites that a query warms most, hottest first.
+        """The user's sites that a query reaches, hottest first. Ratings only reorder them.
 
         A site that was only linked to is left out: nothing says whether its subject is sealed.
         """
-        policy = self._profile.policy()
-        heat = Counter(self._past(self._current(), query, Scope(policy, False)).site_heat)
+        memory, policy, reader = self._current(), self._profile.policy(), self._profile.reader
+        near = []
+        if reader:
+            near = memory.library.near(reader.encoder.encode_one(query), NEAR_PAGES, NEAR)
+        reached = self._past(memory, query, Scope(policy, False), near).site_heat
+        least = FAINTEST * max(reached.values(), default=0)
+        rated = {
+            site: amount * (1 + heat_at(site, memory.rating_heat))
+            for site, amount in islice(reached.items(), HOTTEST_SITES)
+            if amount > least
+        }
         return [
             SiteHeat(site, amount, main_topic(topics, policy))
-            for site, amount in heat.most_common(HOTTEST_SITES)
-            if amount > 0 and (topics := graph.topics_of_site(self._profile.db, site))
+            for site, amount in sorted(rated.items(), key=lambda item: -item[1])
+            if (topics := graph.topics_of_site(self._profile.db, site))
         ]
 
     def _current(self) -> Memory:
@@ -118,15 +133,14 @@ class Ranker:
                 self._memory.catch_up(version.revision)
             return self._memory
 
-    def _past(self, memory: Memory, query: str, scope: Scope) -> _Past:
+    def _past(self, memory: Memory, query: str, scope: Scope, near: Sequence[int] = ()) -> _Past:
+        """Pages `near` the query count as mentioning it."""
         db, query_terms = self._profile.db, terms(query)
-        topics = memory.library.topics(library.newest_containing(db, query_terms, MENTIONS))
-        mentions = [page for page, topic in topics.items() if scope.admits(topic)]
+        found = [*library.newest_containing(db, query_terms, MENTIONS), *near]
+        mentions = [p for p, topic in memory.library.topics(found).items() if scope.admits(topic)]
         choices = [c for c in graph.choices(db, query, query_terms) if scope.admits(c.topic)]
         sources = query_sources(query, choices, library.sites_of(db, mentions))
-        heat = Counter(memory.sites.diffuse(sources))
-        heat.update(memory.rating_heat)
-        return _Past(mentions, choices, dict(heat))
+        return _Past(mentions, choices, memory.sites.diffuse(sources))
 
 
 def _may_name(scope: Scope, choice: Choice) -> bool:

@@ -72,7 +72,7 @@ class Scoring:
             return []
         order, heat, evidence = self._judge()
         order.sort(key=lambda i: -context.choices.habit(entries[i].key))
-        why, (sense, _) = reasons(context, entries, evidence), self._senses
+        why, (sense, _) = reasons(context, entries, evidence, order), self._senses
         return [
             Ranked(
                 result=entries[i].result,
@@ -113,7 +113,7 @@ class Scoring:
             stored = None if vector is None else context.library.vector(page.id)
             bag = context.wording.bag(page.title, page.text, page.url)
             scored = View(bag, vector if stored is None else stored)
-        site, spelling = site_of(result.url), senses.spellings(result)
+        site, spelling = site_of(result.url), senses.telling_words(result)
         return Entry(result, hinted, key, site, spelling, page, snippet, scored)
 
     def _mutual_likeness(self) -> Matrix:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from heapq import nlargest
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from hearth.engines.model import Result
-from hearth.ranking.uih import spelt_terms, without_parts
+from hearth.ranking.uih import spellings, without_repeats
 from hearth.ranking.wording import ADDRESS_NOISE, MAX_CHARACTERS, Matrix
-from hearth.text.terms import fold, terms
+from hearth.text.terms import terms
 
 MAX_SENSES = 6
 FEWEST_RESULTS = 2
@@ -21,25 +20,32 @@ FILLERS = terms("web site website home official welcome online information")
 
 def group(mutual: Matrix) -> tuple[list[int], int]:
     """Each result's sense, largest first, and the number that the strays left over get."""
-    size = len(mutual)
-    if size < FEWEST_RESULTS:
-        return [0] * size, 0
-    distances = np.maximum(2 - mutual[np.triu_indices(size, 1)], 0)
-    labels = fcluster(linkage(distances, "average"), 2 - LEAST_LIKENESS, "distance").tolist()
+    labels = _link(mutual)
     largest = Counter(labels).most_common(MAX_SENSES)
     senses = {label: n for n, (label, count) in enumerate(largest) if count >= FEWEST_RESULTS}
     return [senses.get(label, len(senses)) for label in labels], len(senses)
 
 
-def spellings(result: Result) -> dict[str, str]:
-    """The result's terms, and the pairs of them that it says in one breath, with their words."""
-    said = f"{result.title}. {result.content}"[:MAX_CHARACTERS]
-    folded = fold(said)
-    return {
-        term: words
-        for term, words in spelt_terms(said)
-        if len(words) > 2 and not words.isdigit() and words in folded
-    }
+def _link(mutual: Matrix) -> list[int]:
+    """Average linkage. scipy's would load most of scipy into every server, for fifty points."""
+    labels, sizes = np.arange(len(mutual)), np.ones(len(mutual))
+    means = mutual.astype(np.float64)
+    np.fill_diagonal(means, -np.inf)
+    while means.max(initial=-np.inf) >= LEAST_LIKENESS:
+        one, other = divmod(int(means.argmax()), len(means))
+        together = sizes[one] + sizes[other]
+        merged = (sizes[one] * means[one] + sizes[other] * means[other]) / together
+        means[one] = means[:, one] = merged
+        means[other] = means[:, other] = -np.inf
+        labels[labels == other], sizes[one] = one, together
+    linked: list[int] = labels.tolist()
+    return linked
+
+
+def telling_words(result: Result) -> dict[str, str]:
+    """The result's terms that are fit to show, with their words."""
+    spelt = spellings(f"{result.title}. {result.content}"[:MAX_CHARACTERS])
+    return {term: words for term, words in spelt.items() if len(words) > 2 and not words.isdigit()}
 
 
 def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays: int) -> list[str]:
@@ -53,5 +59,5 @@ def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays
         telling = [term for term in here if idle.isdisjoint(term.split())]
         best = nlargest(3, telling, key=lambda term: here[term] ** 2 / everywhere[term])
         named = [next(words[term] for words in members if term in words) for term in best]
-        labels.append(", ".join(without_parts(named)[:2]) or query)
+        labels.append(", ".join(without_repeats(named)[:2]) or query)
     return labels + [OTHER] * (strays in senses)

@@ -15,7 +15,9 @@ from hearth.text.vectors import Vectors
 WITNESSES = 32
 BEST = 3  # a page is judged by the results that it fits best; one alone could be luck
 CROWD = 10
-CROWDING_RANGE = 0.25, 0.5  # capped, so that a subject much read about still counts
+# Both are capped, so that a subject much read about still counts.
+CROWDING_RANGE = 0.25, 0.43
+SAMENESS_RANGE = 0.3, 0.6
 _MENTION_LEAD = 0.1
 
 
@@ -25,7 +27,8 @@ class Witness(NamedTuple):
     vector: Vectors
     worth: float
     mentions_query: bool
-    crowding: float  # its mean cosine with the user's pages that are most like it
+    crowding: float  # its mean cosine with the ten pages of the user's that are most like it
+    sameness: float  # and with the first three of those
     closeness: float = 0  # its mean cosine with the results that it fits best
 
 
@@ -64,16 +67,21 @@ class Witnesses:
     def _load(self, rows: list[int]) -> None:
         shelf, ids = self._shelf, self._shelf.ids[rows].tolist()
         stored = {page.id: page for page in pages.by_id(self._context.db, ids)}
-        for row, page_id, crowding in zip(rows, ids, self._crowding(rows), strict=True):
-            if page := stored.get(page_id):  # unless it was forgotten a moment ago
-                bag = self._context.wording.bag(page.title, page.text, page.url)
-                worth, mentions = float(shelf.worth[row]), bool(shelf.mentions_query[row])
-                self._read[row] = Witness(page, bag, shelf.vectors[row], worth, mentions, crowding)
-
-    def _crowding(self, rows: list[int]) -> Vectors:
-        cosines = self._shelf.vectors[rows] @ self._shelf.vectors.T
+        cosines = shelf.vectors[rows] @ shelf.vectors.T
         cosines[np.arange(len(rows)), rows] = 0
-        return np.clip(_mean_of_largest(cosines, CROWD), *CROWDING_RANGE)
+        crowding = np.clip(_mean_of_largest(cosines, CROWD), *CROWDING_RANGE).tolist()
+        sameness = np.clip(_mean_of_largest(cosines, BEST), *SAMENESS_RANGE).tolist()
+        for place, row in enumerate(rows):
+            if page := stored.get(ids[place]):  # unless it was forgotten a moment ago
+                self._read[row] = Witness(
+                    page=page,
+                    bag=self._context.wording.bag(page.title, page.text, page.url),
+                    vector=shelf.vectors[row],
+                    worth=float(shelf.worth[row]),
+                    mentions_query=bool(shelf.mentions_query[row]),
+                    crowding=crowding[place],
+                    sameness=sameness[place],
+                )
 
 
 def familiarity(cosines: Vectors) -> Vectors:
@@ -83,5 +91,7 @@ def familiarity(cosines: Vectors) -> Vectors:
 
 def _mean_of_largest(cosines: Vectors, count: int) -> Vectors:
     """Per row. Where a small history has fewer, the missing ones are 0."""
-    mean: Vectors = np.sort(cosines, axis=1)[:, -count:].sum(axis=1) / count
+    if cosines.shape[1] > count:
+        cosines = np.partition(cosines, -count, axis=1)[:, -count:]
+    mean: Vectors = cosines.sum(axis=1) / count
     return mean

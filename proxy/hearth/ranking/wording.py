@@ -5,7 +5,7 @@ single pages, and the UIH says how much each shared term counts.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,7 +19,6 @@ from hearth.ranking.uih import Hierarchy, with_pairs
 from hearth.text.terms import terms
 
 MAX_CHARACTERS = 600
-KINSHIP = 0.35  # two terms of one UIH cluster match faintly, as “prey” does “habitat”
 ADDRESS_NOISE = frozenset(terms("www com org net htm html php asp aspx index page example"))
 
 Matrix = NDArray[np.float64]
@@ -30,6 +29,7 @@ class Bag(NamedTuple):
 
     numbers: NDArray[np.intp]
     weights: Matrix  # of unit length
+    clusters: dict[int, float]  # the squared weight that falls in each UIH cluster
     phrases: frozenset[str]  # a word of the query with its neighbour, such as "jaguar car"
 
 
@@ -44,27 +44,32 @@ class Wording:
     def bag(self, title: str, text: str, url: str) -> Bag:
         parts = terms(title[:MAX_CHARACTERS]), terms(text[:MAX_CHARACTERS])
         counts = Counter([*with_pairs(parts[0]), *with_pairs(parts[1]), *_address_terms(url)])
-        weighted = self._weighted(counts)
-        numbers = [self._numbers.setdefault(term, len(self._numbers)) for term in weighted]
-        weights = np.array(list(weighted.values()))
+        found = [term for term in counts if term not in self._of_query]
+        numbers = [self._numbers.setdefault(term, len(self._numbers)) for term in found]
+        weights = np.array([math.sqrt(counts[t]) * self._hierarchy.rarity(t) for t in found])
+        weights /= math.hypot(*weights) or 1
         phrases = frozenset(
             f"{one} {other}"
             for part in parts
             for one, other in pairwise(part)
             if (one in self._of_query) != (other in self._of_query)
         )
-        return Bag(np.array(numbers, np.intp), weights / (math.hypot(*weights) or 1), phrases)
+        return Bag(np.array(numbers, np.intp), weights, self._clusters(found, weights), phrases)
 
     def likeness(self, results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:
         """Cosines, with a row per result."""
         return (self._matrix(results) @ self._matrix(pages).T).toarray()
 
+    def coverage(self, results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:
+        """How much of each page's wording the results use, and how many of them do."""
+        users = np.log1p(np.bincount(self._matrix(results).indices, minlength=len(self._numbers)))
+        return np.array([page.weights**2 @ users[page.numbers] for page in pages])
+
     def mutual_likeness(self, results: Sequence[Bag]) -> Matrix:
         """Cosines between results, by the terms that some but not all use. No profile enters."""
         used = self._matrix(results)
         users = np.bincount(used.indices)[used.indices]
-        is_term = np.isin(used.indices, self._cluster_numbers(), invert=True)
-        used.data = np.log(len(results) / users) * (users > 1) * is_term
+        used.data = np.log(len(results) / users) * (users > 1)
         products = (used @ used.T).toarray()
         lengths = np.sqrt(products.diagonal()) + 1e-9
         cosines: Matrix = products / np.outer(lengths, lengths)
@@ -87,25 +92,29 @@ class Wording:
         ordered = several[np.argsort(-total[several], kind="stable")]
         return [names[number] for number in ordered if " " not in names[number]]
 
-    def _cluster_numbers(self) -> list[int]:
-        clusters = set(self._hierarchy.cluster_of.values())
-        return [self._numbers[cluster] for cluster in clusters if cluster in self._numbers]
-
-    def _weighted(self, counts: Counter[str]) -> dict[str, float]:
-        """Each term by its rarity, and each cluster that the terms touch as one term more."""
-        weighted: dict[str, float] = {}
-        for term, count in counts.items():
-            if term not in self._of_query:
-                weighted[term] = weight = math.sqrt(count) * self._hierarchy.rarity(term)
-                if cluster := self._hierarchy.cluster_of.get(term):
-                    weighted[cluster] = math.hypot(weighted.get(cluster, 0), KINSHIP * weight)
-        return weighted
+    def _clusters(self, found: Sequence[str], weights: Matrix) -> dict[int, float]:
+        clusters: dict[int, float] = defaultdict(float)
+        for term, weight in zip(found, weights.tolist(), strict=True):
+            if (number := self._hierarchy.cluster_number.get(term)) is not None:
+                clusters[number] += weight**2
+        return clusters
 
     def _matrix(self, bags: Sequence[Bag]) -> "sparse.csr_array[np.float64]":
         starts = np.cumsum([0, *(len(bag.numbers) for bag in bags)])
         numbers = np.concatenate([np.zeros(0, np.intp), *(bag.numbers for bag in bags)])
         weights = np.concatenate([np.zeros(0), *(bag.weights for bag in bags)])
         return sparse.csr_array((weights, numbers, starts), shape=(len(bags), len(self._numbers)))
+
+
+def kinship(results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:
+    """The part of the cosine that UIH clusters would give, were each of them one term."""
+    touched = sorted({number for page in pages for number in page.clusters})
+    one, other = (
+        np.sqrt([[bag.clusters.get(number, 0) for number in touched] for bag in bags])
+        for bags in (results, pages)
+    )
+    products: Matrix = one @ other.T
+    return products
 
 
 def same_phrase(results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:

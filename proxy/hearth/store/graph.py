@@ -1,7 +1,5 @@
 """Clicks, referrers and links: the edges of the user's graph, and where heat enters it."""
 
-from collections import Counter
-from collections.abc import Collection
 from typing import NamedTuple
 
 from hearth.store import queries
@@ -83,9 +81,3 @@ def topics_of_site(db: Database, site: str) -> list[str | None]:
         site,
         _PAGES_PER_SITE,
     )
-
-
-def main_topics(db: Database, sites: Collection[str]) -> dict[str, str | None]:
-    """Where each site's newest pages are mostly filed."""
-    counts = {site: Counter(filter(None, topics_of_site(db, site))) for site in sites}
-    return {site: max(n, key=n.__getitem__, default=None) for site, n in counts.items()}

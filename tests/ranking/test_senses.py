@@ -1,0 +1,27 @@
+import subprocess
+import sys
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from hearth.ranking.senses import LEAST_LIKENESS, group
+
+
+@given(st.integers(2, 12), st.integers(0, 99))
+def test_groups_are_those_of_scipys_average_linkage(size, seed):
+    points = np.random.default_rng(seed).normal(scale=0.2, size=(size, 4))
+    mutual = points @ points.T
+    tree = linkage(2 - mutual[np.triu_indices(size, 1)], "average")
+    expected = fcluster(tree, 2 - LEAST_LIKENESS, "distance")
+    senses, strays = group(mutual)
+    for sense, label in zip(senses, expected, strict=True):
+        together = (expected == label).tolist()
+        assert sum(together) == 1 if sense == strays else together == [s == sense for s in senses]
+
+
+def test_ranking_loads_no_more_of_scipy_than_its_sparse_arrays():
+    program = "import sys, hearth.ranking.ranker; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert {"scipy.special", "scipy.sparse.linalg"}.isdisjoint(loaded)
