@@ -44,7 +44,7 @@ def test_choosing_a_threshold_and_seeing_what_was_told(server, page, engine):
     expect(page.locator("#tree .told")).to_be_visible()
     expect(page.locator("#requests")).to_contain_text(f"jaguar {HINT}")
     assert "diabetes" not in page.content()
-    press("Show sealed subjects")
+    page.get_by_label("Show sealed subjects").check()
     expect(page.locator("#requests")).to_contain_text("diabetes <b>symptoms</b>")
     press("Reset this ledger")
     press("Reset")

@@ -1,4 +1,17 @@
-import { $, api, confirmed, day, el, percent, plural, toast, topicName } from "../lib.js";
+import {
+  $,
+  api,
+  confirmed,
+  day,
+  el,
+  empty,
+  parentOf,
+  percent,
+  plural,
+  sealedSwitch,
+  toast,
+  topicName,
+} from "../lib.js";
 
 const FIRST_REQUESTS = 20;
 const MOST_REQUESTS = 1000;
@@ -6,10 +19,8 @@ const MOST_REQUESTS = 1000;
 const view = { engine: null, sealed: false, limit: FIRST_REQUESTS };
 const { privacy } = await api("GET", "/api/settings");
 
-const empty = (message) => el("p", { class: "empty" }, message);
 const amount = (number) => number.toLocaleString("en", { maximumFractionDigits: 2 });
-const time = (at) =>
-  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+const time = (at) => day(at, { dateStyle: "medium", timeStyle: "short" });
 
 async function show(changes = {}) {
   Object.assign(view, changes);
@@ -21,7 +32,6 @@ async function show(changes = {}) {
   showBudget(account);
   showTree(tree, account);
   showRequests(requests);
-  $("#sealed").ariaPressed = String(view.sealed);
   $("#reset").disabled = !account.told.length;
 }
 
@@ -51,7 +61,7 @@ function showBudget({ told, risk, spent, interests }) {
 }
 
 function showTree(tree, account) {
-  const children = Map.groupBy(tree, ({ path }) => path.split("/").slice(0, -1).join("/"));
+  const children = Map.groupBy(tree, ({ path }) => parentOf(path));
   const hidden = account.told.length - tree.filter((row) => row.told).length;
   const leadsToTold = (row) => row.told || children.get(row.path)?.some(leadsToTold);
 
@@ -118,7 +128,7 @@ async function reset() {
   toast("The ledger is empty.");
 }
 
-$("#sealed").addEventListener("click", () => show({ sealed: !view.sealed }));
+sealedSwitch(({ target }) => show({ sealed: target.checked }));
 $("#more").addEventListener("click", () => show({ limit: Math.min(4 * view.limit, MOST_REQUESTS) }));
 $("#reset").addEventListener("click", reset);
 await show();

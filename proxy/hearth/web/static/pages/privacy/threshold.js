@@ -1,6 +1,6 @@
 // The slider and its preview. Moving it only looks; nothing changes until it is saved.
 
-import { $, api, el, onSubmit, percent, plural } from "../../lib.js";
+import { $, api, el, empty, onSubmit, percent, plural } from "../../lib.js";
 
 const PROPOSED = 0.1;
 const SHOWN_HINTS = 10;
@@ -38,7 +38,7 @@ export async function showPreview() {
     group("Broader topics, which cost less", fresh.filter((hint) => !hint.is_interest)),
     group("Told before, so free to repeat", hints.filter((hint) => hint.told)),
   ];
-  const none = el("p", { class: "empty" }, "None. The engine would get your query alone.");
+  const none = empty("None. The engine would get your query alone.");
   $("#preview").replaceChildren(...(hints.length ? groups.filter(Boolean) : [none]));
 }
 
@@ -65,7 +65,8 @@ function describeStanding() {
 
 function describeBudget({ name, interests, risk }) {
   if (!interests) return "You have no interests yet. A topic becomes one after three pages.";
-  const standing = `You have ${plural(interests, "interest")}, and ${name} knows ${percent(risk)}.`;
+  const known = `the engine (${name}) knows ${percent(risk)}`;
+  const standing = `You have ${plural(interests, "interest")}, and ${known}.`;
   if (risk > tried + 1e-9) return `${standing} That is past this setting, and cannot be taken back.`;
   return `${standing} Any one hint below could be next, until the budget is spent.`;
 }

@@ -1,6 +1,6 @@
 // The taxonomy as a tree, or as a flat list while it is filtered, with each topic's controls.
 
-import { $, api, confirmed, el, plural, topicName } from "../../lib.js";
+import { $, api, confirmed, el, empty, parentOf, plural, topicName } from "../../lib.js";
 
 const SENSITIVITIES = new Map([
   [0, "Free to tell"],
@@ -11,7 +11,6 @@ const SENSITIVITIES = new Map([
 const MOST_MATCHES = 40;
 
 const unfolded = new Set();
-const parentOf = (path) => path.split("/").slice(0, -1).join("/");
 const isChanged = ({ mark }) => mark && (mark.sealed !== null || mark.sensitivity !== null);
 let topics, children, onChange;
 
@@ -46,7 +45,7 @@ function matches(words, onlyChanged) {
   });
   $("#found").textContent = plural(found.length, "topic");
   if (!found.length) {
-    return el("p", { class: "empty" }, words.length ? "No topic matches." : "You have changed none.");
+    return empty(words.length ? "No topic matches." : "You have changed none.");
   }
   const items = found.slice(0, MOST_MATCHES).map((topic) => {
     const name = el("span", {}, topic.path.replaceAll("/", " › "));
@@ -60,7 +59,7 @@ function matches(words, onlyChanged) {
 function tree(above) {
   const item = (topic) =>
     el("li", {}, row(topic, fold(topic.path)), unfolded.has(topic.path) && tree(topic.path));
-  return el("ul", { class: "tree" }, children.get(above).map(item));
+  return el("ul", { class: "nested" }, children.get(above).map(item));
 }
 
 function fold(path) {
@@ -76,7 +75,7 @@ function fold(path) {
 function row(topic, name) {
   // Not how many pages a sealed topic has: someone may be looking over a shoulder.
   const pages = topic.pages ? ` · ${plural(topic.pages, "page")}` : "";
-  const note = topic.sealed ? "Stays on this device" : `“${topic.hint}”${pages}`;
+  const note = topic.sealed ? "Stays on this computer" : `“${topic.hint}”${pages}`;
   return el(
     "div",
     { class: "topic" },
