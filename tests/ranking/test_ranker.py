@@ -292,6 +292,7 @@ def test_top_sites_are_those_that_the_query_reaches_whatever_is_rated(naturalist
     naturalist.rates("bakery", 5)
     [plain] = naturalist.ranker.site_heat("jaguar")
     naturalist.rates("read", 5)
+    naturalist.searches()
     [liked] = naturalist.ranker.site_heat("jaguar")
     assert plain.site == liked.site == "read.example"
     assert liked.heat > plain.heat

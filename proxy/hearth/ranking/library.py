@@ -16,6 +16,8 @@ TopicTest = Callable[[str | None], bool]
 
 WORTHIEST = 1024
 NEAREST = 2048
+NEAR = 0.25  # a cosine
+FEW = 50
 
 
 class Shelf(NamedTuple):
@@ -25,6 +27,11 @@ class Shelf(NamedTuple):
     vectors: Vectors  # zero for a page that the present model has not read
     worth: NDArray[np.float32]
     mentions_query: NDArray[np.bool_]
+
+    def near(self, query: Vectors) -> list[int]:
+        """The few pages that are about what the query is."""
+        cosines = self.vectors @ query
+        return sorted(self.ids[_least(-cosines, np.flatnonzero(cosines >= NEAR), FEW)].tolist())
 
 
 class Library:
@@ -67,13 +74,6 @@ class Library:
             rows = self._rows(ids)
             vectors = restore(self._vectors[rows])
             return Shelf(ids, vectors, self._worth_now[rows], np.isin(ids, mentions))
-
-    def near(self, query: Vectors, count: int, least_cosine: float) -> list[int]:
-        """At most so many pages that are about what the query is."""
-        with self._lock:
-            rows = _least(self._distances(query), np.flatnonzero(self._worth_now), count)
-            is_near = restore(self._vectors[rows]) @ query >= least_cosine
-            return sorted(self._ids[rows[is_near]].tolist())
 
     def worthiest(self, count: int) -> list[int]:
         with self._lock:

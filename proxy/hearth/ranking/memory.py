@@ -16,6 +16,7 @@ class Memory:
         self.hierarchy = Hierarchy()
         self.sites = SiteGraph(Edges())
         self.rating_heat: dict[str, float] = {}
+        self.near_latest: dict[str, list[int]] = {}  # the pages near the latest query, by its text
         self._db, self._reader_version = db, reader.version if reader else None
         self._kept_hierarchy = Kept(db, "hierarchy", Hierarchy)
         self._kept_edges = Kept(db, "sites", Edges)
@@ -30,7 +31,7 @@ class Memory:
         ratings = rating_sources(opinions.read(self._db))
         if edges or ratings != self._ratings:
             self._ratings, self.rating_heat = ratings, self.sites.diffuse(ratings)
-        self.revision = revision
+        self.revision, self.near_latest = revision, {}
 
     def renew(self) -> None:
         """Recompute the slow things, each once enough of the history is new to it."""

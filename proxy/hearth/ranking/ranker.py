@@ -22,7 +22,6 @@ from hearth.text.terms import terms
 from hearth.topics import Policy
 
 MENTIONS = 200
-NEAR_PAGES, NEAR = 50, 0.25  # at most so many, from this cosine with the query on
 HOTTEST_SITES = 20
 FAINTEST = 0.1  # of the hottest site's heat; less is a trickle from far across the graph
 
@@ -83,6 +82,9 @@ class Ranker:
         heat = Counter(past.site_heat)
         heat.update(memory.rating_heat)
         admits = None if scope.admits_all else scope.admits
+        shelf = memory.library.shelf(vector, past.mentions, admits)
+        if vector is not None and not (only or without):
+            memory.near_latest = {query: shelf.near(vector)}  # a search asks for `site_heat` next
         context = Context(
             db=self._profile.db,
             library=memory.library,
@@ -93,7 +95,7 @@ class Ranker:
             strength=strength,
             query=query,
             query_vector=vector,
-            shelf=memory.library.shelf(vector, past.mentions, admits),
+            shelf=shelf,
             wording=Wording(memory.hierarchy, query),
             site_heat=dict(heat),
             choices=Choices(query, past.choices),
@@ -106,11 +108,10 @@ class Ranker:
 
         A site that was only linked to is left out: nothing says whether its subject is sealed.
         """
-        memory, policy, reader = self._current(), self._profile.policy(), self._profile.reader
-        near = []
-        if reader:
-            near = memory.library.near(reader.encoder.encode_one(query), NEAR_PAGES, NEAR)
-        reached = self._past(memory, query, Scope(policy, False), near).site_heat
+        memory, policy = self._current(), self._profile.policy()
+        reached = self._past(
+            memory, query, Scope(policy, False), self._near(memory, query)
+        ).site_heat
         least = FAINTEST * max(reached.values(), default=0)
         rated = {
             site: amount * (1 + heat_at(site, memory.rating_heat))
@@ -132,6 +133,13 @@ class Ranker:
             if self._memory.revision != version.revision:
                 self._memory.catch_up(version.revision)
             return self._memory
+
+    def _near(self, memory: Memory, query: str) -> list[int]:
+        near, reader = memory.near_latest.get(query), self._profile.reader
+        if near is None and reader:
+            vector = reader.encoder.encode_one(query)
+            near = memory.library.shelf(vector, [], None).near(vector)
+        return near or []
 
     def _past(self, memory: Memory, query: str, scope: Scope, near: Sequence[int] = ()) -> _Past:
         """Pages `near` the query count as mentioning it."""
