@@ -90,3 +90,15 @@ def test_searching_works_without_javascript(page, server, engine):
     page.press("#q", "Enter")
     expect(page.locator(TITLES)).to_have_text("About 東京 & C++")
     expect(page.locator("#suggestions")).to_have_count(0)
+
+
+def test_a_filter_keeps_the_lens_and_the_private_tick_but_not_what_is_half_typed(page, engine):
+    page.goto(page.url + "search?q=jaguar&only=Science")
+    page.check("[name=private]")
+    page.fill("#q", "half typed")
+    page.keyboard.press("Escape")
+    page.select_option("[name=time_range]", "day")
+    page.wait_for_url("**/search?q=jaguar&*time_range=day*")
+    assert "only=Science" in page.url
+    expect(page.locator("[name=private]")).to_be_checked()
+    assert {request.query for request in engine.log} == {"jaguar"}

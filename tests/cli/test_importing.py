@@ -70,7 +70,7 @@ def test_a_terminal_is_asked_until_the_answer_fits(profile, browsers):
     os.close(ours)
     os.close(theirs)
 
-    assert b"numbers from 1 to 2" in screen
+    assert b"numbers from the list" in screen
     assert b"Learning" in screen
     assert stored(profile) == [("https://work.example/", None)]
 

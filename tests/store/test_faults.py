@@ -234,3 +234,15 @@ def test_nothing_on_disk_is_readable(profile):
         b"create table",
     ):
         assert word not in on_disk
+
+
+def test_a_check_is_not_misled_by_what_another_thread_has_indexed(hearth):
+    db = hearth.profile.db
+    for number in range(3):
+        maintenance.check(db)
+        record(hearth.profile, [Visit(f"https://a.example/{number}", f"Otters {number}")])
+        db.rows("SELECT rowid FROM page_terms WHERE page_terms MATCH 'otter'")
+        with ThreadPoolExecutor(1) as learner:
+            learner.submit(hearth.learner.drain).result()
+    maintenance.check(db)
+    assert history.pending(db) == 0

@@ -63,7 +63,9 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
         note("An import or a restore may now bring back what was forgotten.")
         return
     if wanted["topic"] or wanted["since"] or wanted["everything"]:
-        confirm("This cannot be undone. Forget it?", yes=yes)
+        what = f"all on {wanted['topic']}" if wanted["topic"] else "everything"
+        since = f" since {wanted['since']}" if wanted["since"] else ""
+        confirm(f"Forget {what}{since}? This cannot be undone.", yes=yes)
     try:
         gone = forgetting.forget(profile, msgspec.convert(wanted, forgetting.Target))
     except msgspec.ValidationError:
@@ -71,8 +73,8 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
     if as_json:
         print_json(gone)
     else:
-        for what, count in zip(("Pages", "Visits", "Searches"), astuple(gone), strict=True):
-            click.echo(f"{what} forgotten: {count:,}")
+        for kind, count in zip(("Pages", "Visits", "Searches"), astuple(gone), strict=True):
+            click.echo(f"{kind} forgotten: {count:,}")
     _learn(profile)
 
 

@@ -97,10 +97,11 @@ def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -
     def parse(answer: str) -> tuple[str, ...]:
         numbers = [*by_number] if answer.lower() == "all" else answer.replace(",", " ").split()
         if not numbers or not by_number.keys() >= set(numbers):
-            raise click.BadParameter(f"Answer with numbers from 1 to {len(listed)}, or all.")
+            raise click.BadParameter("Answer with numbers from the list, or all.")
         return tuple(by_number[number] for number in numbers)
 
-    return tuple(click.prompt(f"{verb} which? Numbers, or all", value_proc=parse, err=True))
+    question, default = f"{verb} which? Numbers, or all", "1" if len(listed) == 1 else None
+    return tuple(click.prompt(question, default, value_proc=parse, err=True))
 
 
 def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:

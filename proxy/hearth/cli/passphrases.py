@@ -17,6 +17,7 @@ def ask(variable: str, prompt: str, *, is_new: bool = False) -> str:
     if not passphrase:
         if not sys.stdin.isatty():
             raise HearthError(f"There is no terminal to ask for a passphrase in; set {variable}.")
+        prompt += " (at least 8 characters)" * is_new
         passphrase = str(
             click.prompt(prompt, hide_input=True, confirmation_prompt=is_new, err=True)
         )

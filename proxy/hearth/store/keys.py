@@ -138,7 +138,7 @@ def _find_key(folders: Folders, salt: bytes, passphrase: str | None) -> Key:
     source = KeySource(salt[0])
     if source is KeySource.PASSPHRASE:
         if not passphrase:
-            raise LockedError("The profile is locked by a passphrase; set HEARTH_PASSPHRASE.")
+            raise LockedError("The profile needs its passphrase; type it or set HEARTH_PASSPHRASE.")
         return _derive(passphrase, salt)
     if passphrase:
         raise LockedError(

@@ -1,12 +1,17 @@
 """Care of the database file as a whole."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from hearth.errors import HearthError, StorageError
 from hearth.store.database import DamagedError, Database
 
 
 def check(db: Database) -> None:
     """Read every page, index and reference. Raises StorageError if any is damaged."""
-    if db.column("PRAGMA integrity_check(1)") != ["ok"] or db.rows("PRAGMA foreign_key_check"):
+    # FTS5 checks against what this connection last saw, so a new thread brings a new connection.
+    with ThreadPoolExecutor(1) as fresh:
+        verdict = fresh.submit(db.column, "PRAGMA integrity_check(1)").result()
+    if verdict != ["ok"] or db.rows("PRAGMA foreign_key_check"):
         raise DamagedError(db.path)
     # This one reads the file itself, which is whole only while the log is empty.
     if db.empty_log():

@@ -35,6 +35,7 @@ def remove_folders(folders: Folders) -> None:
     """Call with no lock held. A folder that holds anything else stays."""
     for name in _RUNTIME_FILES:
         (folders.data / name).unlink(missing_ok=True)
+    (folders.settings / "config.lock").unlink(missing_ok=True)
     folders.end_pauses()
     own = [folders.settings / "extension", folders.data, folders.settings]
     if folders.data != folders.settings:

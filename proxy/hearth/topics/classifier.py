@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 REVISION = 2  # raise it with any change to filing, so that stored pages are filed again
 PAGE_CHARACTERS = 400
-FEWEST_WORDS = 3  # with fewer, a page's address is read as well
+FEWEST_WORDS = 6  # with fewer, a page's address is read as well
 
 # benchmarks/sealing.py measures what these trade against each other.
 SOFTNESS = 0.06  # a phrase that is nearer by this much has e times the vote

@@ -49,7 +49,8 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
     except web.HTTPRequestEntityTooLarge:
         status, message = 413, f"A request may hold at most {MAX_BODY_BYTES:,} bytes."
     except web.HTTPError as error:
-        status, message = error.status, f"{error.reason}."
+        is_bare = error.reason == "Not Found"
+        status, message = error.status, f"{'There is nothing here' if is_bare else error.reason}."
     except web.HTTPException:
         raise
     except Exception as error:
@@ -96,7 +97,7 @@ async def paired_only(request: web.Request, handler: Handler) -> web.StreamRespo
                 return response
 
     if access is Access.NAVIGATION and not by_token and "format" not in request.query:
-        return await asyncio.to_thread(refusal_page, site, request.query.get("q", ""))
+        return await asyncio.to_thread(refusal_page, site, request.query)
     raise web.HTTPUnauthorized(reason="This needs a bearer token; `hearth token` prints one")
 
 

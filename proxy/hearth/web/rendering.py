@@ -1,5 +1,6 @@
 """HTML from templates. Everything is escaped; links are http(s) by the time they get here."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -43,10 +44,9 @@ def error_page(message: str, status: int) -> web.Response:
     return render("error.html", status, message=message)
 
 
-def refusal_page(site: Site, typed: str) -> web.Response:
+def refusal_page(site: Site, asked: Mapping[str, str]) -> web.Response:
     """The same for everyone, and it never submits itself: a reload would count as same-origin."""
-    text = tidy(typed[:MAX_QUERY_LENGTH])
+    text = tidy(asked.get("q", "")[:MAX_QUERY_LENGTH])
     source = site.hearth.sources.all()[0]
-    return render(
-        "refusal.html", 403, text=text, engine=source.label, link=source.direct_link(Query(text))
-    )
+    link, private = source.direct_link(Query(text)), "private" in asked
+    return render("refusal.html", 403, text=text, private=private, engine=source.label, link=link)

@@ -42,7 +42,7 @@ def test_a_key_goes_in_and_never_comes_out(server, folders):
     replies = [saved, server.call("GET", "/api/engines"), server.call("GET", "/api/settings")]
     assert not any("hush" in reply.text for reply in replies)
     assert "hush" not in folders.config.read_text()
-    for kind, key in [("wikipedia", "hush"), ("serper", " "), ("serper", "hush\nhush")]:
+    for kind, key in [("duckduckgo", "hush"), ("serper", " "), ("serper", "hush\nhush")]:
         refusal = server.call("PUT", f"/api/engines/{kind}/key", {"key": key})
         assert (refusal.status, "hush" in refusal.text) == (400, False)
     assert keyed() == ["brave"]

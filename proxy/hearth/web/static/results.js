@@ -19,9 +19,25 @@ if (view) {
   });
 }
 
+/** Ticking Private covers whatever is searched next, by box, tab, link or filter. */
+function keepPrivate(address) {
+  const url = new URL(address);
+  if (form.elements.private?.checked) url.searchParams.set("private", "true");
+  return url;
+}
+
+addEventListener("click", ({ target }) => {
+  const link = target.closest("a[href^='/search']");
+  if (link) link.href = keepPrivate(link.href);
+});
+
+// A filter changes the search that is shown. Submitting the form would send what is half typed.
 form.addEventListener("change", ({ target }) => {
-  // Private is for the next query. Switching it off must not send this one again, with a hint.
-  if (target.name !== "q" && target.name !== "private") form.requestSubmit();
+  if (target.name === "q" || target.name === "private") return;
+  const url = keepPrivate(location.href);
+  url.searchParams.set(target.name, target.checked ?? target.value);
+  for (const name of ["pageno", "view"]) url.searchParams.delete(name);
+  location.assign(url);
 });
 
 function learnChoice(event) {
