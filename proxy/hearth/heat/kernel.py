@@ -58,14 +58,17 @@ class HeatGraph:
         return self.diffuse_exactly(heat, alpha, gamma)
 
     def diffuse_exactly(self, heat: Vector, alpha: float = 1.0, gamma: float = 1.0) -> Vector:
-        """Like `diffuse`, from every node's starting heat, and with nothing left out."""
+        """Like `diffuse`, from every node's starting heat, and with nothing left out.
+
+        Each column of a matrix diffuses on its own.
+        """
         if not 0 <= gamma <= 1:
             raise ValueError("Gamma must be between 0 and 1.")
-        jump = (1 - gamma) * heat.sum() / max(self.size, 1)
-        total = np.zeros(self.size)
+        jump = (1 - gamma) * heat.sum(axis=0) / max(self.size, 1)
+        total = np.zeros(heat.shape)
         for chance in _walk_lengths(alpha):
             total += chance * heat
-            heat = gamma * (self._flow @ heat + self._keeps * heat) + jump
+            heat = gamma * (self._flow @ heat + (self._keeps * heat.T).T) + jump
         return total
 
     def _diffuse_frontier(self, nodes: Indices, heat: Vector, alpha: float) -> Vector:

@@ -16,7 +16,9 @@ class Affinity:
         np.fill_diagonal(strength, 0)
         weakest = np.sort(strength, axis=1)[:, -NEIGHBOURS:][:, :1]
         nearest = strength * (strength >= weakest)
-        self._edges = sparse.csr_array(nearest + nearest.T)
+        edges = nearest + nearest.T
+        self._graph = HeatGraph(sparse.csr_array(edges))
+        self._capacity: Matrix = edges.sum(axis=1, keepdims=True) + 1e-9
         self._conductivity = conductivity
 
     def smooth(self, scores: Matrix) -> Matrix:
@@ -25,8 +27,5 @@ class Affinity:
         A score is a temperature and a result's degree its heat capacity. Diffusing the scores
         themselves would pile heat up on the best connected results.
         """
-        capacity = self._edges.sum(axis=1) + 1e-9
-        copies = sparse.kron(sparse.eye_array(scores.shape[1]), self._edges, format="csr")
-        heat = HeatGraph(copies).diffuse_exactly((scores.T * capacity).ravel(), self._conductivity)
-        smoothed: Matrix = (heat.reshape(scores.T.shape) / capacity).T
-        return smoothed
+        heat = self._graph.diffuse_exactly(scores * self._capacity, self._conductivity)
+        return heat / self._capacity

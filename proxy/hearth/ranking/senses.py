@@ -15,7 +15,12 @@ MAX_SENSES = 6
 FEWEST_RESULTS = 2
 LEAST_LIKENESS = 0.08  # the mean over all pairs across two groups, for them to merge
 OTHER = "other"
-FILLERS = terms("web site website home official welcome online information")
+FILLERS = terms(
+    """web site website home official welcome online information find first free include known like made
+    make may must new next one others previous see shall two use way well"""
+)
+# A group is worth a name when one term is in this much of it, and this much of its use is there.
+LEAST_COVER, LEAST_OWNERSHIP = 0.25, 0.6
 
 
 def group(mutual: Matrix) -> tuple[list[int], int]:
@@ -45,19 +50,31 @@ def _link(mutual: Matrix) -> list[int]:
 def telling_words(result: Result) -> dict[str, str]:
     """The result's terms that are fit to show, with their words."""
     spelt = spellings(f"{result.title}. {result.content}"[:MAX_CHARACTERS])
-    return {term: words for term, words in spelt.items() if len(words) > 2 and not words.isdigit()}
+    return {term: words for term, words in spelt.items() if _is_fit_to_show(words)}
+
+
+def _is_fit_to_show(words: str) -> bool:
+    return len(words) > 2 and not any(map(str.isdigit, words.split()))
 
 
 def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays: int) -> list[str]:
-    """For each sense, the terms that many of its results use and few others do."""
+    """For each sense, the terms that many of its results use and few others do.
+
+    A group with no such term is a chance likeness, and its label is empty.
+    """
     idle = {*terms(query), *ADDRESS_NOISE, *FILLERS}
     everywhere = Counter(term for words in spelt for term in words)
     labels = []
     for sense in range(strays):
         members = [words for words, its in zip(spelt, senses, strict=True) if its == sense]
         here = Counter(term for words in members for term in words)
-        telling = [term for term in here if idle.isdisjoint(term.split())]
+        telling = [
+            term
+            for term, count in here.items()
+            if count >= max(2, LEAST_COVER * len(members), LEAST_OWNERSHIP * everywhere[term])
+            and idle.isdisjoint(term.split())
+        ]
         best = nlargest(3, telling, key=lambda term: here[term] ** 2 / everywhere[term])
         named = [next(words[term] for words in members if term in words) for term in best]
-        labels.append(", ".join(without_repeats(named)[:2]) or query)
+        labels.append(", ".join(without_repeats(named)[:2]))
     return labels + [OTHER] * (strays in senses)
