@@ -1,5 +1,7 @@
 """Every learned page's vector, topic and worth, held compactly in memory."""
 
+import math
+import mmap
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -130,7 +132,10 @@ class Library:
 def _with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
     if rows <= len(array):
         return array
-    larger = np.zeros((2 * rows, *array.shape[1:]), array.dtype)  # untouched zeros take no memory
+    # Mapped, so that the spare half takes no memory and a dropped library is truly given back.
+    shape = 2 * rows, *array.shape[1:]
+    room = mmap.mmap(-1, max(1, math.prod(shape) * array.itemsize))
+    larger: NDArray[Any] = np.ndarray(shape, array.dtype, room)
     larger[: len(array)] = array
     return larger
 
