@@ -22,4 +22,5 @@ for name in arguments.names or NAMES:
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 3))
     print(json.dumps({name: rounded}, indent=1, ensure_ascii=False), flush=True)
     if arguments.plots and name in PLOTS:
-        PLOTS[name](figures).savefig(arguments.plots / f"{name}.png", dpi=120)
+        file, draw = PLOTS[name]
+        draw(figures).savefig(arguments.plots / file, dpi=120)

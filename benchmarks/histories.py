@@ -41,7 +41,8 @@ def write_chromium(path: Path, loads: list[Load]) -> None:
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript(
             """CREATE TABLE urls (id INTEGER PRIMARY KEY, url, title);
-               CREATE TABLE visits (id INTEGER PRIMARY KEY, url, visit_time, from_visit, transition);
+               CREATE TABLE visits
+                   (id INTEGER PRIMARY KEY, url, visit_time, from_visit, transition);
             """
         )
         db.executemany("INSERT INTO urls VALUES (?, ?, ?)", (load[:3] for load in loads))

@@ -44,4 +44,7 @@ def privacy(figures: dict[str, Any]) -> Figure:
     return figure
 
 
-PLOTS: dict[str, Callable[[dict[str, Any]], Figure]] = {"relevance": relevance, "privacy": privacy}
+PLOTS: dict[str, tuple[str, Callable[[dict[str, Any]], Figure]]] = {
+    "relevance": ("relevance.png", relevance),
+    "privacy": ("privacy-trade.png", privacy),
+}

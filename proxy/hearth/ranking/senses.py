@@ -16,8 +16,8 @@ FEWEST_RESULTS = 2
 LEAST_LIKENESS = 0.08  # the mean over all pairs across two groups, for them to merge
 OTHER = "other"
 FILLERS = terms(
-    """web site website home official welcome online information find first free include known like made
-    make may must new next one others previous see shall two use way well"""
+    """web site website home official welcome online information find first free include known like
+    made make may must new next one others previous see shall two use way well"""
 )
 # A group is worth a name when one term is in this much of it, and this much of its use is there.
 LEAST_COVER, LEAST_OWNERSHIP = 0.25, 0.6
