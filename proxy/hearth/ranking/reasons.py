@@ -71,7 +71,9 @@ def _from_reading(
     strongest = [witnesses[i] for i in np.argsort(-support)[:3] if support[i] > 0]
     why, page = [], strongest[0].page
     alike = [witness for witness in strongest if witness.page.topic == page.topic]
-    subject = [page.topic.rpartition("/")[2]] if page.topic else []
+    # One page, known by its title, is too often misfiled to be quoted on its topic.
+    is_borne_out = sum(witness.page.topic == page.topic for witness in witnesses) > 1
+    subject = [page.topic.rpartition("/")[2]] if page.topic and is_borne_out else []
     words = ", ".join(_shared_words(context, entry, alike))
     if about := ": ".join(filter(None, [*subject, words])):
         why.append(f"You read about {about}")

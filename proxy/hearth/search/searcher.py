@@ -115,8 +115,8 @@ class Searcher:
         profile, config = self._profile, self._profile.config.read()
         source, version = pick(self._sources.all(), request.engine), profile.db.version()
         marks = frozenset(profile.policy().marks.items())
-        # Not the revision: reading a sealed page raises it, and must not cause another request.
         reader = profile.reader
+        # Not the revision: reading a sealed page raises it, and must not cause another request.
         outgoing = source, reader, request.query, request.private, config.privacy, marks
         return Situation(source, reader, version, outgoing, (version, config.ranking))
 
