@@ -147,7 +147,9 @@ class Firefox(Browser):
         return None
 
     def type_address(self, text, until_offered):
-        self.in_chrome(f"gURLBar.search({json.dumps(text)})")
+        """Waits for this text's own rows: the last text's linger, and Enter would pick those."""
+        typing = f"gURLBar.search({json.dumps(text)}); return gURLBar.lastQueryContextPromise"
+        self.in_chrome(f"{typing}.then(() => null)")
         rows = """return [...gURLBar.view.panel.querySelectorAll('.urlbarView-title')]
                     .map((row) => row.textContent)"""
         wait_until(lambda: until_offered in self.in_chrome(rows), 20)

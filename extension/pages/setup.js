@@ -12,7 +12,10 @@ import { load } from "../shared/storage.js";
 const SEARCH_TEMPLATE = `${ADDRESS}/search?q=%s`;
 const WHOLE_WEB = { origins: ["http://*/*", "https://*/*"] };
 
-async function showState() {
+// One at a time, or a slow answer about the earlier state would overwrite the later one.
+const showState = () => navigator.locks.request("setup", drawState);
+
+async function drawState() {
   const state = await connection();
   say("state", state === "connected" ? `Paired with Hearth at ${ADDRESS}.` : TROUBLE[state]);
   byId("pairing").hidden = state === "connected" || state === "down";

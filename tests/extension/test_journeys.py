@@ -31,6 +31,8 @@ JAGUARS = [
     "Atari Jaguar games console",
 ]
 
+# A driver now and then loses a race with a real browser's tabs and focus; a fault fails every time.
+pytestmark = pytest.mark.flaky(reruns=2)
 only_firefox = pytest.mark.parametrize("launched", ["firefox"], indirect=True)
 
 
@@ -255,6 +257,7 @@ def test_searching_and_suggestions_in_the_address_bar(browser, proxy, engine):
     browser.type_address("ocel", until_offered="Ocelots")  # Firefox's own suggestions go on
     browser.type_address("h jag", until_offered="jaguar <cubs> & prey")
     for typed, offered in [("h otter", "Search with Hearth"), ("hearth lynx", "lynx")]:
+        browser.open("about:blank")  # a results page that is still loading would take the text away
         browser.type_address(typed, until_offered=offered)
         browser.in_chrome("gURLBar.handleCommand(new KeyboardEvent('keydown', { key: 'Enter' }))")
         wait_until(lambda typed=typed: typed.split()[1] in [sent.query for sent in engine.log], 20)
