@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from scipy import sparse
 
 from hearth.cli import hearth
 from hearth.web.server import SECTIONS
@@ -37,3 +38,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_python_example_runs():
+    section = (ROOT / "docs" / "api.md").read_text("utf-8").partition("## Python")[2]
+    names = {"edges": sparse.csr_array([[0.0, 1.0], [1.0, 0.0]])}
+    exec(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1], names)
+    model = names["Recommender"]().fit([("a", "x"), ("b", "x"), ("b", "y")])
+    assert list(model.recommend("a", 10)) == ["y"]
