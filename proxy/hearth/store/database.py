@@ -102,11 +102,8 @@ class Database:
         if connection.in_transaction:
             yield
             return
-        self.run(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
-        try:
+        with self._waiting(patience):
             self.run("BEGIN IMMEDIATE")
-        finally:
-            self.run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
         try:
             yield
             self.run("COMMIT")
@@ -125,12 +122,8 @@ class Database:
 
     def empty_log(self) -> bool:
         """Drop the write-ahead log's old copies of pages. False if a long read still needs them."""
-        # Writers queue behind this wait, so it is a short one.
-        self.run("PRAGMA busy_timeout = 2000")
-        try:
+        with self._waiting(2):  # writers queue behind this wait, so it is a short one
             return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
-        finally:
-            self.run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     def copy_to(self, path: Path, key: Key) -> "Database":
         """The database as of one moment, under another key. Writers carry on meanwhile."""
@@ -192,6 +185,15 @@ class Database:
             raise StorageError(
                 f"{self.path} could not be brought up to date ({error}) and was left as it is."
             ) from None
+
+    @contextmanager
+    def _waiting(self, seconds: float) -> Iterator[None]:
+        """Inside, wait only so long for another connection's lock."""
+        self.run(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     @contextmanager
     def _explained(self, path: Path | None = None) -> Iterator[None]:
