@@ -103,7 +103,7 @@ def _result(entry: Any) -> Result:
 KIND = Kind(
     name="brave",
     label="Brave",
-    note="An official API with its own index. Billed by request, at most 3 a search.",
+    note="An official API with its own index. Billed by request: up to 3, and 1 for a hint.",
     categories=("web", "images"),
     needs_key=True,
     key_url="https://brave.com/search/api/",

@@ -55,7 +55,7 @@ def _result(entry: Any) -> Result:
 KIND = Kind(
     name="serper",
     label="Serper (Google)",
-    note="Google's results; both firms see the query. Billed by request, at most 3 a search.",
+    note="Google's results; both firms see the query. Up to 3 billed requests, and 1 for a hint.",
     categories=("web", "images"),
     needs_key=True,
     key_url="https://serper.dev/",
