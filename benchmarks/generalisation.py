@@ -9,7 +9,7 @@ from statistics import fmean
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from hearth.privacy.generalise import Fits, Profile, greedy_dp, greedy_il, refill
+from hearth.privacy.generalise import Fits, QueryProfile, greedy_dp, greedy_il, refill
 from hearth.privacy.risk import Costs, within
 from hearth.privacy.tree import Nodes, Tree
 from hearth.topics.taxonomy import ROOT
@@ -21,7 +21,7 @@ THRESHOLDS = (0.05, 0.1, 0.2, 0.4)
 
 
 class Problem(NamedTuple):
-    seed: Profile
+    seed: QueryProfile
     costs: Costs
     threshold: float
 
@@ -92,7 +92,7 @@ def _random_problem(random: Random, relevant: int) -> Problem:
         leaves = list(_random_leaves(random, ROOT, depth=4))
         tree = Tree({leaf: random.randint(1, 20) for leaf in leaves})
         topics = random.sample(leaves, min(relevant, len(leaves)))
-        seed = Profile(tree, {topic: random.paretovariate(1) for topic in topics})
+        seed = QueryProfile(tree, {topic: random.paretovariate(1) for topic in topics})
         marked = random.sample(topics, min(SENSITIVE_TOPICS, len(topics) // 2))
         costs = Costs(tree, {topic: random.randint(1, 5) for topic in marked})
         problem = Problem(seed, costs, random.choice(THRESHOLDS))
@@ -100,7 +100,7 @@ def _random_problem(random: Random, relevant: int) -> Problem:
             return problem
 
 
-def _with_refill(seed: Profile, fits: Fits) -> Nodes:
+def _with_refill(seed: QueryProfile, fits: Fits) -> Nodes:
     return refill(seed, greedy_il(seed, fits), fits)
 
 

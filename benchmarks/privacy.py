@@ -19,13 +19,14 @@ import numpy as np
 
 from benchmarks import load
 from benchmarks.relevance import Case, history_of, measures
+from driving import visibility
 from hearth.config import PROPOSED_THRESHOLD, Ranking
 from hearth.engines import Result
 from hearth.folders import Folders
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner
 from hearth.privacy.gate import Disclosure, Gate, budget_of
-from hearth.profile import Profile, load_reader
+from hearth.profile import Profile
 from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker
 from hearth.store import ledger
@@ -33,6 +34,7 @@ from hearth.store.corpus import Corpus
 from hearth.text.terms import FUNCTION_WORDS, terms, words
 from hearth.text.urls import page_key
 from hearth.text.vectors import Vectors
+from hearth.topics.model import ModelLoader, load_model
 
 THRESHOLDS = (0, 0.05, 0.1, 0.3, 1)
 SEARCHES_A_MONTH = 60
@@ -63,7 +65,7 @@ def run(data: Path) -> dict[str, Any]:
 
 def _trade(profile: Profile, suite: Any, persona: Any) -> Iterator[tuple[float, str, float]]:
     """With the lists as they are, and with the reader's sense left out of the bare one."""
-    ranker = Ranker(profile)
+    ranker = Ranker(profile, ModelLoader(profile.config))
     for buried in (False, True):
         searches = [_search(suite, case, buried=buried) for case in persona["cases"]]
         random.Random(0).shuffle(searches)
@@ -97,7 +99,7 @@ def _quality_by_hint(
         sought = set(terms(hint or ""))
         found = [r for r in search.web if sought.intersection(terms(f"{r.title} {r.content}"))]
         hinted = [result for result in found[:HINTED_RESULTS] if result not in search.bare]
-        scoring = ranker.begin(search.query, policy=profile.policy(), query_is_sealed=False)
+        scoring = ranker.begin(search.query, visibility=visibility(profile))
         scoring.add(search.bare, _vectors(search.bare))
         scoring.add(hinted, _vectors(hinted), hinted=True)
         merged = search.bare + hinted
@@ -155,7 +157,13 @@ def _months(
 def _pass_gate(
     profile: Profile, query: str, bare: list[Result], *, whole_profile: bool = False
 ) -> Disclosure:
-    gate = Gate(profile, ENGINE, query, profile.topic_of_query(query))
+    gate = Gate(
+        profile,
+        model := load_model(Ranking().model),
+        ENGINE,
+        query,
+        model.topic_of_query(query, profile.policy()),
+    )
     return gate.decide(_vectors(bare), whole_profile=whole_profile)
 
 
@@ -171,7 +179,9 @@ def _profile_of(suite: Any, persona: Any) -> Iterator[Profile]:
         closing(Profile.open(Folders.under(Path(home)), "benchmark")) as profile,
     ):
         record(profile, history_of(suite, persona, hide_query=False))
-        Learner(profile, Ranker(profile)).drain()
+        Learner(
+            profile, ModelLoader(profile.config), Ranker(profile, ModelLoader(profile.config))
+        ).drain()
         yield profile
 
 
@@ -181,5 +191,5 @@ def _vectors(results: list[Result]) -> Vectors:
 
 @cache
 def _vector(result: Result) -> Vectors:
-    (vector,) = encode_results(load_reader(Ranking().model, None).encoder, [result])
+    (vector,) = encode_results(load_model(Ranking().model, None).encoder, [result])
     return np.asarray(vector)

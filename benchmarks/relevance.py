@@ -18,18 +18,20 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks import load, ndcg
+from driving import visibility
 from hearth.config import Ranking
 from hearth.engines import Result
 from hearth.folders import Folders
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner, read_page
-from hearth.profile import Profile, Reader, load_reader
+from hearth.profile import LanguageModel, Profile, load_model
 from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker
 from hearth.ranking.weights import Weights
 from hearth.text.terms import terms
 from hearth.text.urls import page_key
 from hearth.text.vectors import Vectors
+from hearth.topics.model import ModelLoader
 from hearth.visit import Visit
 
 PLANTED = 6
@@ -59,7 +61,7 @@ Method = Callable[[Case], list[int]]  # positions in the results, best first
 def run(data: Path) -> dict[str, Any]:
     """Per method and measure: the mean and its 95% interval."""
     suite, directory = load(data, "relevance"), load(data, "directory")
-    reader = load_reader(Ranking().model)
+    reader = load_model(Ranking().model)
     rows: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for persona in suite["personas"]:
         cases = list(cases_of(suite, persona, reader))
@@ -91,7 +93,7 @@ def measures(case: Case, order: list[int], setting: str) -> dict[str, float]:
     return {f"{setting}, nDCG@10": ndcg(keys, case.wanted)} | found
 
 
-def cases_of(suite: Any, persona: Any, reader: Reader) -> Iterator[Case]:
+def cases_of(suite: Any, persona: Any, reader: LanguageModel) -> Iterator[Case]:
     """The top 50 for each query, less the pages that the reader has read."""
     strangers = [{"query": query, "read": [], "wanted": []} for query in persona["strangers"]]
     for case in persona["cases"] + strangers:
@@ -104,7 +106,9 @@ def cases_of(suite: Any, persona: Any, reader: Reader) -> Iterator[Case]:
         yield Case(case["query"], results, encode_results(reader.encoder, results), wanted)
 
 
-def broad_cases(cases: list[Case], persona: Any, directory: Any, reader: Reader) -> Iterator[Case]:
+def broad_cases(
+    cases: list[Case], persona: Any, directory: Any, reader: LanguageModel
+) -> Iterator[Case]:
     """Lists of no interest, with a few unread pages planted from a subject much read about."""
     read, chance = {page["text"] for page in persona["background"]}, random.Random(0)
     subjects = [texts for texts in directory.values() if len(read.intersection(texts)) > PLANTED]
@@ -133,14 +137,14 @@ def history_of(suite: Any, persona: Any, *, hide_query: bool) -> list[Visit]:
 
 def through(ranker: Ranker, profile: Profile) -> Method:
     def method(case: Case) -> list[int]:
-        scoring = ranker.begin(case.query, policy=profile.policy(), query_is_sealed=False)
+        scoring = ranker.begin(case.query, visibility=visibility(profile))
         scoring.add(case.results, case.vectors)
         return [ranked.engine_rank - 1 for ranked in scoring.finish()]
 
     return method
 
 
-def _methods(visits: list[Visit], reader: Reader) -> Iterator[tuple[str, Method]]:
+def _methods(visits: list[Visit], reader: LanguageModel) -> Iterator[tuple[str, Method]]:
     yield "the engine's order", lambda case: list(range(len(case.results)))
     yield "nearest pages by TF-IDF", _by_tf_idf([f"{v.title} {v.text}" for v in visits])
     filed = [read_page(reader, v.title or "", v.text or "", v.url) for v in visits]
@@ -152,11 +156,13 @@ def _methods(visits: list[Visit], reader: Reader) -> Iterator[tuple[str, Method]
         closing(Profile.open(Folders.under(Path(home)), "benchmark")) as profile,
     ):
         record(profile, visits)
-        Learner(profile, Ranker(profile)).drain()
+        Learner(
+            profile, ModelLoader(profile.config), Ranker(profile, ModelLoader(profile.config))
+        ).drain()
         for name, weights in VARIANTS.items():
-            yield name, through(Ranker(profile, weights), profile)
+            yield name, through(Ranker(profile, ModelLoader(profile.config), weights), profile)
         profile.config.update({"ranking.method": "classic"})
-        yield "classic", through(Ranker(profile), profile)
+        yield "classic", through(Ranker(profile, ModelLoader(profile.config)), profile)
 
 
 def _by_tf_idf(texts: list[str]) -> Method:
@@ -178,7 +184,7 @@ def _by_tf_idf(texts: list[str]) -> Method:
     )
 
 
-def _by_topic(reader: Reader, pages_by_topic: Counter[str]) -> Method:
+def _by_topic(reader: LanguageModel, pages_by_topic: Counter[str]) -> Method:
     """Results filed where the reader has pages come first."""
 
     def method(case: Case) -> list[int]:

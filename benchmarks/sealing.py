@@ -11,34 +11,34 @@ from statistics import fmean
 
 from benchmarks import load
 from hearth.config import Ranking
-from hearth.profile import Reader, load_reader
 from hearth.topics import Policy, Taxonomy, lineage
+from hearth.topics.model import LanguageModel, load_model
 
 PAGES_PER_CLASS = 40
 
 
 def run(data: Path) -> dict[str, float]:
-    reader = load_reader(Ranking().model)
+    model = load_model(Ranking().model)
     labelled = load(data, "sensitivity")
-    return sealing(reader, labelled) | consistency(reader, load(data, "directory"))
+    return sealing(model, labelled) | consistency(model, load(data, "directory"))
 
 
-def sealing(reader: Reader, labelled: dict[str, list[str]]) -> dict[str, float]:
+def sealing(model: LanguageModel, labelled: dict[str, list[str]]) -> dict[str, float]:
     is_sealed = Policy(Taxonomy.load(), {}).is_sealed
     figures = {}
     for kind in ("sensitive", "harmless"):
-        pages = [is_sealed(topic) for topic in _file_pages(reader, labelled[f"{kind}_pages"])]
+        pages = [is_sealed(topic) for topic in _file_pages(model, labelled[f"{kind}_pages"])]
         queries = labelled[f"{kind}_queries"]
-        topics = map(reader.classifier.file_query, queries, reader.encoder.encode(queries))
+        topics = map(model.classifier.file_query, queries, model.encoder.encode(queries))
         figures[f"{kind} pages sealed"] = fmean(pages)
         figures[f"{kind} pages sealed, held-out half"] = fmean(pages[1::2])
         figures[f"{kind} queries sealed"] = fmean(map(is_sealed, topics))
     return figures
 
 
-def consistency(reader: Reader, directory: dict[str, list[str]]) -> dict[str, float]:
+def consistency(model: LanguageModel, directory: dict[str, list[str]]) -> dict[str, float]:
     """A class is as narrow as Golf or as wide as Software, so perfect agreement is not the aim."""
-    classes = [_file_pages(reader, texts[:PAGES_PER_CLASS]) for texts in directory.values()]
+    classes = [_file_pages(model, texts[:PAGES_PER_CLASS]) for texts in directory.values()]
     topics = [[topic for topic in filed if topic] for filed in classes]
     branches = [[lineage(topic)[0] for topic in filed] for filed in topics]
     every = [topic for filed in topics for topic in filed]
@@ -50,9 +50,9 @@ def consistency(reader: Reader, directory: dict[str, list[str]]) -> dict[str, fl
     }
 
 
-def _file_pages(reader: Reader, descriptions: list[str]) -> list[str | None]:
-    texts = [reader.classifier.page_text("", description, "") for description in descriptions]
-    return list(map(reader.classifier.file_page, texts, reader.encoder.encode(texts)))
+def _file_pages(model: LanguageModel, descriptions: list[str]) -> list[str | None]:
+    texts = [model.classifier.page_text("", description, "") for description in descriptions]
+    return list(map(model.classifier.file_page, texts, model.encoder.encode(texts)))
 
 
 def _agreement(labels: list[str]) -> float:

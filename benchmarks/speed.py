@@ -16,8 +16,8 @@ from typing import Any
 from benchmarks import histories, load
 from benchmarks.scratch import scratch_profile
 from driving import Driver, launch_chromium, run_hearth, serve_apart
-from hearth.ranking.uih import MAX_PAGES, build_hierarchy
 from hearth.store import pages
+from hearth.uih.hierarchy import MAX_PAGES, build_hierarchy
 from hearth.web.pages import SHELLS
 from peer import running_searx
 from standins import SearxngStandIn

@@ -10,8 +10,9 @@ from driving import Driver, in_thread, launch_chromium, serve, write_config
 from hearth.app import Hearth
 from hearth.config import Config, Ranking
 from hearth.folders import Folders
-from hearth.profile import Profile, load_reader
+from hearth.profile import Profile
 from hearth.topics import Taxonomy
+from hearth.topics.model import load_model
 from hearth.web.launch import demo_site
 from standins import SearxngStandIn
 
@@ -39,18 +40,18 @@ def shared_data():
 
 
 @pytest.fixture(scope="session")
-def reader():
-    return load_reader(Ranking().model, None)
+def model():
+    return load_model(Ranking().model, None)
 
 
 @pytest.fixture(scope="session")
-def encoder(reader):
-    return reader.encoder
+def encoder(model):
+    return model.encoder
 
 
 @pytest.fixture(scope="session")
-def classifier(reader):
-    return reader.classifier
+def classifier(model):
+    return model.classifier
 
 
 @pytest.fixture(scope="session")
@@ -66,7 +67,7 @@ def engine():
 
 
 @pytest.fixture
-def folders(engine, reader):
+def folders(engine, model):
     """The folders that `HEARTH_HOME` names, with settings that point at `engine`."""
     folders = Folders.of_user()
     write_config(folders, engine)
@@ -95,7 +96,7 @@ def server(folders):
 
 
 @pytest.fixture
-def demo(reader):
+def demo(model):
     with in_thread(demo_site(0, Config())) as site:
         yield Driver(site)
 

@@ -19,7 +19,9 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import sync_playwright
 
+from hearth.privacy.visibility import Visibility
 from hearth.store import pairings
+from hearth.topics.model import ModelLoader
 from hearth.web.launch import user_site
 
 QUIET_CHROMIUM = [
@@ -30,6 +32,10 @@ QUIET_CHROMIUM = [
     "--no-first-run",
 ]
 LOOPBACK_ONLY = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
+
+def visibility(profile, asked=False):
+    return Visibility(profile.policy(), ModelLoader(profile.config), shows_sealed=asked)
 
 
 def write_config(folders, engine, threshold=0.1):

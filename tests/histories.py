@@ -5,7 +5,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from hearth.learning.browsers import find_profiles
+from hearth.importers.browsers import find_profiles
 
 _WHOLE_CHAIN = 0x30000000
 _SCHEMA = """

@@ -4,33 +4,44 @@ import asyncio
 import time
 from contextlib import suppress
 
+from hearth.background import Background, Chore
 from hearth.errors import HearthError
-from hearth.learning.background import Background, Chore
-from hearth.learning.following import follow_browsers
+from hearth.importers.following import follow_browsers
 from hearth.learning.forgetting import expire
 from hearth.learning.learner import Learner
+from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.ranker import Ranker
 from hearth.recommend.advisor import Advisor
 from hearth.recommend.circles.following import refresh_circles
+from hearth.rules.subscriptions import refresh_subscriptions
 from hearth.search.personal import Personaliser
 from hearth.search.searcher import Searcher
 from hearth.search.sources import OutsideEngines, Sources
-from hearth.search.subscriptions import refresh_subscriptions
 from hearth.search.thumbnails import Thumbnails
+from hearth.topics.model import ModelLoader
 
 
 class Hearth:
     def __init__(self, profile: Profile, sources: Sources | None = None) -> None:
         self.profile = profile
+        self.models = models = ModelLoader(profile.config)
         self.sources = sources or OutsideEngines(profile)
-        self.ranker = Ranker(profile)
-        self.learner = Learner(profile, self.ranker)
-        self.advisor = Advisor(profile)
-        self.personaliser = Personaliser(profile, self.ranker, self.advisor)
-        self.searcher = Searcher(profile, self.personaliser, self.sources)
+        self.ranker = Ranker(profile, models)
+        self.learner = Learner(profile, models, self.ranker)
+        self.advisor = Advisor(profile, models)
+        self.personaliser = Personaliser(profile, models, self.ranker, self.advisor)
+        self.searcher = Searcher(profile, models, self.personaliser, self.sources)
         self.thumbnails = Thumbnails()
-        self.background = Background(self.ranker.refresh, self.learner.step, self._chores())
+        self.background = Background(self._warm_up, self.learner.step, self._chores())
+
+    def visibility(self, *, asked: bool = False) -> Visibility:
+        """What may be shown now. `asked` says that the user asked to see sealed subjects."""
+        return Visibility(self.profile.policy(), self.models, shows_sealed=asked)
+
+    def _warm_up(self) -> None:
+        self.models.fetch()
+        self.ranker.refresh()
 
     def _chores(self) -> list[Chore]:
         return [
@@ -44,8 +55,7 @@ class Hearth:
 
     def retry_model(self) -> None:
         """At login Hearth may well start before the network does."""
-        if self.profile.reader is None:
-            self.profile.load_model()
+        if self.models.current() is None and self.models.fetch():
             self.learner.catch_up()
 
     async def keep_feeds_fresh(self) -> None:

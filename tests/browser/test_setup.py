@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from driving import LOOPBACK_ONLY, launch_chromium, results, wait_until
-from hearth.doctor import TEST_QUERY
-from hearth.learning.importing import Report, import_files
+from hearth.importers.importing import Report, import_files
+from hearth.system.doctor import TEST_QUERY
 from histories import Chromium, move_home, stored
 from standins import WebServer
 

@@ -3,7 +3,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from driving import results
-from hearth.learning import backups
+from hearth.portability import backups
 from hearth.profile import Profile
 from hearth.store import history, pairings
 from store.filling import ago

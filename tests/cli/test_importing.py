@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from driving import run_hearth, wait_until
-from hearth.learning.following import FOLLOWED
+from hearth.importers.following import FOLLOWED
 from hearth.store import history
 from histories import Chromium, move_home, stored, visit_lines
 

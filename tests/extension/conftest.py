@@ -4,8 +4,8 @@ import pytest
 
 from browsers import FIREFOX_ID, chromium_with, firefox_with
 from driving import Driver, free_port, serve
-from hearth.packing import Package
 from hearth.store import pairings
+from hearth.system.packing import Package
 from standins import WebServer
 
 

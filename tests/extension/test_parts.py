@@ -8,7 +8,7 @@ import pytest
 
 from browsers import FIREFOX_ID, PortHolder, chromium_with
 from hearth.folders import bundled
-from hearth.packing import Package
+from hearth.system.packing import Package
 
 READERS = "\n".join(
     (bundled("extension") / "content" / name).read_text("utf-8")

@@ -2,11 +2,12 @@ import time
 
 import pytest
 
+from hearth.actions import forgetting as actions
 from hearth.errors import HearthError
-from hearth.learning.exporting import export
+from hearth.importers.importing import Report, import_files
 from hearth.learning.forgetting import Forgotten, Target, expire, forget
-from hearth.learning.importing import Report, import_files
 from hearth.learning.intake import record, record_search
+from hearth.portability.exporting import export
 from hearth.store import dismissals, filings, history, images, ledger, maintenance, opinions, rules
 from hearth.visit import Visit, moment
 from store.filling import DAY, ago, contents, decrypted, fill, learn, tables_with
@@ -28,7 +29,9 @@ def queries(profile):
 
 
 def log_request(profile, text, at, topic=None):
-    ledger.log_requests(profile.db, [ledger.Request(at, "engine", text, 1, text, topic, None)])
+    ledger.log_requests(
+        profile.db, [ledger.LoggedRequest(at, "engine", text, 1, text, topic, None)]
+    )
 
 
 def plant_page(profile):
@@ -133,12 +136,12 @@ def test_a_site_takes_its_subdomains_and_no_namesake(profile):
     assert urls(profile) == {"https://banana.example/3", "https://a.example.org/4"}
 
 
-def test_a_topic_takes_its_subtree_its_requests_and_what_is_not_learned_yet(profile):
+def test_a_topic_takes_its_subtree_its_requests_and_what_is_not_learned_yet(hearth, profile):
     titles = ["Lions and leopards hunt zebras on the savanna", "How to bake sourdough bread"]
     record(profile, [Visit(f"https://a.example/{n}", title) for n, title in enumerate(titles)])
     log_request(profile, "owls", time.time(), "Science/Biology/Birds")
     log_request(profile, "robots", time.time(), "Science fiction")
-    forget(profile, Target(topic="Science"))
+    actions.forget(profile, hearth.models, Target(topic="Science"))
     assert urls(profile) == {"https://a.example/1"}
     assert profile.db.column("SELECT sent FROM requests") == ["robots"]
 

@@ -53,4 +53,4 @@ def test_without_a_model_pages_stay_unfiled_and_can_be_found(hearth, tmp_path):
     page = learn(hearth, Visit(URL, LEOPARD))
     assert page.topic is None
     assert pages.containing(hearth.profile.db, ["leopard"], limit=5) == [page]
-    assert "nowhere" in hearth.profile.reader_problem
+    assert "nowhere" in hearth.models.problem

@@ -4,7 +4,7 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from hearth.privacy.generalise import Profile
+from hearth.privacy.generalise import QueryProfile
 from hearth.privacy.risk import Costs, within
 from hearth.privacy.tree import Tree
 
@@ -35,9 +35,9 @@ def nodes(*ids):
 TREE = Tree(named({4: 24, 5: 16, 6: 24, 8: 16, 9: 4, 10: 4, 11: 12}))
 COSTS = Costs(TREE, named({9: 3, 10: 1}))
 SUPPORT = named({4: 8, 5: 2, 6: 3, 8: 1, 9: 2, 10: 5, 11: 1})
-QUERY_A = Profile(TREE, named({4: 6, 6: 8, 9: 2, 10: 1, 11: 3}))
-SEED_A = Profile(TREE, named({4: 8, 6: 3, 9: 2, 10: 5, 11: 1}))
-SEED_B = Profile(TREE, named({10: 5, 11: 1}))
+QUERY_A = QueryProfile(TREE, named({4: 6, 6: 8, 9: 2, 10: 1, 11: 3}))
+SEED_A = QueryProfile(TREE, named({4: 8, 6: 3, 9: 2, 10: 5, 11: 1}))
+SEED_B = QueryProfile(TREE, named({10: 5, 11: 1}))
 
 
 def bound(costs, threshold):
@@ -58,7 +58,7 @@ def problems(draw):
     weight = st.integers(1, 9)
     tree = Tree({leaf: draw(weight) for leaf in leaves} | {"unread": 40})
     topics = draw(st.lists(st.sampled_from(leaves), min_size=2, max_size=6, unique=True))
-    seed = Profile(tree, {topic: draw(weight) for topic in topics})
+    seed = QueryProfile(tree, {topic: draw(weight) for topic in topics})
     markable = st.sampled_from(sorted(tree.spanning(leaves) - {""}))
     costs = Costs(tree, draw(st.dictionaries(markable, weight, min_size=1, max_size=5)))
     return seed, costs, draw(st.sampled_from([0.02, 0.1, 0.2, 0.3, 0.5, 0.8]))

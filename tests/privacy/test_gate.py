@@ -1,9 +1,11 @@
 import pytest
 
+from hearth.config import Ranking
 from hearth.learning.forgetting import Target, forget
 from hearth.privacy.gate import Gate
 from hearth.privacy.generalise import Withheld
 from hearth.store import ledger
+from hearth.topics.model import load_model
 from hearth.visit import Visit
 from privacy.world import (
     BIRDS,
@@ -28,12 +30,18 @@ async def profile_of_ten(hearth):
     return hearth.profile
 
 
+def topic_of(profile, query):
+    return load_model(Ranking().model).topic_of_query(query, profile.policy())
+
+
 def gate(profile, query="jaguar", operator="engine"):
-    return Gate(profile, operator, query, profile.topic_of_query(query))
+    return Gate(profile, load_model(Ranking().model), operator, query, topic_of(profile, query))
 
 
 def decide(profile, query="jaguar", topics=STRANGE, *, through=None, whole_profile=False):
-    vectors = profile.reader.encoder.encode([result["title"] for result in listing(topics)])
+    vectors = load_model(Ranking().model).encoder.encode(
+        [result["title"] for result in listing(topics)]
+    )
     return (through or gate(profile, query)).decide(vectors, whole_profile=whole_profile)
 
 
@@ -121,9 +129,9 @@ async def test_a_query_near_a_topic_that_the_user_sealed_goes_bare(profile_of_te
     learn(hearth, pages(OTHERS[0], word=query))
     mark(profile_of_ten, "Sports/Motorsport", sealed=True)
     assert decide(profile_of_ten, query).hint
-    assert profile_of_ten.topic_of_query(query) != near
+    assert topic_of(profile_of_ten, query) != near
     mark(profile_of_ten, near, sealed=True)
-    assert profile_of_ten.topic_of_query(query) == near
+    assert topic_of(profile_of_ten, query) == near
     assert "sealed subject" in decide(profile_of_ten, query).withheld
 
 

@@ -5,7 +5,14 @@ from runpy import run_path
 import pytest
 from hypothesis import given
 
-from hearth.privacy.generalise import Profile, Withheld, greedy_dp, greedy_il, refill, seed_profile
+from hearth.privacy.generalise import (
+    QueryProfile,
+    Withheld,
+    greedy_dp,
+    greedy_il,
+    refill,
+    seed_profile,
+)
 from hearth.privacy.risk import Costs
 from hearth.privacy.tree import Tree, leaves_of
 from hearth.topics import parent
@@ -60,7 +67,7 @@ def optimum(seed, costs, threshold):
         (QUERY_A, (0.587943, 2.596638, 0.113212)),
         (SEED_A, (1.045664, 3.063880, 0.170644)),
         (SEED_B, (3.729673, 4.379696, 0.727622)),
-        (Profile(TREE, named({4: 8, 6: 3, 11: 1})), (0.953505, 2.142227, 0.222550)),
+        (QueryProfile(TREE, named({4: 8, 6: 3, 11: 1})), (0.953505, 2.142227, 0.222550)),
     ],
 )
 def test_measures_of_a_whole_profile(profile, expected):
@@ -173,10 +180,10 @@ def test_all_or_nothing(greedy, seed, costs, threshold, expected):
 @pytest.mark.parametrize(
     ("query", "support", "reason"),
     [
-        (Profile(TREE, {}), SUPPORT, Withheld.NO_INTEREST),
+        (QueryProfile(TREE, {}), SUPPORT, Withheld.NO_INTEREST),
         (QUERY_A, named({4: 0, 5: 2}), Withheld.NO_INTEREST),
-        (Profile(Tree({"All": 1}), {"All": 1}), {"All": 1}, Withheld.ALREADY_CLEAR),
-        (Profile(TREE, named({4: 1})), SUPPORT, Withheld.ALREADY_CLEAR),
+        (QueryProfile(Tree({"All": 1}), {"All": 1}), {"All": 1}, Withheld.ALREADY_CLEAR),
+        (QueryProfile(TREE, named({4: 1})), SUPPORT, Withheld.ALREADY_CLEAR),
         (SEED_A, SUPPORT, Withheld.NO_GAIN),
     ],
 )

@@ -13,8 +13,8 @@ from driving import run_hearth, wait_until, write_config
 from hearth.app import Hearth
 from hearth.folders import Folders
 from hearth.learning.forgetting import Target, forget
-from hearth.learning.opinions import PageEdit, edit_page
 from hearth.profile import Profile
+from hearth.rules.opinions import PageEdit, edit_page
 from hearth.store import history, ledger
 from hearth.store import pages as stored_pages
 from hearth.topics import lineage
@@ -140,9 +140,12 @@ import sys
 from hearth.privacy.gate import Gate
 from hearth.profile import Profile
 
+from hearth.topics.model import ModelLoader
+
 profile = Profile.open()
-results = profile.reader.encoder.encode(sys.argv[2:])
-print(Gate(profile, sys.argv[1], "jaguar", None).decide(results, whole_profile=False).topic)
+model = ModelLoader(profile.config).current()
+results = model.encoder.encode(sys.argv[2:])
+print(Gate(profile, model, sys.argv[1], "jaguar", None).decide(results, whole_profile=False).topic)
 sys.stdout.flush()
 sys.stdin.read()
 """
@@ -169,7 +172,7 @@ def live_a_secret_life(hearth, topics):
     """Read, choose and rate pages with every query's word, until they outnumber all the rest."""
     profile = hearth.profile
     secret = [page for topic in topics for word in WORDS for page in pages(topic, 3, word)]
-    classifier, encoder = profile.reader.classifier, profile.reader.encoder
+    classifier, encoder = hearth.models.current().classifier, hearth.models.current().encoder
     said = [classifier.page_text(page.title, page.text, page.url) for page in secret]
     filed = map(classifier.file_page, said, encoder.encode(said))
     secret = [
@@ -186,7 +189,7 @@ def live_a_secret_life(hearth, topics):
 
 @pytest.mark.parametrize("seed", range(4))
 async def test_sealed_pages_and_what_is_done_with_them_change_no_byte(
-    reader, engine, tmp_path, seed
+    model, engine, tmp_path, seed
 ):
     sent, on_secret_pages = [], []
     for has_secrets in (True, False):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from driving import visibility
 from hearth.engines import Result
 from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import record
@@ -17,6 +18,7 @@ from hearth.store import filings, marks, opinions
 from hearth.store.opinions import Opinion
 from hearth.text.urls import page_key
 from hearth.topics import Mark
+from hearth.topics.model import ModelLoader
 from hearth.visit import Visit
 
 WILDLIFE, SPORTS_CARS = "Science/Biology/Wildlife", "Transport/Cars/Sports cars"
@@ -53,7 +55,8 @@ class Person:
     """Reads, chooses and searches through one long-lived ranker."""
 
     def __init__(self, profile):
-        self.profile, self.ranker = profile, Ranker(profile)
+        self.profile, self.models = profile, ModelLoader(profile.config)
+        self.ranker = Ranker(profile, self.models)
         self._clock = datetime.now(UTC) - timedelta(days=1)
 
     def visits(self, url, title, text="", topic=None, **fields):
@@ -73,17 +76,21 @@ class Person:
         self.learns()
 
     def learns(self):
-        Learner(self.profile, self.ranker).drain()
+        Learner(self.profile, self.models, self.ranker).drain()
 
     def rates(self, site, rating):
         opinions.write(self.profile.db, Opinion("", f"{site}.example", None, rating, "", 0))
 
     def begins(self, query="jaguar", query_is_sealed=False, **lens):
-        policy = self.profile.policy()
-        return self.ranker.begin(query, policy=policy, query_is_sealed=query_is_sealed, **lens)
+        return self.ranker.begin(
+            query, visibility=visibility(self.profile, query_is_sealed), **lens
+        )
+
+    def top_sites(self, query, asked=False):
+        return self.ranker.site_heat(query, visibility(self.profile, asked))
 
     def adds(self, scoring, results, hinted=False):
-        reader = self.profile.reader
+        reader = self.models.current()
         scoring.add(results, reader and encode_results(reader.encoder, results), hinted=hinted)
 
     def searches(self, results=JAGUAR, **options):
@@ -131,9 +138,9 @@ def test_the_readers_sense_comes_first_with_reasons(naturalist):
 
 
 def test_without_a_model_terms_and_heat_rank(person):
-    person.profile.reader_problem = "There is no model."
+    person.models.problem = "There is no model."
     person.reads([*CATS, *BREAD, ("Jaguar tracks", "The big cat hunts prey in the rainforest.")])
-    assert person.profile.reader is None
+    assert person.models.current() is None
     assert set(sites(person.searches())[:2]) == CAT_RESULTS
 
 
@@ -278,22 +285,19 @@ def test_site_heat_starts_at_choices_and_reaches_neighbours(person):
     person.visits("https://next.example/", "Tyres", topic=SPORTS_CARS, referrer=JAGUAR[5].url)
     person.visits(JAGUAR[5].url, "", links=("https://never-read.example/",))
     person.chooses("garage", query="jaguar repairs")
-    same, similar = (person.ranker.site_heat(query) for query in ("jaguar repairs", "repairs"))
-    assert [(s.site, s.topic) for s in same] == [
-        ("garage.example", SPORTS_CARS),
-        ("next.example", SPORTS_CARS),
-    ]
+    same, similar = (person.top_sites(query) for query in ("jaguar repairs", "repairs"))
+    assert [s.site for s in same] == ["garage.example", "next.example"]
     assert same[0].heat > similar[0].heat > 0
-    assert person.ranker.site_heat("sourdough") == []
+    assert person.top_sites("sourdough") == []
 
 
 def test_top_sites_are_those_that_the_query_reaches_whatever_is_rated(naturalist):
     naturalist.reads(BREAD, site="bakery")
     naturalist.rates("bakery", 5)
-    [plain] = naturalist.ranker.site_heat("jaguar")
+    [plain] = naturalist.top_sites("jaguar")
     naturalist.rates("read", 5)
     naturalist.searches()
-    [liked] = naturalist.ranker.site_heat("jaguar")
+    [liked] = naturalist.top_sites("jaguar")
     assert plain.site == liked.site == "read.example"
     assert liked.heat > plain.heat
 
@@ -314,12 +318,13 @@ def test_results_unlike_the_reading_keep_the_engines_order(naturalist):
     assert rest == sorted(rest)
 
 
-def test_a_site_with_mostly_sealed_pages_has_a_sealed_topic(person):
+def test_a_site_with_mostly_sealed_pages_shows_only_when_asked(person):
     marks.write(person.profile.db, "Science", Mark(sealed=True))
     person.reads(CARS, SPORTS_CARS)
     for page, topic in zip(CATS, ["Science", "Science/Biology", WILDLIFE], strict=True):
         person.reads([page], topic)
-    assert person.ranker.site_heat("porsche")[0].topic.startswith("Science")
+    assert person.top_sites("porsche") == []
+    assert [s.site for s in person.top_sites("porsche", asked=True)] == ["read.example"]
 
 
 @pytest.mark.parametrize(("rating", "direction"), [(5, -1), (1, 1)])
@@ -349,7 +354,7 @@ def test_vectors_of_another_model_do_not_count(naturalist):
 
 def test_maintaining_an_unchanged_profile_writes_nothing(naturalist):
     version = naturalist.profile.db.version()
-    Ranker(naturalist.profile).maintain()
+    Ranker(naturalist.profile, naturalist.models).maintain()
     assert naturalist.profile.db.version() == version
 
 

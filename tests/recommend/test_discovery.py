@@ -14,7 +14,7 @@ INSULIN = "Insulin doses for type 2 diabetes"
 @pytest.fixture
 def discover(hearth):
     def discover(surprise=0, with_sealed=False):
-        finds = hearth.advisor.discover(surprise, with_sealed=with_sealed)
+        finds = hearth.advisor.discover(surprise, hearth.visibility(asked=with_sealed))
         return {find.site.removesuffix(".example"): find for find in finds}
 
     return discover
@@ -30,7 +30,7 @@ def reading(read):
 
 def test_an_empty_profile_has_nothing(discover, hearth):
     assert discover() == {}
-    assert hearth.advisor.similar_sites("birds.example") == []
+    assert hearth.advisor.similar_sites("birds.example", hearth.visibility()) == []
 
 
 def test_linked_sites_that_were_never_visited(discover, reading):
@@ -47,7 +47,7 @@ def test_opinions_spread_both_ways(discover, reading, rate):
 
 
 def test_sites_of_the_same_sittings_are_similar(hearth, reading):
-    found = hearth.advisor.similar_sites("birds.example")
+    found = hearth.advisor.similar_sites("birds.example", hearth.visibility())
     assert {one.site: one.why for one in found} == {
         "marsh.example": "You read both in 3 sittings",
         "songs.example": "This site links to it",
@@ -68,7 +68,9 @@ def test_unwanted_sites_never_appear(hearth, discover, reading, unwant):
     unwant(hearth.profile)
     follow(hearth.profile.db, circle_file({"songs.example": 5, "m.songs.example": 5}))
     assert list(discover()) == ["tyres"]
-    assert [one.site for one in hearth.advisor.similar_sites("birds.example")] == ["marsh.example"]
+    assert [
+        one.site for one in hearth.advisor.similar_sites("birds.example", hearth.visibility())
+    ] == ["marsh.example"]
 
 
 def test_skipped_sites_never_appear(profile, discover, reading):
@@ -109,5 +111,5 @@ def test_sealed_subjects_wait_to_be_asked_for(hearth, discover, reading, read, p
     assert set(discover(with_sealed=True)) - set(unasked) == {
         *("pumps", "gaydating", "diabetesforum", "quiet")
     }
-    assert "clinic" not in repr(hearth.advisor.similar_sites("birds.example"))
-    assert "pumps" in repr(hearth.advisor.similar_sites("clinic.example"))
+    assert "clinic" not in repr(hearth.advisor.similar_sites("birds.example", hearth.visibility()))
+    assert "pumps" in repr(hearth.advisor.similar_sites("clinic.example", hearth.visibility()))

@@ -3,7 +3,7 @@ import pytest
 from hearth.engines import Result
 from hearth.errors import HearthError
 from hearth.ranking.scoring import Ranked
-from hearth.recommend.images import judge
+from hearth.recommend.images import images_in_order, judge
 
 TITLES = [
     "Red jaguar car",
@@ -26,7 +26,9 @@ def order(hearth):
     def order(like=None, query="jaguar"):
         hearth.learner.step()
         ranked = [Ranked(p, rank, False, 0, [], False, 0) for rank, p in enumerate(PICTURES, 1)]
-        ordered = hearth.advisor.order_images(query, ranked, like)
+        ordered = images_in_order(
+            hearth.profile.db, hearth.visibility().beside_query(query), query, ranked, like
+        )
         return {PICTURES.index(item.result): item.why for item in ordered}
 
     return order

@@ -25,7 +25,7 @@ def related(hearth, read):
 
     def related(text, with_sealed=False):
         hearth.advisor.maintain()
-        return dict(hearth.advisor.related_queries(text, with_sealed=with_sealed))
+        return dict(hearth.advisor.related_queries(text, hearth.visibility(asked=with_sealed)))
 
     return related
 

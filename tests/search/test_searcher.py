@@ -64,7 +64,7 @@ async def test_a_lens_can_take_an_interest_away(naturalist):
 async def test_a_private_search_is_in_the_engines_order(naturalist):
     outcome = await ask(naturalist, "jaguar cat", private=True)
     assert urls(outcome) == [result["url"] for result in JAGUAR]
-    assert not outcome.sidelines.history
+    assert not outcome.local_results.history
 
 
 async def test_ranking_again_sends_nothing_and_sees_the_change(naturalist, engine):
@@ -115,14 +115,14 @@ async def test_own_pages_show_when_the_engine_fails_and_it_is_then_left_alone(na
     engine.answer = lambda query, page: (429, b"slow down")
     outcome = await ask(naturalist, "tiger")
     assert (outcome.failure.kind, outcome.sent) == (Failure.RATE_LIMITED, ["tiger"])
-    assert [page.url for page in outcome.sidelines.history] == ["https://nature.example/tiger"]
+    assert [page.url for page in outcome.local_results.history] == ["https://nature.example/tiger"]
     assert ((await ask(naturalist, "tiger")).sent, len(engine.log)) == ([], 1)
 
 
 async def test_sealed_pages_show_only_for_a_sealed_query(hearth):
     learn(hearth, [Visit("https://clinic.example/", "Travel with type 1 diabetes and insulin")])
-    assert not (await ask(hearth, "travel")).sidelines.history
-    assert (await ask(hearth, "diabetes")).sidelines.history
+    assert not (await ask(hearth, "travel")).local_results.history
+    assert (await ask(hearth, "diabetes")).local_results.history
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ async def test_sealed_pages_show_only_for_a_sealed_query(hearth):
 )
 async def test_own_pages_in_any_script(hearth, title, query):
     learn(hearth, [Visit("https://read.example/", title)])
-    assert [page.title for page in (await ask(hearth, query)).sidelines.history] == [title]
+    assert [page.title for page in (await ask(hearth, query)).local_results.history] == [title]
 
 
 async def test_an_engine_that_is_not_set_up_is_named(hearth):
@@ -164,7 +164,7 @@ async def test_only_forgetting_the_query_itself_makes_it_go_out_again(naturalist
     await ask(naturalist, "tiger")
     engine.log.clear()
     forget(naturalist.profile, Target(site="nature.example"))
-    assert ((await ask(naturalist, "tiger")).sidelines.history, engine.log) == ([], [])
+    assert ((await ask(naturalist, "tiger")).local_results.history, engine.log) == ([], [])
     forget(naturalist.profile, Target(query="tiger"))
     await ask(naturalist, "tiger")
     assert engine.log

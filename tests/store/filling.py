@@ -7,8 +7,8 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from hearth.learning.intake import record, record_search
 from hearth.learning.learner import Learner
 from hearth.ranking.ranker import Ranker
-from hearth.ranking.rules import hide_phrase
-from hearth.search import bangs, subscriptions
+from hearth.rules import bangs, subscriptions
+from hearth.rules.site_rules import hide_phrase
 from hearth.search.sources import ENGINE_KEYS
 from hearth.store import (
     circles,
@@ -25,6 +25,7 @@ from hearth.store.bangs import add_own
 from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
 from hearth.topics import Mark
+from hearth.topics.model import ModelLoader
 from hearth.visit import Visit, moment
 
 ENGINE_KEY = "a-secret-engine-key"
@@ -38,9 +39,10 @@ def ago(days):
     return moment(int(time.time() - days * DAY))
 
 
-def learn(profile, visits=()):
+def learn(profile, visits=(), models=None):
     tally = record(profile, visits)
-    Learner(profile, Ranker(profile)).drain()
+    models = models or ModelLoader(profile.config)
+    Learner(profile, models, Ranker(profile, models)).drain()
     return tally
 
 
@@ -64,10 +66,14 @@ def fill(profile):
     dismissals.set_site(db, "dull.example", dismissed=True)
     dismissals.set_query(db, "sourdough starter", dismissed=True)
     images.write(db, images.Verdict("https://img.example/1.jpg", *page[:2], "Cub", "jaguar cub", 1))
-    circle = circles.Followed("ab12", "Bakers", 0.5, "https://bakers.example/circle", now, now)
+    circle = circles.FollowedCircle(
+        "ab12", "Bakers", 0.5, "https://bakers.example/circle", now, now
+    )
     circles.replace(db, circle, [circles.Voice("ab12", "flour.example", None, 5, "Good rye")])
     ledger.charge(db, "duckduckgo", {WILDLIFE: 1.0})
-    sent = ledger.Request(now, "duckduckgo", "jaguar wildlife", 1, "jaguar", WILDLIFE, WILDLIFE)
+    sent = ledger.LoggedRequest(
+        now, "duckduckgo", "jaguar wildlife", 1, "jaguar", WILDLIFE, WILDLIFE
+    )
     ledger.log_requests(db, [sent])
     Tombstones(db).add("site", ["gone.example"], 0, now)
     pairings.script_token(db)

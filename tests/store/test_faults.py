@@ -20,6 +20,7 @@ from hearth.profile import Profile
 from hearth.ranking.ranker import Ranker
 from hearth.store import history, ledger, maintenance, pages
 from hearth.store.database import DamagedError
+from hearth.topics.model import ModelLoader
 from hearth.visit import Visit
 from store.filling import WILDLIFE, ago, contents, damage, fill, learn, root_page
 
@@ -211,10 +212,11 @@ def test_a_new_encoder_or_taxonomy_refiles_and_unseals_nothing(profile):
     told = {WILDLIFE: 1.0, formerly[3]: 1.0}
     ledger.charge(db, "engine", told)
 
-    profile._reader = replace(profile.reader, version="the next")
-    Learner(profile, Ranker(profile)).catch_up()
+    models = ModelLoader(profile.config)
+    models._model = replace(models.current(), version="the next")
+    Learner(profile, models, Ranker(profile, models)).catch_up()
     assert history.pending(db) == 3
-    learn(profile)
+    learn(profile, models=models)
     refiled = [page.topic for page in pages.by_id(db, [1, 2, 3])]
     assert refiled == [right, "Health", formerly[3]]
     assert [profile.policy().is_sealed(topic) for topic in refiled] == [False, True, True]

@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 
 from hearth.errors import StorageError
-from hearth.learning.exporting import export
+from hearth.portability.exporting import export
 from hearth.profile import Profile
-from hearth.search import bangs
+from hearth.rules import bangs
 from hearth.search.sources import ENGINE_KEYS
 from hearth.store import database, history, ledger, maintenance, pages, pairings
 from hearth.store.tombstones import Tombstones

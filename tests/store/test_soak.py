@@ -2,7 +2,7 @@ from benchmarks.soak import soak
 from driving import program
 
 
-def test_sixteen_clients_at_once_meet_no_error(reader, capfd):
+def test_sixteen_clients_at_once_meet_no_error(model, capfd):
     program("ps")
     figures = soak(200)
     assert (figures["requests"], figures["errors"]) == (200, 0)

@@ -18,7 +18,7 @@ from hearth.cli.common import (
 @json_option
 def bangs(text: str, as_json: bool) -> None:
     """List or change the shortcuts, like !w, that go to a site."""
-    from hearth.search.bangs import matching
+    from hearth.rules.bangs import matching
 
     found = matching(open_profile().db, text)
     if as_json:
@@ -38,7 +38,7 @@ def add(trigger: str, address: str, name: str) -> None:
 
     In ADDRESS, %s stands for the words.
     """
-    from hearth.search.bangs import make_bang
+    from hearth.rules.bangs import make_bang
     from hearth.store.bangs import add_own
 
     bang = make_bang(trigger, name, address)
@@ -52,7 +52,7 @@ def add(trigger: str, address: str, name: str) -> None:
 @click.argument("trigger")
 def remove(trigger: str) -> None:
     """Remove a bang of your own."""
-    from hearth.search.bangs import remove_own
+    from hearth.rules.bangs import remove_own
 
     bang = remove_own(open_profile().db, trigger)
     click.echo(f"Removed !{bang.trigger}, which went to {bang.template}")
@@ -62,7 +62,7 @@ def remove(trigger: str) -> None:
 @click.argument("file", type=click.File("rb"))
 def import_file(file: BinaryIO) -> None:
     """Import bangs in Kagi's format, in place of the last import."""
-    from hearth.search.kagi_bangs import MAX_FILE_BYTES, import_bangs
+    from hearth.rules.kagi_bangs import MAX_FILE_BYTES, import_bangs
 
     imported = import_bangs(open_profile().db, file.read(MAX_FILE_BYTES + 1))
     click.echo(f"Imported {imported.added:,} bangs.")
@@ -73,6 +73,6 @@ def import_file(file: BinaryIO) -> None:
 @bangs.command()
 def unimport() -> None:
     """Remove all imported bangs."""
-    from hearth.search.kagi_bangs import replace_imported
+    from hearth.rules.kagi_bangs import replace_imported
 
     click.echo(f"Removed {len(replace_imported(open_profile().db, {})):,} imported bangs.")

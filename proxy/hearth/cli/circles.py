@@ -16,6 +16,7 @@ from hearth.cli.common import (
     print_listing,
     print_table,
     sealed_option,
+    visibility,
     with_hearth,
     yes_option,
 )
@@ -58,11 +59,12 @@ def export(
     from hearth.recommend.circles import sharing
 
     profile = open_profile()
-    standing = {offer.id: offer.standing for offer in sharing.offers(profile, with_sealed=True)}
+    shown = visibility(profile, asked=True)
+    standing = {offer.id: offer.standing for offer in sharing.offers(profile.db, shown)}
     if not standing.keys() >= {*add, *omit}:
         raise HearthError("--add and --omit take a site or address just as you rated it.")
     picked = {one for one in standing if standing[one] == "open" or one in add} - set(omit)
-    draft = sharing.compose(profile, name or sharing.NAME.get(profile.db), picked)
+    draft = sharing.compose(profile.db, shown, name or sharing.NAME.get(profile.db), picked)
     _print_opinions(draft.opinions)
     if held_back := len(standing.keys() - picked - set(omit)):
         note(f"Held back as sealed or unread: {held_back}. Pick each with --add.")
@@ -99,7 +101,8 @@ def show(name: str, sealed: bool, as_json: bool) -> None:
     """Show the best-rated opinions in a circle that you follow."""
     from hearth.recommend.circles.following import opinions_in
 
-    found = opinions_in(open_profile(), name, with_sealed=sealed)
+    profile = open_profile()
+    found = opinions_in(profile.db, name, visibility(profile, asked=sealed))
     if as_json:
         print_json({"opinions": found})
     else:

@@ -17,6 +17,7 @@ from hearth.folders import Folders
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
+    from hearth.privacy.visibility import Visibility
     from hearth.profile import Profile
 
 T = TypeVar("T")
@@ -53,6 +54,21 @@ def open_profile() -> "Profile":
     profile = Profile.open(folders, passphrases.of_profile(folders) if sys.stdin.isatty() else None)
     click.get_current_context().call_on_close(profile.close)
     return profile
+
+
+def open_hearth() -> "Hearth":
+    """For commands that read the profile through the ranker or the recommenders."""
+    from hearth.app import Hearth
+
+    return Hearth(open_profile())
+
+
+def visibility(profile: "Profile", *, asked: bool) -> "Visibility":
+    """What may be shown, for commands that are too quick to load the whole app."""
+    from hearth.privacy.visibility import Visibility
+    from hearth.topics.model import ModelLoader
+
+    return Visibility(profile.policy(), ModelLoader(profile.config), shows_sealed=asked)
 
 
 def with_hearth(work: Callable[["Hearth"], Awaitable[T]]) -> T:

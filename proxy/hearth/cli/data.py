@@ -50,8 +50,10 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
     import msgspec
     from msgspec.structs import astuple
 
+    from hearth.actions import forgetting as actions
     from hearth.learning import forgetting
     from hearth.store import tombstones
+    from hearth.topics.model import ModelLoader
 
     if sum(map(bool, [lift, *wanted.values()])) != 1:
         raise click.UsageError(
@@ -67,7 +69,9 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
         since = f" since {wanted['since']}" if wanted["since"] else ""
         confirm(f"Forget {what}{since}? This cannot be undone.", yes=yes)
     try:
-        gone = forgetting.forget(profile, msgspec.convert(wanted, forgetting.Target))
+        gone = actions.forget(
+            profile, ModelLoader(profile.config), msgspec.convert(wanted, forgetting.Target)
+        )
     except msgspec.ValidationError:
         raise HearthError("A query has from 1 to 1,000 characters.") from None
     if as_json:
@@ -86,7 +90,7 @@ def export(file: Path | None, yes: bool) -> None:
 
     It is not encrypted, and holds sealed pages too. `hearth import` reads it back.
     """
-    from hearth.learning import exporting
+    from hearth.portability import exporting
     from hearth.store.files import drafted
 
     profile = _existing_profile()
@@ -106,7 +110,7 @@ def backup(file: Path | None, yes: bool) -> None:
 
     Its passphrase is asked for, or read from HEARTH_BACKUP_PASSPHRASE.
     """
-    from hearth.learning import backups
+    from hearth.portability import backups
 
     profile = _existing_profile()
     path = _free(file or Path(time.strftime("hearth-%Y-%m-%d.backup")), profile, yes)
@@ -124,7 +128,7 @@ def restore(file: Path, yes: bool) -> None:
     A profile that is damaged or has lost its key is set aside, never deleted. The backup's
     passphrase is asked for, or read from HEARTH_BACKUP_PASSPHRASE.
     """
-    from hearth.learning import backups
+    from hearth.portability import backups
     from hearth.profile import Profile
     from hearth.store.keys import open_database
 
@@ -179,9 +183,9 @@ def rekey(with_passphrase: bool | None) -> None:
 @yes_option
 def uninstall(yes: bool) -> None:
     """Remove your profile, its key, the settings and the login service."""
-    from hearth import service
     from hearth.running import running_port, sole_server
     from hearth.store import removal
+    from hearth.system import service
 
     folders = Folders.of_user()
     confirm(f"Delete all that Hearth knows, in {folders.data}? This cannot be undone.", yes=yes)

@@ -36,8 +36,8 @@ def extension(folder: Path | None, port: int | None) -> None:
 
     It goes into FOLDER, or else beside the settings.
     """
-    from hearth import packing
     from hearth.running import running_port
+    from hearth.system import packing
 
     profile = open_profile()
     port = port or running_port(profile.folders) or profile.config.read().network.port

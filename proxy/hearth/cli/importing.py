@@ -19,8 +19,8 @@ from hearth.errors import HearthError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from hearth.learning.following import Listed
-    from hearth.learning.importing import Report
+    from hearth.importers.following import Listed
+    from hearth.importers.importing import Report
     from hearth.profile import Profile
 
 
@@ -41,9 +41,9 @@ def import_history(
 
     With no path, lists the browser profiles on this computer and asks which.
     """
-    from hearth.learning import following
-    from hearth.learning.browsers import browsers_by_id
-    from hearth.learning.importing import BROWSER_LIMITS
+    from hearth.importers import following
+    from hearth.importers.browsers import browsers_by_id
+    from hearth.importers.importing import BROWSER_LIMITS
 
     if paths and follow is not None:
         raise click.UsageError("Only a browser can be followed, not a file; leave out the path.")
@@ -66,7 +66,7 @@ def import_history(
 
 
 def _unfollow(profile: "Profile", every: bool, ids: tuple[str, ...], as_json: bool) -> None:
-    from hearth.learning.following import list_browsers, unfollow
+    from hearth.importers.following import list_browsers, unfollow
 
     followed = {one.id: one for one in list_browsers(profile.db) if one.followed}
     if unknown := next((key for key in ids if key not in followed), None):
@@ -106,13 +106,13 @@ def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -
 
 def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
     from hearth.cli.progress import learn, progress_bars
-    from hearth.learning.importing import Report
+    from hearth.importers.importing import Report
 
     report = Report()
     try:
         with progress_bars() as bars:
             _read(profile, paths, report, bars)
-            learn(profile, bars)
+            model_problem = learn(profile, bars)
     except KeyboardInterrupt:
         note("Stopped. What was stored is kept, and the same command goes on from there.")
         raise click.Abort from None
@@ -121,8 +121,8 @@ def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
     elif report.records or not report.failures:
         click.echo(_summary(report))
     _explain(report, to_stderr=as_json)
-    if profile.reader_problem:
-        note(f"{profile.reader_problem} The pages will be filed once the model is there.")
+    if model_problem:
+        note(f"{model_problem} The pages will be filed once the model is there.")
     for failure in report.failures:
         note(f"hearth: {failure}")
     if report.failures:
@@ -130,7 +130,7 @@ def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
 
 
 def _read(profile: "Profile", paths: list[Path], report: "Report", bars: "Progress") -> None:
-    from hearth.learning.importing import import_files
+    from hearth.importers.importing import import_files
 
     bar = bars.add_task("Reading", total=None)  # no format says how much is to come
     with closing(import_files(profile, paths, report)) as batches:

@@ -14,10 +14,11 @@ from hearth.cli.common import (
     print_json,
     print_table,
     sealed_option,
+    visibility,
 )
 
 if TYPE_CHECKING:
-    from hearth.learning.interests import Interest
+    from hearth.actions.interests import Interest
 
 
 @listing_group
@@ -26,9 +27,10 @@ if TYPE_CHECKING:
 @json_option
 def interests(depth: int, sealed: bool, as_json: bool) -> None:
     """Show the tree of your interests, mute one, or move a page."""
-    from hearth.learning.interests import overview
+    from hearth.actions.interests import overview
 
-    found = overview(open_profile(), with_sealed=sealed)
+    profile = open_profile()
+    found = overview(profile, visibility(profile, asked=sealed))
     if as_json:
         print_json(found)
     elif found.tree.children:
@@ -47,14 +49,14 @@ def interests(depth: int, sealed: bool, as_json: bool) -> None:
 @json_option
 def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: bool) -> None:
     """List the newest pages behind a TOPIC."""
-    from hearth.learning.interests import pages_at, topics_under
+    from hearth.actions.interests import pages_at, topics_under
 
     if topic and unfiled:
         raise click.UsageError("Give a TOPIC or --unfiled, not both.")
     profile = open_profile()
     branch = profile.require_topic(topic) if topic else ""
-    asked_for = sealed or profile.policy().is_sealed(branch)
-    topics = topics_under(profile, branch, exact=False, with_sealed=asked_for)
+    beside = visibility(profile, asked=sealed).beside_topic(branch)
+    topics = topics_under(profile, branch, beside, exact=False)
     found = pages_at(profile, [None] if unfiled else topics, slice(0, count))
     if as_json:
         print_json({"pages": found})
@@ -69,7 +71,7 @@ def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: b
 @click.argument("topic")
 def move(url: str, topic: str) -> None:
     """File the page at URL under TOPIC."""
-    from hearth.learning.interests import move_page
+    from hearth.actions.interests import move_page
 
     click.echo(f"Moved to {move_page(open_profile(), url, topic)}.")
 

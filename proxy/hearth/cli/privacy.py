@@ -11,6 +11,7 @@ from hearth.cli.common import (
     print_json,
     print_table,
     sealed_option,
+    visibility,
     yes_option,
 )
 
@@ -46,7 +47,9 @@ def ledger(limit: int, sealed: bool, as_json: bool, reset: str | None, yes: bool
     operators = [engine.operator for engine in OutsideEngines(profile).all()]
     engines = []
     for account in accounts.accounts(profile, operators):
-        statement = accounts.statement(profile, account.name, limit, with_sealed=sealed)
+        statement = accounts.statement(
+            profile, account.name, limit, visibility(profile, asked=sealed)
+        )
         engines.append(msgspec.structs.asdict(account) | msgspec.structs.asdict(statement))
         if not as_json:
             _print_budget(account, profile.config.read().privacy.threshold or 0)

@@ -9,6 +9,7 @@ from hearth.learning.learner import Learner
 from hearth.profile import Profile
 from hearth.ranking.ranker import Ranker
 from hearth.store import history
+from hearth.topics.model import ModelLoader
 
 
 def progress_bars() -> Progress:
@@ -23,9 +24,13 @@ def progress_bars() -> Progress:
     )
 
 
-def learn(profile: Profile, bars: Progress) -> None:
-    learner = Learner(profile, Ranker(profile))
+def learn(profile: Profile, bars: Progress) -> str | None:
+    """Learn all that is pending. Returns why there was no language model, if there was none."""
+    models = ModelLoader(profile.config)
+    models.fetch()
+    learner = Learner(profile, models, Ranker(profile, models))
     learner.catch_up()
     total = history.pending(profile.db)
     bar = bars.add_task("Learning", total=total)
     learner.drain(lambda pending: bars.update(bar, completed=max(total - pending, 0)))
+    return models.problem

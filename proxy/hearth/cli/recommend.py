@@ -9,18 +9,17 @@ from hearth.cli.common import (
     json_option,
     listing_group,
     note,
+    open_hearth,
     open_profile,
     print_json,
     print_listing,
     print_table,
     query_argument,
     sealed_option,
-    with_hearth,
+    visibility,
 )
 
 if TYPE_CHECKING:
-    from hearth.app import Hearth
-    from hearth.ranking.ranker import SiteHeat
     from hearth.recommend.dismissals import Kind
 
 
@@ -31,15 +30,11 @@ if TYPE_CHECKING:
 @json_option
 def sites(query: str, count: int, sealed: bool, as_json: bool) -> None:
     """Show your top sites for a query. Nothing is sent."""
-    from hearth.search.local import is_sealed_query
     from hearth.search.request import query_text
 
-    async def find(hearth: "Hearth") -> list["SiteHeat"]:
-        text = query_text(query)
-        with_sealed = sealed or is_sealed_query(hearth.profile, text)
-        return hearth.personaliser.top_sites(text, with_sealed=with_sealed)[:count]
-
-    found = with_hearth(find)
+    hearth, text = open_hearth(), query_text(query)
+    beside = hearth.visibility(asked=sealed).beside_query(text)
+    found = hearth.personaliser.top_sites(text, beside)[:count]
     if as_json:
         print_json({"sites": [{"site": one.site, "heat": one.heat} for one in found]})
     else:
@@ -53,14 +48,11 @@ def sites(query: str, count: int, sealed: bool, as_json: bool) -> None:
 @json_option
 def related(query: str, sealed: bool, as_json: bool) -> None:
     """Suggest past searches that are related to this one."""
-    from hearth.recommend.advisor import Advisor
-    from hearth.search.local import is_sealed_query
     from hearth.search.request import query_text
 
-    profile, text = open_profile(), query_text(query)
-    advisor = Advisor(profile)
-    advisor.maintain()
-    found = advisor.related_queries(text, with_sealed=sealed or is_sealed_query(profile, text))
+    hearth, text = open_hearth(), query_text(query)
+    hearth.advisor.maintain()
+    found = hearth.advisor.related_queries(text, hearth.visibility(asked=sealed).beside_query(text))
     if as_json:
         print_json({"queries": [one._asdict() for one in found]})
     else:
@@ -72,10 +64,10 @@ def related(query: str, sealed: bool, as_json: bool) -> None:
 @json_option
 def similar(site: str, as_json: bool) -> None:
     """Show sites like this one."""
-    from hearth.recommend.advisor import Advisor
     from hearth.text.urls import parse_site
 
-    found = Advisor(open_profile()).similar_sites(parse_site(site))
+    hearth = open_hearth()
+    found = hearth.advisor.similar_sites(parse_site(site), hearth.visibility())
     if as_json:
         print_json({"sites": found})
     else:
@@ -89,11 +81,11 @@ def similar(site: str, as_json: bool) -> None:
 @json_option
 def discover(surprise: float | None, sealed: bool, as_json: bool) -> None:
     """Recommend sites that you have never visited."""
-    from hearth.recommend.advisor import Advisor
     from hearth.recommend.discovery import USUAL_SURPRISE
 
     surprise = USUAL_SURPRISE if surprise is None else surprise
-    finds = Advisor(open_profile()).discover(surprise, with_sealed=sealed)
+    hearth = open_hearth()
+    finds = hearth.advisor.discover(surprise, hearth.visibility(asked=sealed))
     if as_json:
         print_json({"sites": finds})
         return
@@ -112,7 +104,8 @@ def dismiss(sealed: bool, as_json: bool) -> None:
     """List or change the sites and searches never to recommend."""
     from hearth.recommend.dismissals import dismissed
 
-    found = dismissed(open_profile(), with_sealed=sealed)
+    profile = open_profile()
+    found = dismissed(profile.db, visibility(profile, asked=sealed))
     if as_json:
         print_json({"dismissals": [{"kind": kind, "name": name} for kind, name in found]})
     else:

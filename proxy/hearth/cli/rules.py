@@ -13,13 +13,14 @@ from hearth.cli.common import (
     print_json,
     print_table,
     sealed_option,
+    visibility,
     with_hearth,
 )
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
-    from hearth.learning.opinions import Overview
+    from hearth.rules.opinions import RulesOverview
     from hearth.store.rules import Rule, RuleList
 
 
@@ -28,9 +29,10 @@ if TYPE_CHECKING:
 @json_option
 def rules(sealed: bool, as_json: bool) -> None:
     """List your rules and ratings; block, lower, raise or pin sites."""
-    from hearth.learning.opinions import overview
+    from hearth.rules.opinions import overview
 
-    held = overview(open_profile(), with_sealed=sealed)
+    profile = open_profile()
+    held = overview(profile, visibility(profile, asked=sealed))
     if as_json:
         print_json(held)
     else:
@@ -42,7 +44,7 @@ def rules(sealed: bool, as_json: bool) -> None:
 @click.argument("rule", type=click.Choice(["block", "lower", "normal", "raise", "pin"]))
 def set_rule(site: str, rule: "Rule") -> None:
     """Give SITE and its subdomains a rule; `normal` removes it."""
-    from hearth.learning.opinions import SiteEdit, edit_site
+    from hearth.rules.opinions import SiteEdit, edit_site
 
     change = edit_site(open_profile().db, SiteEdit(site, rule))
     click.echo(f"{change.now.site}: {rule} (was {change.previous.rule})")
@@ -52,7 +54,7 @@ def set_rule(site: str, rule: "Rule") -> None:
 @click.argument("words", nargs=-1, required=True)
 def hide(words: tuple[str, ...]) -> None:
     """Hide results whose title holds this phrase."""
-    from hearth.ranking.rules import hide_phrase
+    from hearth.rules.site_rules import hide_phrase
 
     added = hide_phrase(open_profile().db, " ".join(words))
     click.echo("Titles with that phrase are hidden." if added else "It is hidden already.")
@@ -62,7 +64,7 @@ def hide(words: tuple[str, ...]) -> None:
 @click.argument("words", nargs=-1, required=True)
 def unhide(words: tuple[str, ...]) -> None:
     """Stop hiding a title phrase."""
-    from hearth.ranking.rules import unhide_phrase
+    from hearth.rules.site_rules import unhide_phrase
 
     unhide_phrase(open_profile().db, " ".join(words))
     click.echo("Titles with that phrase show again.")
@@ -72,7 +74,7 @@ def unhide(words: tuple[str, ...]) -> None:
 @click.argument("file", type=click.File("rb"))
 def import_list(file: BinaryIO) -> None:
     """Import a uBlacklist file, in place of any of the same name."""
-    from hearth.search.subscriptions import add_list
+    from hearth.rules.subscriptions import add_list
     from hearth.store.rules import MAX_LIST_BYTES
 
     name = click.format_filename(Path(file.name).name)
@@ -83,7 +85,7 @@ def import_list(file: BinaryIO) -> None:
 @click.argument("url")
 def subscribe(url: str) -> None:
     """Follow a uBlacklist list, which is fetched again daily."""
-    from hearth.search import subscriptions
+    from hearth.rules import subscriptions
 
     _report(with_hearth(lambda h: subscriptions.subscribe(h.profile.db, h.sources.client(), url)))
 
@@ -91,7 +93,7 @@ def subscribe(url: str) -> None:
 @rules.command()
 def refresh() -> None:
     """Fetch every subscription now."""
-    from hearth.search.subscriptions import refresh_subscriptions
+    from hearth.rules.subscriptions import refresh_subscriptions
     from hearth.store.rules import LISTS
 
     async def fetch(hearth: "Hearth") -> list["RuleList"]:
@@ -109,7 +111,7 @@ def refresh() -> None:
 @click.argument("list_id", metavar="ID")
 def remove(list_id: str) -> None:
     """Remove an imported list or a subscription."""
-    from hearth.search.subscriptions import remove_list
+    from hearth.rules.subscriptions import remove_list
 
     about, _ = remove_list(open_profile().db, list_id)
     click.echo(f"Removed {about.name}.")
@@ -126,7 +128,7 @@ def rate(target: str, rating: int | None, text: str | None) -> None:
     """
     from msgspec import UNSET
 
-    from hearth.learning.opinions import PageEdit, SiteEdit, edit_page, edit_site
+    from hearth.rules.opinions import PageEdit, SiteEdit, edit_page, edit_site
 
     db, remark = open_profile().db, UNSET if text is None else text
     stars = UNSET if rating is None else rating or None
@@ -139,7 +141,7 @@ def rate(target: str, rating: int | None, text: str | None) -> None:
         _section(["Site", "Rating", "Note"], [(site.site, site.rating, site.note)])
 
 
-def _show(held: "Overview") -> None:
+def _show(held: "RulesOverview") -> None:
     _section(
         ["Site", "Rule", "Rating", "Note"], [(s.site, s.rule, s.rating, s.note) for s in held.sites]
     )

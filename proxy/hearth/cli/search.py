@@ -15,6 +15,7 @@ from hearth.cli.common import (
     print_json,
     query_argument,
     sealed_option,
+    visibility,
     with_hearth,
 )
 from hearth.errors import HearthError
@@ -91,14 +92,14 @@ def history(
     query: str, time_range: "TimeRange | None", count: int, sealed: bool, as_json: bool
 ) -> None:
     """Search the pages that you have read. Nothing is sent."""
-    from hearth.search import local
+    from hearth.history import pages as own
     from hearth.search.request import query_text
 
     profile, text = open_profile(), query_text(query)
-    sealed = sealed or local.is_sealed_query(profile, text)
-    pages = local.own_pages(profile, text, with_sealed=sealed, within=time_range, limit=count)
+    beside = visibility(profile, asked=sealed).beside_query(text)
+    pages = own.own_pages(profile, text, beside, within=time_range, limit=count)
     if as_json:
-        print_json({"query": text, "results": [local.page_as_json(page) for page in pages]})
+        print_json({"query": text, "results": [own.page_as_json(page) for page in pages]})
     elif pages:
         click.echo("\n".join(map(_own_page, pages)))
     else:
@@ -112,8 +113,10 @@ async def _search(
     as_json: bool,
     hearth: "Hearth",
 ) -> None:
+    from asyncio import to_thread
+
     from hearth.learning.intake import record_search
-    from hearth.search.bangs import redirect_for
+    from hearth.rules.bangs import redirect_for
 
     request = parameters.request(hearth.profile)
     if target := redirect_for(hearth.profile.db, request.query.text):
@@ -122,10 +125,11 @@ async def _search(
         else:
             click.echo(target)
         return
+    await to_thread(hearth.models.fetch)
     outcome = await hearth.searcher.search(request)
     if outcome.hits or not outcome.failure:
         outcome = await _judged(hearth, outcome, verdicts)
-    if problem := hearth.profile.reader_problem:
+    if problem := hearth.models.problem:
         note(f"{problem} Ranked by terms and heat.")
     if as_json:
         print_json(outcome.as_json())
@@ -168,9 +172,9 @@ def _show_sent(outcome: "Outcome") -> None:
 
 def _show(outcome: "Outcome", count: int) -> None:
     _show_sent(outcome)
-    if outcome.sidelines.history:
+    if outcome.local_results.history:
         click.secho("\nFrom your history", bold=True)
-        click.echo("\n".join(map(_own_page, outcome.sidelines.history)))
+        click.echo("\n".join(map(_own_page, outcome.local_results.history)))
     for hit in outcome.hits[:count]:
         moved = hit.engine_rank - hit.rank
         arrow = f"  {'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""

@@ -12,7 +12,7 @@ from hearth.folders import Folders
 
 if TYPE_CHECKING:
     from hearth.config import Config
-    from hearth.web.routing import Site
+    from hearth.web.routing import ServerState
 
 port_option = click.option("--port", type=click.IntRange(1, 65_535), help="The port on 127.0.0.1.")
 browser_option = click.option("--no-browser", is_flag=True, help="Do not open the browser.")
@@ -52,7 +52,7 @@ def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
         _run(demo_site(port or 0, config), open_browser=not no_browser)
 
 
-def _run(opening: AbstractAsyncContextManager["Site"], *, open_browser: bool) -> None:
+def _run(opening: AbstractAsyncContextManager["ServerState"], *, open_browser: bool) -> None:
     import asyncio
 
     async def run() -> None:
@@ -67,7 +67,7 @@ def _run(opening: AbstractAsyncContextManager["Site"], *, open_browser: bool) ->
         asyncio.run(run())
 
 
-async def _announce(site: "Site", open_browser: bool) -> None:
+async def _announce(site: "ServerState", open_browser: bool) -> None:
     import asyncio
 
     from hearth.store.keys import describe_key
@@ -85,12 +85,12 @@ async def _announce(site: "Site", open_browser: bool) -> None:
             await asyncio.to_thread(click.launch, link)
     while not site.hearth.background.warm.is_set():  # noqa: ASYNC110
         await asyncio.sleep(0.2)  # a thread that waited would keep Ctrl+C from ending a download
-    if profile.reader_problem:
-        note(f"{profile.reader_problem} Hearth ranks by terms and heat, and sends no hint.")
+    if site.hearth.models.problem:
+        note(f"{site.hearth.models.problem} Hearth ranks by terms and heat, and sends no hint.")
 
 
 async def _compare(typed: str, config: "Config") -> None:
-    from hearth.demo import open_demo
+    from hearth.demo.readers import open_demo
     from hearth.engines import Query
     from hearth.search.request import SearchRequest, query_text
 

@@ -94,9 +94,9 @@ def engines(as_json: bool) -> None:
 @click.argument("url", required=False)
 def add_engine(kind: str, url: str | None) -> None:
     """Add an engine of a KIND. A searxng engine needs its URL."""
-    from hearth.search import engine_setup
+    from hearth.actions import engines
 
-    engine_setup.add_engine(_file(), kind.lower(), url)
+    engines.add_engine(_file(), kind.lower(), url)
     _print_engines()
 
 
@@ -104,9 +104,9 @@ def add_engine(kind: str, url: str | None) -> None:
 @click.argument("engine")
 def remove_engine(engine: str) -> None:
     """Remove an ENGINE, named by its kind or its number."""
-    from hearth.search import engine_setup
+    from hearth.actions import engines
 
-    engine_setup.remove_engine(_file(), engine.lower())
+    engines.remove_engine(_file(), engine.lower())
     _print_engines()
 
 
@@ -114,9 +114,9 @@ def remove_engine(engine: str) -> None:
 @click.argument("engine")
 def default_engine(engine: str) -> None:
     """Put an ENGINE first, named by its kind or its number."""
-    from hearth.search import engine_setup
+    from hearth.actions import engines
 
-    engine_setup.make_default(_file(), engine.lower())
+    engines.make_default(_file(), engine.lower())
     _print_engines()
 
 
@@ -125,7 +125,7 @@ def default_engine(engine: str) -> None:
 @click.option("--remove", is_flag=True, help="Delete the saved key.")
 def key(kind: str, remove: bool) -> None:
     """Save an engine's API key, from a prompt or standard input."""
-    from hearth.search.engine_setup import MAX_KEY_LENGTH, delete_key, save_key
+    from hearth.actions.engines import MAX_KEY_LENGTH, delete_key, save_key
 
     db, kind = open_profile().db, kind.lower()
     if remove:

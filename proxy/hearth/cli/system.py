@@ -9,7 +9,7 @@ from hearth.errors import HearthError
 from hearth.folders import Folders
 
 if TYPE_CHECKING:
-    from hearth.doctor import Check
+    from hearth.system.doctor import Check
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
@@ -22,7 +22,7 @@ def service_group() -> None:
 @service_group.command()
 def install() -> None:
     """Start Hearth at every login, and now unless it is running."""
-    from hearth import service
+    from hearth.system import service
 
     started = service.install()
     now = service.status()
@@ -34,7 +34,7 @@ def install() -> None:
 @json_option
 def status(as_json: bool) -> None:
     """Say whether Hearth starts at login, and whether it is running."""
-    from hearth import service
+    from hearth.system import service
 
     now = service.status()
     if as_json:
@@ -52,7 +52,7 @@ def status(as_json: bool) -> None:
 @service_group.command()
 def uninstall() -> None:
     """Start Hearth at login no more. Your profile stays."""
-    from hearth import service
+    from hearth.system import service
 
     removed = service.uninstall()
     click.echo(f"Hearth {'no longer starts' if removed else 'was not set to start'} at login.")
@@ -93,8 +93,8 @@ def doctor(as_json: bool) -> None:
 
 
 def _examine() -> "list[Check]":
-    from hearth.doctor import Check, check_settings, examine
     from hearth.errors import LockedError, StorageError
+    from hearth.system.doctor import Check, check_settings, examine
 
     try:
         return with_hearth(lambda hearth: examine(hearth.profile, hearth.sources))

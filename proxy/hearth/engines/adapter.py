@@ -32,7 +32,7 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Page:
+class ReplyPage:
     results: list[Result]  # not yet checked or tidied
     more: bool
     cursor: Mapping[str, str] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class Kind:
     label: str
     note: str
     request: Callable[[Ask], Request]
-    parse: Callable[[Reply, Ask], Page]
+    parse: Callable[[Reply, Ask], ReplyPage]
     link: Callable[[Ask], str]
     shield: Callable[[str], str] = str
     categories: tuple[Category, ...] = ("web",)

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import msgspec
 
 from hearth.config import EngineSettings
-from hearth.engines import brave, duckduckgo, marginalia, searxng, serper, wikipedia
-from hearth.engines.adapter import Ask, Kind, Page
+from hearth.engines.adapter import Ask, Kind, ReplyPage
+from hearth.engines.adapters import brave, duckduckgo, marginalia, searxng, serper, wikipedia
 from hearth.engines.cleaning import cleaned
 from hearth.engines.cooldown import CoolDown
 from hearth.engines.errors import EngineError, Failure
@@ -75,7 +75,7 @@ class Engine:
         shielded = msgspec.structs.replace(query, text=self.on_the_wire(query))
         return Ask(shielded, self._url, self._key)
 
-    async def _fetch(self, before_request: BeforeRequest | None, ask: Ask) -> Page:
+    async def _fetch(self, before_request: BeforeRequest | None, ask: Ask) -> ReplyPage:
         self._require_ready(ask.query)
         request = self._kind.request(ask)
         if before_request:
@@ -106,7 +106,7 @@ class Engine:
         self._cool_down.check()
 
 
-def read_page(kind: Kind, reply: Reply, ask: Ask) -> Page:
+def read_page(kind: Kind, reply: Reply, ask: Ask) -> ReplyPage:
     """The page with its sound results only. Entries without any link mean a change of layout."""
     page = kind.parse(reply, ask)
     entries = page.results[:MAX_RESULTS_PER_PAGE]

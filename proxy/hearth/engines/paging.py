@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 
-from hearth.engines.adapter import Ask, Page
+from hearth.engines.adapter import Ask, ReplyPage
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Result
 from hearth.text.urls import page_key
@@ -17,7 +17,7 @@ class Pager:
     """How deep it goes depends on the replies alone: a depth set by the profile would leak it."""
 
     def __init__(
-        self, first: Ask, fetch: Callable[[Ask], Awaitable[Page]], max_requests: int
+        self, first: Ask, fetch: Callable[[Ask], Awaitable[ReplyPage]], max_requests: int
     ) -> None:
         self._next: Ask | None = first
         self._fetch = fetch
@@ -63,7 +63,7 @@ class Pager:
         except TimeoutError:
             raise EngineError(Failure.TIMEOUT) from None
 
-    def _take(self, page: Page, ask: Ask) -> Ask | None:
+    def _take(self, page: ReplyPage, ask: Ask) -> Ask | None:
         """Keep what is new on the page, and say what to ask next."""
         fresh = []
         for result in page.results:

@@ -1,7 +1,7 @@
 """What a search needs of an engine, be it outside or on the device."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
-from typing import Protocol
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from typing import Protocol, runtime_checkable
 
 from hearth.engines.model import Category, Query, Result
 
@@ -40,3 +40,16 @@ class Source(Protocol):
 
     def search(self, query: Query, before_request: BeforeRequest | None = None) -> Paging:
         """Sends nothing until the pages are asked for."""
+
+
+@runtime_checkable
+class ProfileSource(Protocol):
+    """An engine that is given a whole generalised profile in place of a hint."""
+
+    def search_with_profile(
+        self,
+        query: Query,
+        profile: Mapping[str, float],
+        before_request: BeforeRequest | None = None,
+    ) -> Paging:
+        """The profile gives each of its topics a mass."""

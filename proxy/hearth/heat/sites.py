@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from hearth.heat.kernel import HeatGraph
-from hearth.store import Database, graph
+from hearth.store import Database, visits
 
 MAX_EDGES = 100_000  # of each kind
 LINK_WEIGHT = 0.25  # a link that was only seen, against one that was followed
@@ -36,11 +36,11 @@ def read_edges(db: Database) -> Edges:
 
 def _connections(db: Database) -> Iterator[tuple[str | int, str, float]]:
     """Counts are damped, so that a daily habit does not drown every other edge."""
-    for query, site, times in graph.clicks(db, MAX_EDGES):
+    for query, site, times in visits.clicks(db, MAX_EDGES):
         yield query, site, math.log1p(times)
-    for one, other, times in graph.referrals(db, MAX_EDGES):
+    for one, other, times in visits.referrals(db, MAX_EDGES):
         yield one, other, math.log1p(times)
-    for one, other, times in graph.links(db, MAX_EDGES):
+    for one, other, times in visits.site_links(db, MAX_EDGES):
         yield one, other, LINK_WEIGHT * math.log1p(times)
 
 

@@ -1,1 +1,1 @@
-"""From visits to a profile: intake, import, the background learner, forgetting."""
+"""From visits to a profile: intake, the learner and forgetting."""

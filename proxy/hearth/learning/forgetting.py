@@ -8,12 +8,11 @@ from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from hearth.errors import HearthError
-from hearth.learning.formats.dates import parse_date
-from hearth.learning.learner import learn_batch
 from hearth.learning.result_pages import own_search, query_of, unwrap
 from hearth.profile import Profile
 from hearth.store import ledger, queries
 from hearth.store.erasure import Erasure, erasing
+from hearth.text.dates import parse_date
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of, parse_site, stored_address
 from hearth.visit import MAX_QUERY_LENGTH
@@ -45,7 +44,7 @@ def forget(profile: Profile, target: Target) -> Forgotten:
     """All of it or, on an error, none. The ledger stays: an engine does not forget."""
     if sum(field is not None and field is not False for field in astuple(target)) != 1:
         raise HearthError("Name one thing to forget: url, site, query, topic, since or everything.")
-    topic = None if target.topic is None else _settled_topic(profile, target.topic)
+    topic = None if target.topic is None else _known_topic(profile, target.topic)
     with erasing(profile.db) as erasure:
         if target.url is not None:
             _forget_addresses(erasure, [_web_address(target.url)])
@@ -96,12 +95,9 @@ def _web_address(text: str) -> str:
     raise HearthError("That is not a web address; write it like https://example.org/page.")
 
 
-def _settled_topic(profile: Profile, path: str) -> str:
-    """Learns all that is waiting, since any of it might belong to the topic."""
-    topic = path if path in profile.pages_by_topic() else profile.require_topic(path)
-    while learn_batch(profile):
-        pass
-    return topic
+def _known_topic(profile: Profile, path: str) -> str:
+    """A former taxonomy's topic can be forgotten too, for as long as it has pages."""
+    return path if path in profile.pages_by_topic() else profile.require_topic(path)
 
 
 def _past(since: str | float) -> float:

@@ -9,7 +9,7 @@ from itertools import islice
 from hearth.learning.result_pages import query_of, unwrap
 from hearth.profile import Profile
 from hearth.store import history, queries
-from hearth.store.history import UNDATED, Entry
+from hearth.store.history import UNDATED, VisitRow
 from hearth.store.preferences import Preference
 from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
@@ -70,7 +70,7 @@ def kept_text(visit: Visit) -> tuple[str, str]:
     return tidy(title[:_KEPT_TITLE_LENGTH]), tidy(text[:KEPT_TEXT_LENGTH])
 
 
-def draft(visit: Visit, *, live: bool) -> Entry | str:
+def draft(visit: Visit, *, live: bool) -> VisitRow | str:
     """A visit as any profile would store it, or the reason why none would."""
     undated = round(time.time(), 6) if live else UNDATED
     at = visit.visited_at.timestamp() if visit.visited_at else undated
@@ -85,8 +85,11 @@ def draft(visit: Visit, *, live: bool) -> Entry | str:
     searched, (title, text) = query_of(url), kept_text(visit)
     query = searched or visit.query or query_of(visit.referrer or "") or ""
     linked = () if searched else (_far_end(url, address.site) for url in visit.links[:_READ_LINKS])
-    return Entry(
-        *(address.key, address.url, address.site, at),
+    return VisitRow(
+        key=address.key,
+        url=address.url,
+        site=address.site,
+        at=at,
         title=title,
         text="" if searched else text,
         bookmark=visit.bookmark,
@@ -110,7 +113,7 @@ class Intake:
         days = profile.config.read().privacy.retention_days
         self._oldest = time.time() - days * 86_400 if days else UNDATED
 
-    def admit(self, entry: Entry | str) -> Entry | str:
+    def admit(self, entry: VisitRow | str) -> VisitRow | str:
         """A draft as it will be stored, or the reason why it will not be."""
         if self._paused:
             return "made while learning is paused"

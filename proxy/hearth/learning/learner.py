@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from hearth.profile import Profile, Reader
+from hearth.profile import Profile
 from hearth.ranking.worth import page_worth
 from hearth.store import filings, history, queries
 from hearth.store.filings import Filing, Unlearned
@@ -16,6 +16,7 @@ from hearth.store.queries import PastQuery
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors, quantise
 from hearth.topics import Policy
+from hearth.topics.model import LanguageModel, ModelLoader
 
 if TYPE_CHECKING:
     from hearth.ranking.ranker import Ranker
@@ -26,38 +27,40 @@ logger = logging.getLogger(__name__)
 
 
 class Learner:
-    def __init__(self, profile: Profile, ranker: "Ranker") -> None:
-        self._profile, self._ranker = profile, ranker
+    def __init__(self, profile: Profile, models: ModelLoader, ranker: "Ranker") -> None:
+        self._profile, self._models, self._ranker = profile, models, ranker
 
     def drain(self, on_progress: Callable[[int], object] = lambda pending: None) -> None:
         """Learn all that is pending, on more than one core, and bring the ranker up to date."""
         with ThreadPoolExecutor(3) as threads:
-            while learn_batch(self._profile, threads):
+            while learn_batch(self._profile, self._models, threads):
                 on_progress(history.pending(self._profile.db))
         self._ranker.maintain()
 
     def step(self) -> bool:
-        return learn_batch(self._profile)
+        return learn_batch(self._profile, self._models)
 
     def catch_up(self) -> None:
         """After a change of model or taxonomy, queue what the former one filed."""
-        if reader := self._profile.reader:
-            filings.queue_outdated(self._profile.db, reader.version)
+        if model := self._models.current():
+            filings.queue_outdated(self._profile.db, model.version)
 
 
-def learn_batch(profile: Profile, threads: ThreadPoolExecutor | None = None) -> bool:
+def learn_batch(
+    profile: Profile, models: ModelLoader, threads: ThreadPoolExecutor | None = None
+) -> bool:
     """Says whether there was anything to learn."""
     db = profile.db
     if not history.has_pending(db):
         return False
-    reader, policy = profile.reader, profile.policy()
-    version = reader.version if reader else ""
+    model, policy = models.current(), profile.policy()
+    version = model.version if model else ""
     each = threads.map if threads else map
     # A server and an import take turns, so no page is encoded twice.
     with FileLock(profile.folders.data / "learn.lock"):
         pages = filings.unlearned(db, _BATCH)
-        filed = list(each(partial(_file_page, reader, policy), pages))
-        asked = list(each(partial(_file_query, profile, policy), queries.unlearned(db, _BATCH)))
+        filed = list(each(partial(_file_page, model, policy), pages))
+        asked = list(each(partial(_file_query, model, policy), queries.unlearned(db, _BATCH)))
         with db.change() as revision:
             for page, filing in zip(pages, filed, strict=True):
                 filings.save(db, page, filing, version, revision)
@@ -66,18 +69,18 @@ def learn_batch(profile: Profile, threads: ThreadPoolExecutor | None = None) -> 
     return True
 
 
-def read_page(reader: Reader, title: str, text: str, url: str) -> tuple[str | None, Vectors]:
+def read_page(model: LanguageModel, title: str, text: str, url: str) -> tuple[str | None, Vectors]:
     """A page's topic and vector, from that page alone."""
-    said = reader.classifier.page_text(title, text, url)
-    vector = reader.encoder.encode_one(said)
-    return reader.classifier.file_page(said, vector), vector
+    said = model.classifier.page_text(title, text, url)
+    vector = model.encoder.encode_one(said)
+    return model.classifier.file_page(said, vector), vector
 
 
-def _file_page(reader: Reader | None, policy: Policy, page: Unlearned) -> Filing:
+def _file_page(model: LanguageModel | None, policy: Policy, page: Unlearned) -> Filing:
     topic, vector = page.former_topic, None
     try:
-        if reader:
-            topic, vector = read_page(reader, page.title, page.text, page.url)
+        if model:
+            topic, vector = read_page(model, page.title, page.text, page.url)
     except Exception as error:  # one page must not stop the rest; the message could quote it
         logger.warning("A page could not be read (%s) and stays unfiled.", type(error).__name__)
     last_at = max((visit.at for visit in page.visits), default=0) or page.added_at
@@ -91,8 +94,8 @@ def _file_page(reader: Reader | None, policy: Policy, page: Unlearned) -> Filing
     )
 
 
-def _file_query(profile: Profile, policy: Policy, query: PastQuery) -> PastQuery:
-    topic = profile.topic_of_query(query.text)
+def _file_query(model: LanguageModel | None, policy: Policy, query: PastQuery) -> PastQuery:
+    topic = model.topic_of_query(query.text, policy) if model else None
     return query._replace(topic=_never_unsealed(policy, query.topic, topic))
 
 

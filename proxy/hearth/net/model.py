@@ -49,6 +49,10 @@ def find_model(name: str) -> ModelFiles | None:
     return next(filter(None, (_in_folder(folder, FILES[:1]) for folder in snapshots)), None)
 
 
+def needs_download(name: str) -> bool:
+    return find_model(name) is None and bool(_HUB_NAME.fullmatch(name))
+
+
 def fetch_model(name: str, socks: str | None) -> ModelFiles:
     """Download the model unless it is here already. Blocks, so call it off the event loop."""
     if found := find_model(name):

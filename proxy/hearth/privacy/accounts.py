@@ -7,6 +7,7 @@ import msgspec
 
 from hearth.errors import HearthError
 from hearth.privacy.gate import budget_of
+from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.store import ledger
 from hearth.topics import lineage
@@ -74,11 +75,11 @@ def last_told(profile: Profile) -> Told | None:
     return next((entry for entry in reversed(_entries(profile)) if not entry.sealed), None)
 
 
-def statement(profile: Profile, operator: str, limit: int, *, with_sealed: bool) -> Statement:
+def statement(profile: Profile, operator: str, limit: int, visibility: Visibility) -> Statement:
     """What one engine knows, against the whole profile, and its newest `limit` requests."""
     return Statement(
-        _known_tree(profile, operator, with_sealed=with_sealed),
-        _requests(profile, operator, limit, with_sealed=with_sealed),
+        _known_tree(profile, operator, visibility),
+        _requests(profile, operator, limit, visibility),
     )
 
 
@@ -99,22 +100,23 @@ def reset(profile: Profile, operator: str) -> int:
     return dropped
 
 
-def _known_tree(profile: Profile, operator: str, *, with_sealed: bool) -> list[Branch]:
+def _known_tree(profile: Profile, operator: str, visibility: Visibility) -> list[Branch]:
     """The interests and the topics told, with all above them, each parent before its children."""
     interests = budget_of(profile, operator).interests
     entries = (entry for entry in _entries(profile) if entry.engine == operator)
-    told = {entry.topic: entry for entry in entries if with_sealed or not entry.sealed}
+    told = {entry.topic: entry for entry in entries if not visibility.hides_topic(entry.topic)}
     paths = {step for topic in (*interests, *told) for step in lineage(topic)}
     return [Branch(p, interests.get(p, 0), told.get(p)) for p in sorted(paths, key=lineage)]
 
 
-def _requests(profile: Profile, operator: str, limit: int, *, with_sealed: bool) -> list[Sent]:
+def _requests(profile: Profile, operator: str, limit: int, visibility: Visibility) -> list[Sent]:
     if not profile.config.read().privacy.request_log:
         return []
     policy, found = profile.policy(), []
     for request in ledger.recent_requests(profile.db, operator, limit):
-        sealed = policy.is_sealed(request.query_topic) or policy.is_sealed(request.hint_topic)
-        text = request.sent if with_sealed or not sealed else None
+        topics = request.query_topic, request.hint_topic
+        sealed = any(map(policy.is_sealed, topics))
+        text = None if any(map(visibility.hides_topic, topics)) else request.sent
         found.append(Sent(moment(request.at), text, request.page, sealed))
     return found
 

@@ -7,7 +7,7 @@ from math import fsum
 from hearth.config import Algorithm
 from hearth.privacy.budget import Budget
 from hearth.privacy.generalise import (
-    Profile,
+    QueryProfile,
     Withheld,
     greedy_dp,
     greedy_il,
@@ -42,7 +42,7 @@ def choose(
     """`relevance` weighs the query's topics; `preference` stands in for the page counts."""
     tree = budget.tree
     relevant = {t: weight for t, weight in positive(relevance).items() if t and t in tree.paths}
-    query = Profile(tree, {tree.leaf_of(topic): weight for topic, weight in relevant.items()})
+    query = QueryProfile(tree, {tree.leaf_of(topic): weight for topic, weight in relevant.items()})
     seed = seed_profile(query, _support(budget, relevant, preference))
     if isinstance(seed, Withheld):
         return seed
@@ -70,5 +70,5 @@ def _support(
     return {budget.tree.leaf_of(topic): weights[topic] for topic in strongest[:SEED_INTERESTS]}
 
 
-def _heaviest_first(seed: Profile, nodes: Nodes) -> list[str]:
+def _heaviest_first(seed: QueryProfile, nodes: Nodes) -> list[str]:
     return sorted(leaves_of(nodes), key=lambda leaf: -seed.mass[leaf])

@@ -13,11 +13,12 @@ from hearth.errors import StorageError
 from hearth.privacy.budget import Budget
 from hearth.privacy.choice import Generalised, choose
 from hearth.privacy.generalise import Withheld
-from hearth.privacy.leaning import Leaning
+from hearth.privacy.preference import TopicPreference
 from hearth.profile import Profile
 from hearth.store import ledger, mentions
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
+from hearth.topics.model import LanguageModel
 
 # A hint buys recall only, so none is spent on a topic that this share of the results is on already.
 _WELL_SERVED = 0.3
@@ -43,8 +44,16 @@ def budget_of(profile: Profile, operator: str) -> Budget:
 class Gate:
     """One search's passage. Built while the engine is still answering the bare query."""
 
-    def __init__(self, profile: Profile, operator: str, query: str, topic: str | None) -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        model: LanguageModel | None,
+        operator: str,
+        query: str,
+        topic: str | None,
+    ) -> None:
         self._profile = profile
+        self._model = model
         self._operator = operator
         self._query = query
         self._query_topic = topic
@@ -63,22 +72,22 @@ class Gate:
     def decide(self, results: Vectors | None, *, whole_profile: bool) -> Disclosure:
         """What may go out, given the first page of bare results. It is in the ledger on return."""
         profile = self._profile
-        settings, reader = profile.config.read().privacy, profile.reader
+        settings, model = profile.config.read().privacy, self._model
         if settings.threshold is None:
             return self.withhold("you have not chosen a privacy threshold yet")
         if settings.threshold == 0:
             return self.withhold("your threshold is 0")
-        if reader is None or results is None:
+        if model is None or results is None:
             return self.withhold("there is no language model to tell what is safe to say")
         if self._policy.is_sealed(self._query_topic):
             return self.withhold("the query may be on a sealed subject")
-        if not reader.classifier.is_readable(self._query):
+        if not model.classifier.is_readable(self._query):
             return self.withhold("Hearth cannot read the query well enough to know that it is safe")
         if len(set(terms(self._query))) > _MOST_TERMS:
             return self.withhold("the query is long enough to be clear")
 
-        leaning = Leaning(
-            profile.taxonomy, reader.classifier, self._budget, self._mentions, results
+        leaning = TopicPreference(
+            profile.taxonomy, model.classifier, self._budget, self._mentions, results
         )
         chosen = self._choose(leaning, settings.threshold, settings.algorithm)
         if isinstance(chosen, Withheld):
@@ -86,7 +95,7 @@ class Gate:
         return self._spend(chosen.leaves, whole_profile=whole_profile)
 
     def _choose(
-        self, leaning: Leaning, threshold: float, algorithm: Algorithm
+        self, leaning: TopicPreference, threshold: float, algorithm: Algorithm
     ) -> Generalised | Withheld:
         if not leaning.preference:
             return Withheld.NO_INTEREST
@@ -98,7 +107,7 @@ class Gate:
         # A broader topic can be well served where the interest itself was not.
         return self._needless(next(iter(chosen.leaves)), leaning, threshold) or chosen
 
-    def _needless(self, topic: str, leaning: Leaning, threshold: float) -> Withheld | None:
+    def _needless(self, topic: str, leaning: TopicPreference, threshold: float) -> Withheld | None:
         """The dearer a hint is, the surer it must be to help."""
         is_cheap = self._budget.charge([topic])[topic] <= _CHEAP * self._budget.left(threshold)
         if leaning.share_served(topic) >= (_WELL_SERVED_IF_CHEAP if is_cheap else _WELL_SERVED):

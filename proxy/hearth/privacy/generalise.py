@@ -43,7 +43,7 @@ class Cell(NamedTuple):
         return self.mass * log2(self.mass / self.prior) if self.mass else 0.0
 
 
-class Profile:
+class QueryProfile:
     """A distribution over topics, none under another, and the measures of its subtrees.
 
     Over relevances it is the query as the engine sees it; over preferences, the seed profile.
@@ -101,23 +101,23 @@ def positive(weights: Mapping[str, float]) -> dict[str, float]:
     return {topic: weight for topic, weight in weights.items() if weight}
 
 
-def seed_profile(query: Profile, support: Mapping[str, float]) -> Profile | Withheld:
+def seed_profile(query: QueryProfile, support: Mapping[str, float]) -> QueryProfile | Withheld:
     """The online decision: the user's preferences among the query's topics, if they can help."""
     preferred = positive({topic: support.get(topic, 0) for topic in leaves_of(query.nodes)})
     if not preferred:
         return Withheld.NO_INTEREST
     if not query.expected_information or query.power() >= CLEAR:
         return Withheld.ALREADY_CLEAR
-    seed = Profile(query.tree, preferred)
+    seed = QueryProfile(query.tree, preferred)
     return seed if is_clearer(seed.power(), query) else Withheld.NO_GAIN
 
 
-def is_clearer(power: float, query: Profile) -> bool:
+def is_clearer(power: float, query: QueryProfile) -> bool:
     """Whether a profile with this DP has any utility."""
     return round(power - query.power(), DIGITS) > 0
 
 
-def greedy_dp(seed: Profile, fits: Fits) -> Nodes:
+def greedy_dp(seed: QueryProfile, fits: Fits) -> Nodes:
     """Prunes the leaf that leaves the most DP, down to the root; the best tree that fits wins."""
     trees = [seed.nodes]
     while leaves := leaves_of(trees[-1]):
@@ -128,12 +128,12 @@ def greedy_dp(seed: Profile, fits: Fits) -> Nodes:
     )
 
 
-def greedy_il(seed: Profile, fits: Fits) -> Nodes:
+def greedy_il(seed: QueryProfile, fits: Fits) -> Nodes:
     """Prunes the leaf that loses least until the tree fits. DP only falls, so it can stop there."""
     return next(filter(fits, _prunings(seed)), frozenset())
 
 
-def refill(seed: Profile, nodes: Nodes, fits: Fits) -> Nodes:
+def refill(seed: QueryProfile, nodes: Nodes, fits: Fits) -> Nodes:
     """Puts back what pruning lost needlessly, greatest gain first.
 
     It adds whole paths, as under a budget a topic told before is free while its parent is not.
@@ -150,7 +150,7 @@ def refill(seed: Profile, nodes: Nodes, fits: Fits) -> Nodes:
     return nodes
 
 
-def _prunings(seed: Profile) -> Iterator[Nodes]:
+def _prunings(seed: QueryProfile) -> Iterator[Nodes]:
     """The seed, then ever smaller trees. A removal changes only the losses of its siblings."""
     shown = set(seed.nodes)
     losses: dict[str, float] = {}

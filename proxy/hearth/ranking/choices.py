@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from hearth.store import queries
-from hearth.store.graph import Choice
+from hearth.store.visits import ChosenPage
 
 HABIT = 2  # a result chosen so often comes first, whatever else is known
 
 
 class Choices:
-    def __init__(self, query: str, past: Iterable[Choice]) -> None:
+    def __init__(self, query: str, past: Iterable[ChosenPage]) -> None:
         asked = queries.key_of(query)
         self._times = {choice.key: choice.times for choice in past if choice.query == asked}
         self._total = sum(self._times.values())

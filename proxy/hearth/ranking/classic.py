@@ -8,9 +8,9 @@ import numpy as np
 
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.site_heat import heat_at
-from hearth.ranking.uih import with_pairs
 from hearth.ranking.wording import MAX_CHARACTERS, Matrix
 from hearth.text.terms import terms
+from hearth.uih.hierarchy import with_pairs
 
 FEATURE_WEIGHTS = 0.4, 0.2, 0.2, 0.2  # depth, length, frequency, emphasis
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from hearth.engines.model import Result
 from hearth.ranking.choices import Choices
-from hearth.ranking.library import Library, Shelf
+from hearth.ranking.library import CandidatePages, Library
 from hearth.ranking.scope import Scope
-from hearth.ranking.uih import Hierarchy
 from hearth.ranking.weights import Weights
-from hearth.ranking.wording import Bag, Wording
+from hearth.ranking.wording import Bag, TermSpace
 from hearth.store import Database
 from hearth.store.pages import Page
 from hearth.text.vectors import Vectors
+from hearth.uih.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Context:
     strength: float
     query: str
     query_vector: Vectors | None
-    shelf: Shelf
-    wording: Wording
+    shelf: CandidatePages
+    wording: TermSpace
     site_heat: dict[str, float]
     choices: Choices
     chosen_sites: set[str]  # for this and similar queries; those that may be named

@@ -12,7 +12,7 @@ import numpy as np
 from hearth.ranking.affinity import Affinity
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.meaning import common_ground, cosines_apart_from
-from hearth.ranking.witnesses import BEST, Witness
+from hearth.ranking.witnesses import BEST, EvidencePage
 from hearth.ranking.wording import Matrix, kinship, same_phrase
 
 # What each fact about a witness adds to its log-odds.
@@ -38,7 +38,7 @@ _FEW_PAGES = 20  # below this, a smaller history is hardly a surer one
 
 
 class Evidence(NamedTuple):
-    witnesses: Sequence[Witness]
+    witnesses: Sequence[EvidencePage]
     shares: Matrix  # per witness; their sum is the certainty that one is what the user means
     support: Matrix  # what each witness (column) gives each result (row), before diffusion
     scores: Matrix  # per result, after diffusion
@@ -54,7 +54,7 @@ class _Comparison(NamedTuple):
 
 
 def weigh(
-    context: Context, entries: Sequence[Entry], witnesses: Sequence[Witness], mutual: Matrix
+    context: Context, entries: Sequence[Entry], witnesses: Sequence[EvidencePage], mutual: Matrix
 ) -> Evidence:
     """`mutual` is the likeness of the results to each other."""
     affinity = Affinity(mutual, context.weights.diffusion)
@@ -72,7 +72,10 @@ def no_evidence(results: int) -> Evidence:
 
 
 def _compare(
-    context: Context, entries: Sequence[Entry], witnesses: Sequence[Witness], affinity: Affinity
+    context: Context,
+    entries: Sequence[Entry],
+    witnesses: Sequence[EvidencePage],
+    affinity: Affinity,
 ) -> _Comparison:
     weights, wording, query = context.weights, context.wording, context.query_vector
     bags = [entry.scored.bag for entry in entries], [witness.bag for witness in witnesses]
@@ -97,7 +100,7 @@ def _compare(
     )
 
 
-def _own_facts(witnesses: Sequence[Witness], rivals: int) -> dict[str, Matrix]:
+def _own_facts(witnesses: Sequence[EvidencePage], rivals: int) -> dict[str, Matrix]:
     return {
         "base": np.ones(len(witnesses)),
         "rivals": np.full(len(witnesses), np.log(_FEW_PAGES + rivals)),

@@ -22,7 +22,7 @@ NEAR = 0.25  # a cosine
 FEW = 50
 
 
-class Shelf(NamedTuple):
+class CandidatePages(NamedTuple):
     """The pages that one search looks at, in the order of their ids."""
 
     ids: NDArray[np.int64]
@@ -61,7 +61,9 @@ class Library:
             age = (last_at.max(initial=0) - last_at).astype(np.float32)
             self._worth_now = faded(self._worth[: self.size], age)
 
-    def shelf(self, query: Vectors | None, mentions: list[int], admits: TopicTest | None) -> Shelf:
+    def shelf(
+        self, query: Vectors | None, mentions: list[int], admits: TopicTest | None
+    ) -> CandidatePages:
         """The pages that mention the query, those nearest to it, and the worthiest of all."""
         with self._lock:
             counts = self._worth_now > 0
@@ -75,7 +77,7 @@ class Library:
             ids = np.unique(self._ids[np.concatenate(picks)])
             rows = self._rows(ids)
             vectors = restore(self._vectors[rows])
-            return Shelf(ids, vectors, self._worth_now[rows], np.isin(ids, mentions))
+            return CandidatePages(ids, vectors, self._worth_now[rows], np.isin(ids, mentions))
 
     def worthiest(self, count: int) -> list[int]:
         with self._lock:

@@ -1,37 +1,36 @@
 """All that ranking holds between searches. After a forgetting it is thrown away whole."""
 
 from hearth.heat.sites import Edges, SiteGraph, read_edges
-from hearth.profile import Reader
 from hearth.ranking.kept import Kept
 from hearth.ranking.library import Library
 from hearth.ranking.site_heat import rating_sources
-from hearth.ranking.uih import MAX_PAGES, Hierarchy, build_hierarchy
 from hearth.store import Database, library, opinions, pages
+from hearth.topics.model import LanguageModel
+from hearth.uih.hierarchy import MAX_PAGES, Hierarchy, build_hierarchy
 
 
 class Memory:
-    def __init__(self, db: Database, reader: Reader | None, epoch: int) -> None:
-        self.basis, self.revision = (epoch, reader), -1
-        self.library = Library(reader.encoder.dimensions if reader else 0)
+    def __init__(self, db: Database, model: LanguageModel | None) -> None:
+        self.revision = -1
+        self.library = Library(model.encoder.dimensions if model else 0)
         self.hierarchy = Hierarchy()
         self.sites = SiteGraph(Edges())
         self.rating_heat: dict[str, float] = {}
-        self.near_latest: dict[str, list[int]] = {}  # the pages near the latest query, by its text
-        self._db, self._reader_version = db, reader.version if reader else None
+        self._db, self._model_version = db, model.version if model else None
         self._kept_hierarchy = Kept(db, "hierarchy", Hierarchy)
         self._kept_edges = Kept(db, "sites", Edges)
         self._ratings: dict[str, float] = {}
 
     def catch_up(self, revision: int) -> None:
         hierarchy = self._kept_hierarchy.newer()  # read first, so the library has all its pages
-        self.library.update(library.filed_since(self._db, self.revision, self._reader_version))
+        self.library.update(library.filed_since(self._db, self.revision, self._model_version))
         self.hierarchy = hierarchy or self.hierarchy
         if edges := self._kept_edges.newer():
             self.sites = SiteGraph(edges)
         ratings = rating_sources(opinions.read(self._db))
         if edges or ratings != self._ratings:
             self._ratings, self.rating_heat = ratings, self.sites.diffuse(ratings)
-        self.revision, self.near_latest = revision, {}
+        self.revision = revision
 
     def renew(self) -> None:
         """Recompute the slow things, each once enough of the history is new to it."""

@@ -10,10 +10,10 @@ import numpy as np
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.evidence import Evidence
 from hearth.ranking.site_heat import heat_at
-from hearth.ranking.uih import without_repeats
-from hearth.ranking.witnesses import Witness
+from hearth.ranking.witnesses import EvidencePage
 from hearth.ranking.wording import Matrix
-from hearth.store import graph
+from hearth.store import visits
+from hearth.uih.hierarchy import without_repeats
 
 WORTH_SAYING = 0.035  # a score that lifts a result from tenth place to first
 NOTICEABLE_LIFT = 3  # places; from here on a fainter cause is named too
@@ -60,13 +60,13 @@ def _from_site(context: Context, entry: Entry) -> list[str]:
     """Only a site that the user has read can be named: of others, nothing says what is sealed."""
     if heat_at(entry.site, context.site_heat) <= 0:
         return []
-    scope, topics = context.scope, graph.topics_of_site(context.db, entry.site)
-    is_shown = topics and all(scope.shows(topic) and scope.admits(topic) for topic in topics)
+    scope, topics = context.scope, visits.topics_of_site(context.db, entry.site)
+    is_shown = topics and all(map(scope.admits, topics)) and not scope.visibility.hides_site(topics)
     return [f"{entry.site} is one of your sites"] if is_shown else []
 
 
 def _from_reading(
-    context: Context, entry: Entry, witnesses: Sequence[Witness], support: Matrix
+    context: Context, entry: Entry, witnesses: Sequence[EvidencePage], support: Matrix
 ) -> list[str]:
     strongest = [witnesses[i] for i in np.argsort(-support)[:3] if support[i] > 0]
     why, page = [], strongest[0].page
@@ -82,7 +82,7 @@ def _from_reading(
     return why
 
 
-def _shared_words(context: Context, entry: Entry, witnesses: list[Witness]) -> list[str]:
+def _shared_words(context: Context, entry: Entry, witnesses: list[EvidencePage]) -> list[str]:
     bags = [witness.bag for witness in witnesses]
     shared = context.wording.shared(entry.snippet.bag, bags, entry.spelling)
     return without_repeats([entry.spelling[term] for term in shared[: 2 * _WORDS]])[:_WORDS]

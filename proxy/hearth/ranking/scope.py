@@ -2,28 +2,29 @@
 
 from dataclasses import dataclass
 
-from hearth.topics import Policy
+from hearth.privacy.visibility import Visibility
 
 
 @dataclass(frozen=True)
 class Scope:
-    policy: Policy
-    query_is_sealed: bool
+    visibility: Visibility
     only: str | None = None
     without: str | None = None
 
     @property
     def admits_all(self) -> bool:
-        is_muting = any(mark.muted for mark in self.policy.marks.values())
+        is_muting = any(mark.muted for mark in self.visibility.policy.marks.values())
         return not (self.only or self.without or is_muting)
 
     def admits(self, topic: str | None) -> bool:
-        if self.policy.is_muted(topic) or (self.without and _is_under(topic, self.without)):
+        if self.visibility.policy.is_muted(topic) or (
+            self.without and _is_under(topic, self.without)
+        ):
             return False
         return not self.only or _is_under(topic, self.only)
 
     def shows(self, topic: str | None) -> bool:
-        return self.query_is_sealed or not self.policy.is_sealed(topic)
+        return not self.visibility.hides_topic(topic)
 
 
 def _is_under(topic: str | None, branch: str) -> bool:

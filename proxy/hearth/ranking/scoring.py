@@ -13,7 +13,7 @@ from hearth.ranking.evidence import Evidence, no_evidence, weigh
 from hearth.ranking.fusion import fuse, personal_scores
 from hearth.ranking.meaning import common_ground, cosines_apart_from
 from hearth.ranking.reasons import is_visited, reasons
-from hearth.ranking.witnesses import Witnesses
+from hearth.ranking.witnesses import EvidencePages
 from hearth.ranking.wording import Matrix
 from hearth.store import pages
 from hearth.store.pages import Page
@@ -39,7 +39,7 @@ class Scoring:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._entries: list[Entry] = []  # in the engine's order
-        self._witnesses = Witnesses(context)
+        self._witnesses = EvidencePages(context)
         self._mutual: Matrix = np.zeros((0, 0))
         self._senses: tuple[list[int], int] = [], 0
 

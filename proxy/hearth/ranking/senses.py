@@ -7,9 +7,9 @@ from heapq import nlargest
 import numpy as np
 
 from hearth.engines.model import Result
-from hearth.ranking.uih import spellings, without_repeats
 from hearth.ranking.wording import ADDRESS_NOISE, MAX_CHARACTERS, Matrix
 from hearth.text.terms import terms
+from hearth.uih.hierarchy import spellings, without_repeats
 
 MAX_SENSES = 6
 FEWEST_RESULTS = 2

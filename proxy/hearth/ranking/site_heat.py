@@ -1,15 +1,14 @@
 """Signal: the sites that a query warms, through the user's graph."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from hearth.store import queries
-from hearth.store.graph import Choice
 from hearth.store.opinions import Opinion
+from hearth.store.visits import ChosenPage
 from hearth.text.terms import terms
 from hearth.text.urls import enclosing_sites
-from hearth.topics import Policy
 
 MENTION = 0.05  # a page that holds the query's words, against a result chosen for the query
 _BY_RATING = {1: -1.0, 2: -0.5, 3: 0.0, 4: 0.25, 5: 0.5}
@@ -17,7 +16,7 @@ _PAGE_RATING = 0.5  # what a page's rating says of its site
 
 
 def query_sources(
-    query: str, past: Iterable[Choice], mentioning: Sequence[str]
+    query: str, past: Iterable[ChosenPage], mentioning: Sequence[str]
 ) -> dict[str, float]:
     """Heat for the sites chosen after this and similar queries, and for those that mention it."""
     asked, wanted = queries.key_of(query), set(terms(query))
@@ -44,14 +43,6 @@ def rating_sources(opinions: Iterable[Opinion]) -> dict[str, float]:
 def heat_at(site: str, heat: Mapping[str, float]) -> float:
     """From -1 to 1. A site without heat of its own has that of the domain above it."""
     return math.tanh(next((heat[above] for above in enclosing_sites(site) if above in heat), 0))
-
-
-def main_topic(topics: Sequence[str | None], policy: Policy) -> str | None:
-    """The commonest of a site's topics; a sealed one if half of its filed pages are sealed."""
-    filed = [topic for topic in topics if topic]
-    sealed = [topic for topic in filed if policy.is_sealed(topic)]
-    among = sealed if 2 * len(sealed) >= len(filed) else filed
-    return Counter(among).most_common(1)[0][0] if among else None
 
 
 def _overlap(one: set[str], other: set[str]) -> float:

@@ -21,7 +21,7 @@ SAMENESS_RANGE = 0.3, 0.6
 _MENTION_LEAD = 0.1
 
 
-class Witness(NamedTuple):
+class EvidencePage(NamedTuple):
     page: Page
     bag: Bag
     vector: Vectors
@@ -32,14 +32,14 @@ class Witness(NamedTuple):
     closeness: float = 0  # its mean cosine with the results that it fits best
 
 
-class Witnesses:
+class EvidencePages:
     """Picks from the shelf as results arrive, and reads each picked page once."""
 
     def __init__(self, context: Context) -> None:
         self._context, self._shelf = context, context.shelf
         self._closest = np.zeros((BEST, len(self._shelf.ids)), np.float32)
-        self._read: dict[int, Witness] = {}
-        self.picked: list[Witness] = []
+        self._read: dict[int, EvidencePage] = {}
+        self.picked: list[EvidencePage] = []
 
     def follow_meaning(self, new_results: Vectors) -> None:
         cosines = new_results @ self._shelf.vectors.T
@@ -73,7 +73,7 @@ class Witnesses:
         sameness = np.clip(_mean_of_largest(cosines, BEST), *SAMENESS_RANGE).tolist()
         for place, row in enumerate(rows):
             if page := stored.get(ids[place]):  # unless it was forgotten a moment ago
-                self._read[row] = Witness(
+                self._read[row] = EvidencePage(
                     page=page,
                     bag=self._context.wording.bag(page.title, page.text, page.url),
                     vector=shelf.vectors[row],

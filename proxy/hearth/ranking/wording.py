@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from hearth.ranking.uih import Hierarchy, with_pairs
 from hearth.text.terms import terms
+from hearth.uih.hierarchy import Hierarchy, with_pairs
 
 MAX_CHARACTERS = 600
 ADDRESS_NOISE = frozenset(terms("www com org net htm html php asp aspx index page example"))
@@ -33,7 +33,7 @@ class Bag(NamedTuple):
     phrases: frozenset[str]  # a word of the query with its neighbour, such as "jaguar car"
 
 
-class Wording:
+class TermSpace:
     """The terms met in one search."""
 
     def __init__(self, hierarchy: Hierarchy, query: str) -> None:

@@ -7,14 +7,13 @@ from itertools import islice
 import msgspec
 from msgspec.structs import replace
 
-from hearth.profile import Profile
-from hearth.ranking.rules import Rules
-from hearth.recommend.discretion import Discretion
+from hearth.privacy.visibility import Visibility
 from hearth.recommend.dismissals import not_dismissed
 from hearth.recommend.diversity import Candidate, diversify
 from hearth.recommend.friends import Friends, Remark, liking, site_ratings
 from hearth.recommend.sittings import Sittings
-from hearth.store import opinions, trails
+from hearth.rules.site_rules import Rules
+from hearth.store import Database, opinions, visits
 from hearth.store.history import UNDATED
 from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
@@ -43,10 +42,9 @@ class Find(msgspec.Struct, frozen=True):
 class Discovery:
     """The models for one version of the profile. Each is fitted when it is first needed."""
 
-    def __init__(self, profile: Profile, *, with_sealed: bool) -> None:
-        self._profile = profile
-        self._discretion = Discretion(profile, asked=with_sealed)
-        self._own = site_ratings(opinions.read(profile.db))
+    def __init__(self, db: Database, visibility: Visibility) -> None:
+        self._db, self._visibility = db, visibility
+        self._own = site_ratings(opinions.read(db))
 
     def finds(self, surprise: float) -> list[Find]:
         """From familiar (0) to surprising (1)."""
@@ -61,11 +59,11 @@ class Discovery:
 
     @cached_property
     def _sittings(self) -> Sittings:
-        return Sittings(self._profile, self._discretion)
+        return Sittings(self._db, self._visibility)
 
     @cached_property
     def _friends(self) -> Friends:
-        return Friends(self._profile.db, self._own)
+        return Friends(self._db, self._own)
 
     @cached_property
     def _taste(self) -> dict[str, float]:
@@ -78,7 +76,7 @@ class Discovery:
         appeal = {site: FRIENDS * heat for site, heat in friends.endorsed(CANDIDATES).items()}
         for place, site in enumerate(sittings.model.more_like(self._taste, CANDIDATES)):
             appeal[site] = appeal.get(site, 0) + 1 / (1 + place / HALF_APPEAL_AT)
-        known = trails.visited(self._profile.db, appeal) | self._own.keys()
+        known = visits.visited_sites(self._db, appeal) | self._own.keys()
         return [
             Candidate(
                 site,
@@ -91,7 +89,7 @@ class Discovery:
 
     def _welcome(self, sites: Iterable[str]) -> list[str]:
         """Those that the user has not dismissed, blocked, lowered, skipped or forgotten."""
-        db = self._profile.db
+        db = self._db
         kept, skipped, forgotten = not_dismissed(db, sites), SKIP_LIST.get(db), Tombstones(db)
         rules = Rules(db).judge([(f"https://{site}/", "") for site in kept])
         return [
@@ -104,7 +102,7 @@ class Discovery:
 
     def _showable(self, sites: Iterable[str]) -> Iterator[str]:
         """Lazy, because each is read by the model."""
-        hides = self._discretion.hides_site
+        hides = self._visibility.hides_address
         for site in sites:
             if not hides(site) and not any(hides(site, r.url, r.note) for r in self._remarks(site)):
                 yield site
@@ -125,7 +123,7 @@ class Discovery:
         return Find(site, why or ["Close to sites that you read"], predicted, notes)
 
     def _name(self, circle: str) -> str:
-        return "a circle that you follow" if self._discretion.hides_text(circle) else circle
+        return "a circle that you follow" if self._visibility.hides_text(circle) else circle
 
     def _why_from_reading(self, site: str) -> Iterator[str]:
         say = {s: self._taste[s] * pages for s, pages in self._sittings.linkers(site).items()}

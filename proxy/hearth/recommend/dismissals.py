@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from hearth.errors import HearthError
-from hearth.profile import Profile
-from hearth.recommend.discretion import Discretion
+from hearth.privacy.visibility import Visibility
 from hearth.store import Database, dismissals
 from hearth.text.terms import tidy
 from hearth.text.urls import enclosing_sites, parse_site
@@ -20,12 +19,11 @@ def set_dismissed(db: Database, kind: Kind, name: str, *, dismissed: bool) -> No
         raise HearthError("That is not one of your past searches, so it is never suggested.")
 
 
-def dismissed(profile: Profile, *, with_sealed: bool) -> list[tuple[Kind, str]]:
-    db, discretion = profile.db, Discretion(profile, asked=with_sealed)
+def dismissed(db: Database, visibility: Visibility) -> list[tuple[Kind, str]]:
     found: list[tuple[Kind, str]] = []
-    found += [("site", site) for site in dismissals.sites(db) if not discretion.hides_site(site)]
+    found += [("site", site) for site in dismissals.sites(db) if not visibility.hides_address(site)]
     found += [
-        ("query", q.text) for q in dismissals.queries(db) if not discretion.hides_topic(q.topic)
+        ("query", q.text) for q in dismissals.queries(db) if not visibility.hides_topic(q.topic)
     ]
     return found
 

@@ -8,9 +8,9 @@ from statistics import fmean
 
 import msgspec
 
-from hearth.store import Database, chosen
-from hearth.store.chosen import Ranks
+from hearth.store import Database, visits
 from hearth.store.preferences import Preference
+from hearth.store.visits import ClickRanks
 from hearth.visit import moment
 
 TUNING = Preference("tune strength", bool, True)
@@ -40,10 +40,10 @@ class Insights(msgspec.Struct, frozen=True):
 
 
 def strength(db: Database) -> float:
-    return learn_strength(chosen.newest_ranks(db, RECENT)) if TUNING.get(db) else 1.0
+    return learn_strength(visits.newest_ranks(db, RECENT)) if TUNING.get(db) else 1.0
 
 
-def learn_strength(choices: Sequence[Ranks]) -> float:
+def learn_strength(choices: Sequence[ClickRanks]) -> float:
     """Above 1 if the choices favour Hearth's order over the engine's, and below if not.
 
     Whatever is on top gets chosen, good or not. Taking the chance of being looked at as 1 / rank,
@@ -57,8 +57,8 @@ def learn_strength(choices: Sequence[Ranks]) -> float:
 
 
 def insights(db: Database) -> Insights:
-    by_week: dict[date, list[Ranks]] = defaultdict(list)
-    for choice in chosen.newest_ranks(db, PLOTTED):
+    by_week: dict[date, list[ClickRanks]] = defaultdict(list)
+    for choice in visits.newest_ranks(db, PLOTTED):
         day = moment(choice.at).date()
         by_week[day - timedelta(day.weekday())].append(choice)
     starts = sorted(by_week)[-WEEKS:]
@@ -73,7 +73,7 @@ def _discount(rank: int) -> float:
     return 1 / math.log2(1 + rank)
 
 
-def _means(choices: Sequence[Ranks]) -> tuple[float, float]:
+def _means(choices: Sequence[ClickRanks]) -> tuple[float, float]:
     return fmean(c.rank for c in choices), fmean(c.engine_rank for c in choices)
 
 

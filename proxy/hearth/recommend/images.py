@@ -7,7 +7,7 @@ import msgspec
 from hearth.engines import Result
 from hearth.errors import HearthError
 from hearth.heat import Graph
-from hearth.profile import Profile
+from hearth.privacy.visibility import Visibility
 from hearth.ranking.scoring import Ranked
 from hearth.store import Database, images
 from hearth.store.images import Verdict
@@ -30,11 +30,22 @@ def judge(db: Database, picture: Result, query: str, verdict: int) -> None:
     images.write(db, Verdict(picture.image, key, site, title, query, verdict))
 
 
-def personal_order(profile: Profile, query: str, ranked: Sequence[Ranked]) -> list[Ranked]:
+def images_in_order(
+    db: Database, visibility: Visibility, query: str, ranked: Sequence[Ranked], like: str | None
+) -> list[Ranked]:
+    """More like one image of the list, or else the personal order."""
+    if like and any(item.result.image == like for item in ranked):
+        return more_like(like, query, ranked)
+    return personal_order(db, visibility, query, ranked)
+
+
+def personal_order(
+    db: Database, visibility: Visibility, query: str, ranked: Sequence[Ranked]
+) -> list[Ranked]:
     """Likes warm and dislikes cool the images that share their tags; the rest keep their order."""
     shown = _tags_shown(query, ranked)
-    given = images.verdicts(profile.db, shown)
-    past = [verdict for verdict in _remembered(profile, query) if verdict.image not in shown]
+    given = images.verdicts(db, shown)
+    past = [verdict for verdict in _remembered(db, visibility) if verdict.image not in shown]
     tags = shown | {v.image: _tags(f"{v.title} {v.query}", v.site) for v in past}
     sources = given | {verdict.image: verdict.verdict for verdict in past}
     heat = _diffuse(tags, sources)
@@ -71,13 +82,14 @@ def more_like(image: str, query: str, ranked: Sequence[Ranked]) -> list[Ranked]:
     return [_explained(item, why(_address(item))) for item in hottest]
 
 
-def _remembered(profile: Profile, query: str) -> list[Verdict]:
+def _remembered(db: Database, visibility: Visibility) -> list[Verdict]:
     """Verdicts from sealed searches count only in a sealed search, as the reasons name tags."""
-    policy, newest = profile.policy(), images.newest(profile.db, REMEMBERED)
-    unsealed = [v for v in newest if v.is_filed and not policy.is_sealed(v.topic)]
-    if len(unsealed) < len(newest) and policy.is_sealed(profile.topic_of_query(query)):
-        return newest
-    return unsealed
+    return [
+        verdict
+        for verdict in images.newest(db, REMEMBERED)
+        if visibility.shows_sealed
+        or (verdict.is_filed and not visibility.hides_topic(verdict.topic))
+    ]
 
 
 def _address(item: Ranked) -> str:

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hearth.heat import Graph
-from hearth.profile import Profile
-from hearth.store import chosen
-from hearth.store.chosen import Click
+from hearth.privacy.visibility import Visibility
+from hearth.store import Database, visits
 from hearth.store.queries import key_of
+from hearth.store.visits import ClickEdge
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
+from hearth.topics.model import ModelLoader
 
 SUGGESTIONS = 6
 REMEMBERED = 1000  # past queries that can be found by meaning; older ones are found by their words
@@ -35,43 +36,45 @@ class Related(NamedTuple):
 class QueryMeanings:
     """The vectors of the newest past queries."""
 
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
+    def __init__(self, db: Database, models: ModelLoader) -> None:
+        self._db, self._models = db, models
+        self._revision = -1
         self._held: tuple[list[int], Vectors] | None = None
 
     def catch_up(self) -> None:
-        newest = chosen.newest_queries(self._profile.db, REMEMBERED)
-        if newest and (reader := self._profile.reader):
+        if (revision := self._db.version().revision) == self._revision:
+            return
+        newest = visits.newest_queries(self._db, REMEMBERED)
+        if newest and (model := self._models.current()):
             known = dict(zip(*self._held, strict=True)) if self._held else {}
             rows = [
-                known[query.id] if query.id in known else reader.encoder.encode_one(query.text)
+                known[query.id] if query.id in known else model.encoder.encode_one(query.text)
                 for query in newest
             ]
             self._held = [query.id for query in newest], np.array(rows)
+        self._revision = revision
 
     def likeness(self, text: str) -> dict[int, float]:
         """The cosine of each past query that is close to the text, by id."""
-        reader = self._profile.reader
-        if self._held is None or reader is None or len(text) < FEWEST_LETTERS:
+        model = self._models.current()
+        if self._held is None or model is None or len(text) < FEWEST_LETTERS:
             return {}
         ids, vectors = self._held
-        cosines = np.vecdot(vectors, reader.encoder.encode_one(text))
+        cosines = np.vecdot(vectors, model.encoder.encode_one(text))
         return {ids[row]: float(cosines[row]) for row in np.flatnonzero(cosines >= LEAST_LIKENESS)}
 
 
 def related_queries(
-    profile: Profile, meanings: QueryMeanings, text: str, *, with_sealed: bool
+    db: Database, meanings: QueryMeanings, text: str, visibility: Visibility
 ) -> list[Related]:
-    policy = profile.policy()
-
-    def admits(click: Click) -> bool:
+    def admits(click: ClickEdge) -> bool:
         return not any(
-            policy.is_muted(topic) or (policy.is_sealed(topic) and not with_sealed)
+            visibility.policy.is_muted(topic) or visibility.hides_topic(topic)
             for topic in (click.topic, click.query_topic)
         )
 
-    itself, seeds = _seeds(profile, meanings, text)
-    edges = _surroundings(profile, seeds, admits)
+    itself, seeds = _seeds(db, meanings, text)
+    edges = _surroundings(db, seeds, admits)
     heat = _diffuse(edges, seeds)
     best_clicks = {click.query_id: click for click in sorted(edges, key=lambda c: c.times)}
     own_pages = {click.page_id for click in edges if click.query_id == itself}
@@ -90,12 +93,10 @@ def related_queries(
     return found[:SUGGESTIONS]
 
 
-def _seeds(
-    profile: Profile, meanings: QueryMeanings, text: str
-) -> tuple[int | None, dict[int, float]]:
+def _seeds(db: Database, meanings: QueryMeanings, text: str) -> tuple[int | None, dict[int, float]]:
     """The query's own id, if it was asked before, and the heat that queries start with."""
     itself, wanted, likeness = None, set(terms(text)), meanings.likeness(text)
-    for past in chosen.queries_sharing(profile.db, text, sorted(wanted), limit=50):
+    for past in visits.queries_sharing(db, text, sorted(wanted), limit=50):
         if key_of(past.text) == key_of(text):
             itself = past.id
         elif (overlap := _overlap(wanted, set(terms(past.text)))) >= LEAST_LIKENESS:
@@ -110,23 +111,23 @@ def _overlap(one: set[str], other: set[str]) -> float:
 
 
 def _surroundings(
-    profile: Profile, seeds: Mapping[int, float], admits: Callable[[Click], bool]
-) -> list[Click]:
+    db: Database, seeds: Mapping[int, float], admits: Callable[[ClickEdge], bool]
+) -> list[ClickEdge]:
     """Twice from queries to their pages and back, nearest first."""
-    edges: dict[tuple[int, int], Click] = {}
+    edges: dict[tuple[int, int], ClickEdge] = {}
     asked = sorted(seeds, key=lambda query_id: -seeds[query_id])
     met = set(asked)
     for _ in range(2):
-        outward = list(filter(admits, chosen.from_queries(profile.db, asked, CLICKS_PER_HOP)))
+        outward = list(filter(admits, visits.edges_from_queries(db, asked, CLICKS_PER_HOP)))
         pages = dict.fromkeys(click.page_id for click in outward)
-        back = list(filter(admits, chosen.to_pages(profile.db, pages, CLICKS_PER_HOP)))
+        back = list(filter(admits, visits.edges_to_pages(db, pages, CLICKS_PER_HOP)))
         edges |= {(click.query_id, click.page_id): click for click in back + outward}
         asked = sorted({click.query_id for click in back} - met)
         met.update(asked)
     return list(edges.values())
 
 
-def _diffuse(edges: list[Click], seeds: Mapping[int, float]) -> dict[int, float]:
+def _diffuse(edges: list[ClickEdge], seeds: Mapping[int, float]) -> dict[int, float]:
     """Each query's heat as a share of the hottest's, hottest first."""
     graph = Graph[tuple[str, int]]()
     for click in edges:

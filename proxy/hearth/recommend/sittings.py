@@ -7,28 +7,26 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from hearth.profile import Profile
-from hearth.recommend.discretion import Discretion
+from hearth.privacy.visibility import Visibility
 from hearth.recommend.recommender import Recommender
-from hearth.store import trails
+from hearth.store import Database, visits
 from hearth.store.history import UNDATED
-from hearth.store.trails import Step
+from hearth.store.visits import SiteVisit
 
 VISITS = LINKS = 20_000  # the newest
 PAUSE_SECONDS = 30 * 60
 TRIALS = 50  # for tuning the blend, which someone is waiting for
-SEALED_SHARE = 0.25  # of a site's visits; from here on, the rest are probably misfiled
 # A site that half of all sites link to is a sharing button or a licence.
 BOILERPLATE_SHARE, BOILERPLATE_LINKERS = 0.5, 10
 
 
 class Sittings:
-    def __init__(self, profile: Profile, discretion: Discretion) -> None:
-        steps = _admitted(trails.newest(profile.db, VISITS), profile, discretion)
+    def __init__(self, db: Database, visibility: Visibility) -> None:
+        steps = _admitted(visits.newest(db, VISITS), visibility)
         site_of = {step.page_id: step.site for step in steps}
         links: dict[int, list[str]] = defaultdict(list)
         self._linkers: dict[str, Counter[str]] = defaultdict(Counter)
-        for page_id, linked in trails.links(profile.db, site_of, LINKS):
+        for page_id, linked in visits.page_links(db, site_of, LINKS):
             links[page_id].append(linked)
             self._linkers[linked][site_of[page_id]] += 1
         boilerplate = _boilerplate(self._linkers)
@@ -57,7 +55,7 @@ class Sittings:
         return len(self._read_in.get(one, set()) & self._read_in.get(other, set()))
 
 
-def numbered(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
+def numbered(steps: Sequence[SiteVisit]) -> Iterator[tuple[int, SiteVisit]]:
     """Steps in order of time, each with its sitting. An undated one is a sitting of its own."""
     sitting, previous = 0, math.inf
     for step in steps:
@@ -66,20 +64,17 @@ def numbered(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:
         yield sitting, step
 
 
-def _admitted(steps: list[Step], profile: Profile, discretion: Discretion) -> list[Step]:
-    visits = Counter(step.site for step in steps)
-    sealed = Counter(step.site for step in steps if discretion.hides_topic(step.topic))
-    policy = profile.policy()
+def _admitted(steps: list[SiteVisit], visibility: Visibility) -> list[SiteVisit]:
+    topics: dict[str, Counter[str | None]] = defaultdict(Counter)
+    for step in steps:
+        topics[step.site][step.topic] += 1
+    hidden_sites = {site for site in topics if visibility.hides_site(topics[site])}
     unwanted = {
         topic
         for topic in {step.topic for step in steps}
-        if discretion.hides_topic(topic) or policy.is_muted(topic)
+        if visibility.hides_topic(topic) or visibility.policy.is_muted(topic)
     }
-    return [
-        step
-        for step in steps
-        if step.topic not in unwanted and sealed[step.site] < SEALED_SHARE * visits[step.site]
-    ]
+    return [step for step in steps if step.topic not in unwanted and step.site not in hidden_sites]
 
 
 def _boilerplate(linkers: Mapping[str, Counter[str]]) -> set[str]:

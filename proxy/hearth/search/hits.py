@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 
 from hearth.engines import Result
-from hearth.ranking.rules import Rules
 from hearth.ranking.scoring import Ranked
+from hearth.rules.site_rules import Rules
 from hearth.store import Database, opinions
 from hearth.store.opinions import Opinion
 from hearth.store.rules import Rule
@@ -67,8 +67,12 @@ def arranged(
     held = {(opinion.site, opinion.key): opinion for opinion in opinions.read(db)}
     return [
         Hit(
-            *(item.result, site_of(item.result.url), rank, before + item.engine_rank),
-            *(item.hinted, item.heat),
+            result=item.result,
+            site=site_of(item.result.url),
+            rank=rank,
+            engine_rank=before + item.engine_rank,
+            hinted=item.hinted,
+            heat=item.heat,
             why=[_BECAUSE[rule], *item.why] if rule in _BECAUSE else item.why,
             visited=item.visited,
             sense=item.sense,

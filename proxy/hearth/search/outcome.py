@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from hearth.engines import EngineError, Source
+from hearth.history.pages import page_as_json
 from hearth.privacy.gate import Disclosure
 from hearth.search.hits import Hit
-from hearth.search.local import page_as_json
-from hearth.search.personal import Sidelines
+from hearth.search.personal import LocalResults
 from hearth.search.request import SearchRequest
 
 
@@ -21,7 +21,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     hits: Sequence[Hit]
     blocked: int
     senses: Sequence[str]
-    sidelines: Sidelines
+    local_results: LocalResults
     disclosure: Disclosure
     sent: Sequence[str]  # word for word; empty when the engine was being left alone
     failure: EngineError | None
@@ -39,11 +39,11 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
             "answers": [],
             "corrections": [],
             "infoboxes": [],
-            "suggestions": [related.query for related in self.sidelines.related],
+            "suggestions": [related.query for related in self.local_results.related],
             "unresponsive_engines": [[self.source.name, failure.kind.value]] if failure else [],
             "problem": str(failure) if failure else None,
-            "history": [page_as_json(page) for page in self.sidelines.history],
-            "sites": [{"site": site.site, "heat": site.heat} for site in self.sidelines.sites],
+            "history": [page_as_json(page) for page in self.local_results.history],
+            "sites": [{"site": site.site, "heat": site.heat} for site in self.local_results.sites],
             "senses": self.senses,
             "disclosure": msgspec.structs.asdict(self.disclosure)
             | {"engine": self.source.operator, "sent": self.sent},

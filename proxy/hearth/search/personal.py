@@ -5,24 +5,30 @@ from collections.abc import Sequence
 import msgspec
 
 from hearth.engines import Result
+from hearth.history import pages as own
+from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker, SiteHeat
-from hearth.ranking.rules import Rules
 from hearth.ranking.scoring import Scoring
+from hearth.recommend import feedback
 from hearth.recommend.advisor import Advisor
+from hearth.recommend.dismissals import not_dismissed
+from hearth.recommend.images import images_in_order
 from hearth.recommend.related import Related
-from hearth.search import local
+from hearth.rules.site_rules import Rules
 from hearth.search.hits import Hit, arranged
 from hearth.search.request import SearchRequest
+from hearth.store import images
 from hearth.store.pages import Page
+from hearth.topics.model import ModelLoader
 
 _OWN_PAGES = 3
 _TOP_SITES = 6
 _SUGGESTIONS = 8
 
 
-class Sidelines(msgspec.Struct, frozen=True):
+class LocalResults(msgspec.Struct, frozen=True):
     """What the device alone has to say about a query; there even when every engine fails."""
 
     history: Sequence[Page] = ()
@@ -32,58 +38,60 @@ class Sidelines(msgspec.Struct, frozen=True):
 
 
 class Personaliser:
-    def __init__(self, profile: Profile, ranker: Ranker, advisor: Advisor) -> None:
+    def __init__(
+        self, profile: Profile, models: ModelLoader, ranker: Ranker, advisor: Advisor
+    ) -> None:
         self._profile, self._ranker, self._advisor = profile, ranker, advisor
+        self._models = models
         self._rules = Rules(profile.db)
 
-    def begin(self, request: SearchRequest, topic: str | None) -> Scoring:
-        policy = self._profile.policy()
+    def begin(self, request: SearchRequest, visibility: Visibility) -> Scoring:
         return self._ranker.begin(
             request.query.text,
-            policy=policy,
-            query_is_sealed=policy.is_sealed(topic),
+            visibility=visibility,
             only=request.only,
             without=request.without,
-            strength=self._advisor.strength(),
+            strength=feedback.strength(self._profile.db),
         )
 
-    def order(self, request: SearchRequest, scoring: Scoring, before: int = 0) -> list[Hit]:
+    def order(
+        self, request: SearchRequest, scoring: Scoring, visibility: Visibility, before: int = 0
+    ) -> list[Hit]:
         ranked, verdicts = scoring.finish(), {}
         if request.query.category == "images":
-            ranked = self._advisor.order_images(request.query.text, ranked, request.like)
-            verdicts = self._advisor.image_verdicts([item.result.image or "" for item in ranked])
+            db, text, like = self._profile.db, request.query.text, request.like
+            ranked = images_in_order(db, visibility, text, ranked, like)
+            verdicts = images.verdicts(db, [item.result.image or "" for item in ranked])
         return arranged(ranked, self._rules, verdicts, self._profile.db, before)
 
-    def rerank(self, request: SearchRequest, results: list[Result]) -> list[Hit]:
+    def rerank(
+        self, request: SearchRequest, results: list[Result], visibility: Visibility
+    ) -> list[Hit]:
         """Order results that the user got elsewhere. Nothing is sent or recorded."""
-        scoring = self.begin(request, self._profile.topic_of_query(request.query.text))
-        reader = self._profile.reader
-        scoring.add(results, encode_results(reader.encoder, results) if reader else None)
-        return self.order(request, scoring)
+        scoring = self.begin(request, visibility)
+        model = self._models.current()
+        scoring.add(results, encode_results(model.encoder, results) if model else None)
+        return self.order(request, scoring, visibility)
 
-    def sidelines(self, text: str, topic: str | None) -> Sidelines:
-        sealed = self._profile.policy().is_sealed(topic)
-        return Sidelines(
-            history=local.own_pages(self._profile, text, with_sealed=sealed, limit=_OWN_PAGES),
-            sites=self.top_sites(text, with_sealed=sealed)[:_TOP_SITES],
-            related=self._advisor.related_queries(text, with_sealed=sealed),
-            lenses=local.main_interests(self._profile),
+    def local_results(self, text: str, visibility: Visibility) -> LocalResults:
+        return LocalResults(
+            history=own.own_pages(self._profile, text, visibility, limit=_OWN_PAGES),
+            sites=self.top_sites(text, visibility)[:_TOP_SITES],
+            related=self._advisor.related_queries(text, visibility),
+            lenses=own.main_interests(self._profile),
         )
 
-    def top_sites(self, text: str, *, with_sealed: bool) -> list[SiteHeat]:
-        policy = self._profile.policy()
+    def top_sites(self, text: str, visibility: Visibility) -> list[SiteHeat]:
         warm = {
-            site.site: site
-            for site in self._ranker.site_heat(text)
-            if site.heat > 0 and (with_sealed or not policy.is_sealed(site.topic))
+            site.site: site for site in self._ranker.site_heat(text, visibility) if site.heat > 0
         }
-        names = self._advisor.without_dismissed_sites(list(warm))
+        names = not_dismissed(self._profile.db, warm)
         rules = self._rules.judge([(f"https://{name}/", "") for name in names])
         return [warm[name] for name, rule in zip(names, rules, strict=True) if rule != "block"]
 
-    def suggestions(self, typed: str) -> list[str]:
+    def suggestions(self, typed: str, visibility: Visibility) -> list[str]:
         """Past queries that start with what was typed, then ones that are related to it."""
-        found = local.completions(self._profile, typed, _SUGGESTIONS)
+        found = own.completions(self._profile, typed, visibility, _SUGGESTIONS)
         if len(found) < _SUGGESTIONS and typed.strip():
-            found += (r.query for r in self._advisor.related_queries(typed, with_sealed=False))
+            found += (r.query for r in self._advisor.related_queries(typed, visibility))
         return list(dict.fromkeys(found))[:_SUGGESTIONS]

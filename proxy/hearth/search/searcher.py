@@ -8,15 +8,17 @@ from typing import NamedTuple
 from cachetools import TTLCache
 
 from hearth.engines import Result, Source
-from hearth.profile import Profile, Reader
-from hearth.search.fifty import Batch
+from hearth.privacy.visibility import Visibility
+from hearth.profile import Profile
 from hearth.search.hits import Hit, as_given
 from hearth.search.outcome import Outcome
-from hearth.search.personal import Personaliser, Sidelines
+from hearth.search.personal import LocalResults, Personaliser
 from hearth.search.request import SearchRequest
-from hearth.search.retrieval import Retrieval, has_failed
+from hearth.search.retrieval.fetching import Retrieval, has_failed
+from hearth.search.retrieval.stream import Batch
 from hearth.search.sources import Sources, pick
 from hearth.store import Version
+from hearth.topics.model import LanguageModel, ModelLoader
 
 # Some engines' terms allow results to be held only briefly, and only in memory.
 _HELD_SECONDS = 15 * 60
@@ -27,7 +29,7 @@ Key = tuple[object, ...]
 
 class Situation(NamedTuple):
     source: Source
-    reader: Reader | None
+    model: LanguageModel | None
     version: Version
     outgoing: Key  # all that decides what is sent
     ordering: Key  # all else that decides the order
@@ -37,12 +39,15 @@ class Answer(NamedTuple):
     results: list[Result]  # as the engine gave them
     hits: list[Hit]
     senses: list[str]
-    sidelines: Sidelines
+    local_results: LocalResults
 
 
 class Searcher:
-    def __init__(self, profile: Profile, personaliser: Personaliser, sources: Sources) -> None:
+    def __init__(
+        self, profile: Profile, models: ModelLoader, personaliser: Personaliser, sources: Sources
+    ) -> None:
         self._profile, self._personaliser, self._sources = profile, personaliser, sources
+        self._models = models
         self._epoch = -1
         self._retrievals: TTLCache[Key, Retrieval] = TTLCache(_HELD_SEARCHES, _HELD_SECONDS)
         self._outcomes: TTLCache[Key | str, Outcome] = TTLCache(2 * _HELD_SEARCHES, _HELD_SECONDS)
@@ -68,7 +73,7 @@ class Searcher:
             hits=answer.hits,
             blocked=len(answer.results) - len(answer.hits),
             senses=answer.senses,
-            sidelines=answer.sidelines,
+            local_results=answer.local_results,
             thumbnails=tuple(result.thumbnail for result in answer.results if result.thumbnail),
             disclosure=await retrieval.disclosure,
             sent=await retrieval.sent(),
@@ -93,38 +98,41 @@ class Searcher:
         self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
     ) -> Answer:
         """What needs only the query is done while the engine answers; each page as it arrives."""
-        topic = await retrieval.topic
-        scoring = await to_thread(self._personaliser.begin, request, topic)
-        sidelines = await to_thread(self._personaliser.sidelines, request.query.text, topic)
+        policy = await to_thread(self._profile.policy)
+        visibility = Visibility(policy, self._models).beside_topic(await retrieval.topic)
+        scoring = await to_thread(self._personaliser.begin, request, visibility)
+        local_results = await to_thread(
+            self._personaliser.local_results, request.query.text, visibility
+        )
         results: list[Result] = []
         async for batch in batches:
             results += batch.results
             await to_thread(scoring.add, batch.results, batch.vectors, hinted=batch.hinted)
         before = retrieval.count_before(request.page)
-        hits = await to_thread(self._personaliser.order, request, scoring, before)
-        return Answer(results, hits, await to_thread(scoring.senses), sidelines)
+        hits = await to_thread(self._personaliser.order, request, scoring, visibility, before)
+        return Answer(results, hits, await to_thread(scoring.senses), local_results)
 
     async def _impersonal(
         self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
     ) -> Answer:
         results = [result async for batch in batches for result in batch.results]
         hits = as_given(results, retrieval.count_before(request.page))
-        return Answer(results, hits, [], Sidelines())
+        return Answer(results, hits, [], LocalResults())
 
     def _situation(self, request: SearchRequest) -> Situation:
         profile, config = self._profile, self._profile.config.read()
         source, version = pick(self._sources.all(), request.engine), profile.db.version()
         marks = frozenset(profile.policy().marks.items())
-        reader = profile.reader
+        model = self._models.current()
         # Not the revision: reading a sealed page raises it, and must not cause another request.
-        outgoing = source, reader, request.query, request.private, config.privacy, marks
-        return Situation(source, reader, version, outgoing, (version, config.ranking))
+        outgoing = source, model, request.query, request.private, config.privacy, marks
+        return Situation(source, model, version, outgoing, (version, config.ranking))
 
     def _retrieval(self, request: SearchRequest, now: Situation) -> Retrieval:
         held = self._retrievals.get(now.outgoing)
         if held is None or not held.is_worth_keeping:
             held = Retrieval(
-                self._profile, now.reader, now.source, request.query, private=request.private
+                self._profile, now.model, now.source, request.query, private=request.private
             )
             self._retrievals[now.outgoing] = held
         return held

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from hearth.errors import HearthError
 from hearth.store.database import Database
-from hearth.store.shelves import Shelf
+from hearth.store.preferences import PreferenceMap
 from hearth.text.urls import MAX_URL_LENGTH
 
 MAX_OWN_BANGS = 500
@@ -32,8 +32,8 @@ class Bang(Struct, omit_defaults=True):
         return self.template.replace(WORDS, encoded.replace("%20", "+") if self.plus else encoded)
 
 
-OWN = Shelf("own bangs", Bang)
-IMPORTED = Shelf("imported bangs", Bang)
+OWN = PreferenceMap("own bangs", Bang)
+IMPORTED = PreferenceMap("imported bangs", Bang)
 
 
 def add_own(db: Database, bang: Bang) -> Bang | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hearth.store.database import Database
 
 
-class Followed(NamedTuple):
+class FollowedCircle(NamedTuple):
     fingerprint: str
     name: str
     trust: float
@@ -26,8 +26,8 @@ class Voice(NamedTuple):
     note: str
 
 
-def read(db: Database) -> list[Followed]:
-    return [Followed(*row) for row in db.rows("SELECT * FROM circles ORDER BY name")]
+def read(db: Database) -> list[FollowedCircle]:
+    return [FollowedCircle(*row) for row in db.rows("SELECT * FROM circles ORDER BY name")]
 
 
 def sizes(db: Database) -> dict[str, int]:
@@ -43,7 +43,7 @@ def voices(db: Database, fingerprint: str) -> list[Voice]:
     return [Voice(*row) for row in rows]
 
 
-def replace(db: Database, circle: Followed, opinions: Iterable[Voice]) -> None:
+def replace(db: Database, circle: FollowedCircle, opinions: Iterable[Voice]) -> None:
     with db.change():
         remove(db, circle.fingerprint)
         db.run("INSERT INTO circles VALUES (?, ?, ?, ?, ?, ?, ?)", *circle)
@@ -59,7 +59,9 @@ def set_trust(db: Database, fingerprint: str, trust: float) -> None:
 def note_problem(db: Database, fingerprint: str, problem: str, at: float) -> None:
     db.run(
         "UPDATE circles SET problem = ?, checked_at = ? WHERE fingerprint = ?",
-        *(problem, at, fingerprint),
+        problem,
+        at,
+        fingerprint,
     )
 
 

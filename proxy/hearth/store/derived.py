@@ -20,5 +20,7 @@ def write(db: Database, name: str, content: bytes, computed_from: Version) -> No
         if db.version().epoch == computed_from.epoch:
             db.run(
                 "INSERT OR REPLACE INTO derived VALUES (?, ?, ?)",
-                *(name, computed_from.revision, content),
+                name,
+                computed_from.revision,
+                content,
             )

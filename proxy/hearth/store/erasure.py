@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from hearth.store import history, unindexing
+from hearth.store import fulltext, history
 from hearth.store.database import Database
 from hearth.store.history import UNDATED
 from hearth.store.tombstones import Tombstones
@@ -113,7 +113,7 @@ class Erasure:
 
     def _drop_pages(self, page_ids: list[int]) -> None:
         self._drop_visits(f"page_id {_AMONG}", page_ids)
-        unindexing.remove(self._db, "page_terms", page_ids)
+        fulltext.unindex(self._db, "page_terms", page_ids)
         sites = self._take(f"DELETE FROM pages WHERE id {_AMONG} RETURNING site", page_ids)
         self.pages += len(sites)
         self._run(
@@ -134,7 +134,7 @@ class Erasure:
         self._drop_pages(self._db.column(f"SELECT id FROM pages WHERE query_id {_AMONG}", ids))
         reached = self._db.column(f"SELECT page_id FROM visits WHERE query_id {_AMONG}", ids)
         self._run(f"UPDATE visits SET rank = NULL, engine_rank = NULL WHERE query_id {_AMONG}", ids)
-        unindexing.remove(self._db, "query_terms", ids)
+        fulltext.unindex(self._db, "query_terms", ids)
         self.queries += self._run(f"DELETE FROM queries WHERE id {_AMONG}", ids)
         self._settle(set(reached))
 
@@ -164,7 +164,8 @@ class Erasure:
         for key, at in self._db.rows(
             f"""SELECT key, at FROM visits CROSS JOIN pages ON id = page_id
                 WHERE {where} AND at > ?2""",
-            *(parameter, self._now),
+            parameter,
+            self._now,
         ):
             self._tombstones.add("page", [key], at, at)
 

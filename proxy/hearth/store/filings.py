@@ -50,7 +50,7 @@ def unlearned(db: Database, limit: int) -> list[Unlearned]:
     return [Unlearned._make((*row, _occasions(db, row[0]))) for row in rows]
 
 
-def save(db: Database, page: Unlearned, filing: Filing, reader: str, revision: int) -> None:
+def save(db: Database, page: Unlearned, filing: Filing, model: str, revision: int) -> None:
     """Write inside the caller's transaction, unless the page was forgotten meanwhile."""
     chosen = db.column("SELECT chosen_topic FROM pages WHERE id = ?", page.id)
     if not chosen:
@@ -58,7 +58,12 @@ def save(db: Database, page: Unlearned, filing: Filing, reader: str, revision: i
     topic = chosen[0] or filing.topic
     db.run(
         "INSERT OR REPLACE INTO filings VALUES (?, ?, ?, ?, ?, ?)",
-        *(page.id, revision, reader, topic, filing.worth, filing.last_at),
+        page.id,
+        revision,
+        model,
+        topic,
+        filing.worth,
+        filing.last_at,
     )
     if filing.vector is None:
         db.run("DELETE FROM page_vectors WHERE page_id = ?", page.id)
@@ -74,13 +79,13 @@ def save(db: Database, page: Unlearned, filing: Filing, reader: str, revision: i
     db.run("DELETE FROM pending WHERE page_id = ? AND changes = ?", page.id, page.changes)
 
 
-def queue_outdated(db: Database, reader: str) -> None:
+def queue_outdated(db: Database, model: str) -> None:
     """Have all that another model or taxonomy filed learned again."""
-    outdated = db.column("SELECT page_id FROM filings WHERE reader != ?", reader)
+    outdated = db.column("SELECT page_id FROM filings WHERE reader != ?", model)
     with db.transaction():
         still_here = "SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?))"
         history.queue(db, db.column(still_here, outdated))
-        db.run("UPDATE queries SET reader = NULL WHERE reader != ?", reader)
+        db.run("UPDATE queries SET reader = NULL WHERE reader != ?", model)
 
 
 def move(db: Database, key: str, topic: str) -> bool:

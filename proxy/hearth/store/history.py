@@ -10,7 +10,7 @@ from hearth.store.database import Database
 UNDATED = 0.0
 
 
-class Entry(NamedTuple):
+class VisitRow(NamedTuple):
     """A visit or bookmark that has passed intake."""
 
     key: str
@@ -29,13 +29,13 @@ class Entry(NamedTuple):
     engine_rank: int | None = None
 
 
-class Status(NamedTuple):
+class HistoryStatus(NamedTuple):
     visits: int
     pages: int
     pending: int
 
 
-def add(db: Database, entry: Entry) -> Literal["visit", "bookmark"] | None:
+def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
     """Store an entry inside the caller's transaction, and say what was new about it."""
     query_id = queries.add(db, entry.query, entry.at) if entry.query else None
     page_id, changed = _save_page(db, entry, query_id if entry.is_results_page else None)
@@ -48,14 +48,21 @@ def add(db: Database, entry: Entry) -> Literal["visit", "bookmark"] | None:
     else:
         new = db.run(
             "INSERT OR IGNORE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(page_id, entry.at, entry.seconds, entry.referrer_site, query_id),
-            *(entry.rank, entry.engine_rank),
+            page_id,
+            entry.at,
+            entry.seconds,
+            entry.referrer_site,
+            query_id,
+            entry.rank,
+            entry.engine_rank,
         )
         if not new and entry.seconds:  # the reader stayed on
             changed += db.run(
                 """UPDATE visits SET seconds = ?1
                    WHERE page_id = ?2 AND at = ?3 AND coalesce(seconds, 0) < ?1""",
-                *(entry.seconds, page_id, entry.at),
+                entry.seconds,
+                page_id,
+                entry.at,
             )
     if (new or changed) and not entry.is_results_page:
         queue(db, [page_id])
@@ -97,20 +104,26 @@ def pending(db: Database) -> int:
     )
 
 
-def status(db: Database) -> Status:
+def status(db: Database) -> HistoryStatus:
     visits = db.value("SELECT count(*) FROM visits")
-    return Status(visits, db.value("SELECT count(*) FROM pages"), pending(db))
+    return HistoryStatus(visits, db.value("SELECT count(*) FROM pages"), pending(db))
 
 
-def _save_page(db: Database, entry: Entry, query_id: int | None) -> tuple[int, int]:
+def _save_page(db: Database, entry: VisitRow, query_id: int | None) -> tuple[int, int]:
     """Returns the page's id, and how many of its parts changed."""
     changed = db.run(
         """INSERT INTO pages (key, url, site, title, added_at, query_id) VALUES (?, ?, ?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET title = excluded.title
            WHERE excluded.title NOT IN ('', title) AND (title = '' OR NOT ? AND ? >=
                (SELECT coalesce(max(at), 0) FROM visits WHERE page_id = pages.id))""",
-        *(entry.key, entry.url, entry.site, entry.title, time.time(), query_id),
-        *(entry.bookmark or entry.rank is not None, entry.at),  # their titles only fill a gap
+        entry.key,
+        entry.url,
+        entry.site,
+        entry.title,
+        time.time(),
+        query_id,
+        entry.bookmark or entry.rank is not None,
+        entry.at,  # their titles only fill a gap
     )
     page_id = db.value("SELECT id FROM pages WHERE key = ?", entry.key)
     if entry.text:

@@ -26,8 +26,13 @@ def write(db: Database, given: Verdict) -> None:
             now = time.time()
             db.run(
                 "INSERT INTO image_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
-                *(given.image, given.key, given.site, given.title),
-                *(queries.add(db, given.query, now), given.verdict, now),
+                given.image,
+                given.key,
+                given.site,
+                given.title,
+                queries.add(db, given.query, now),
+                given.verdict,
+                now,
             )
 
 

@@ -9,14 +9,14 @@ from hearth.store.database import Database
 REQUEST_LOG_DAYS = 30
 
 
-class Disclosure(NamedTuple):
+class LedgerEntry(NamedTuple):
     operator: str
     topic: str
     charge: float
     at: float
 
 
-class Request(NamedTuple):
+class LoggedRequest(NamedTuple):
     at: float
     operator: str
     sent: str
@@ -31,16 +31,16 @@ def told(db: Database, operator: str) -> dict[str, float]:
     return dict(rows)
 
 
-def disclosures(db: Database) -> list[Disclosure]:
-    return [Disclosure(*row) for row in db.rows("SELECT * FROM ledger ORDER BY at, topic")]
+def disclosures(db: Database) -> list[LedgerEntry]:
+    return [LedgerEntry(*row) for row in db.rows("SELECT * FROM ledger ORDER BY at, topic")]
 
 
 def charge(db: Database, operator: str, charges: Mapping[str, float]) -> None:
     now = time.time()
-    unite(db, (Disclosure(operator, topic, amount, now) for topic, amount in charges.items()))
+    unite(db, (LedgerEntry(operator, topic, amount, now) for topic, amount in charges.items()))
 
 
-def unite(db: Database, entries: Iterable[Disclosure]) -> None:
+def unite(db: Database, entries: Iterable[LedgerEntry]) -> None:
     """Add entries. One that is already there keeps the higher charge and the earlier date."""
     with db.transaction():
         for entry in entries:
@@ -56,18 +56,20 @@ def reset(db: Database, operator: str) -> int:
         return db.run("DELETE FROM ledger WHERE operator = ?", operator)
 
 
-def log_requests(db: Database, requests: Iterable[Request]) -> None:
+def log_requests(db: Database, requests: Iterable[LoggedRequest]) -> None:
     with db.transaction():
         for request in requests:
             db.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?)", *request)
 
 
-def recent_requests(db: Database, operator: str, limit: int) -> list[Request]:
+def recent_requests(db: Database, operator: str, limit: int) -> list[LoggedRequest]:
     rows = db.rows(
         "SELECT * FROM requests WHERE operator = ? AND at > ? ORDER BY at DESC LIMIT ?",
-        *(operator, _oldest(), limit),
+        operator,
+        _oldest(),
+        limit,
     )
-    return [Request(*row) for row in rows]
+    return [LoggedRequest(*row) for row in rows]
 
 
 def expire_requests(db: Database, *, keep_recent: bool) -> None:

@@ -20,14 +20,14 @@ class Filed(NamedTuple):
     vectors: tuple[bytes | None, ...]  # None unless the given reader made it
 
 
-def filed_since(db: Database, revision: int, reader: str | None) -> Iterator[Filed]:
+def filed_since(db: Database, revision: int, model: str | None) -> Iterator[Filed]:
     # Reading everything in table order decrypts each page of the file once.
     changed = "revision > ?2" if revision >= 0 else "+revision > ?2"
     rows = db.stream(
         f"""SELECT filings.page_id, topic, worth, last_at, vector FROM filings
             LEFT JOIN page_vectors ON page_vectors.page_id = filings.page_id AND reader = ?1
             WHERE {changed}""",
-        reader,
+        model,
         revision,
     )
     while batch := list(islice(rows, _BATCH)):

@@ -23,5 +23,8 @@ def write(db: Database, topic: str, mark: Mark) -> None:
         if mark != Mark():
             db.run(
                 "INSERT INTO marks VALUES (?, ?, ?, ?)",
-                *(topic, mark.sealed, mark.sensitivity, mark.muted),
+                topic,
+                mark.sealed,
+                mark.sensitivity,
+                mark.muted,
             )

@@ -28,7 +28,9 @@ def count(db: Database, terms: list[str], pages: Mapping[str, int]) -> Mentions:
                 """SELECT topic FROM page_terms CROSS JOIN filings ON page_id = page_terms.rowid
                    WHERE page_terms MATCH ? AND +topic IN (SELECT value FROM json_each(?))
                    ORDER BY page_terms.rowid DESC LIMIT ?""",
-                *(expression, list(pages), _NEWEST),
+                expression,
+                list(pages),
+                _NEWEST,
             )
         )
 

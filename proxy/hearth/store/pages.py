@@ -1,6 +1,6 @@
 """Reading the pages that have been learned."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from hearth.store.database import Database
@@ -55,11 +55,33 @@ def containing(
                  AND coalesce(topic, '') NOT IN (SELECT value FROM json_each(?))
                ORDER BY page_terms.rowid DESC LIMIT ?
            ) ORDER BY score, page_id DESC LIMIT ? OFFSET ?""",
-        *(matching(terms), since, list(hidden_topics)),
-        *(max(_NEWEST_MATCHES, 10 * limit), limit, offset),
+        matching(terms),
+        since,
+        list(hidden_topics),
+        max(_NEWEST_MATCHES, 10 * limit),
+        limit,
+        offset,
     )
     return by_id(db, ids)
 
 
 def count_by_topic(db: Database) -> dict[str, int]:
     return dict(db.rows("SELECT topic, count(*) FROM filings WHERE topic NOT NULL GROUP BY topic"))
+
+
+def worths(db: Database) -> Iterator[tuple[str | None, float, float]]:
+    """Each learned page's topic, its worth, and the time at which it was worth that."""
+    return db.stream("SELECT topic, worth, last_at FROM filings")
+
+
+def newest_at_topics(
+    db: Database, topics: Collection[str | None], limit: int, offset: int
+) -> list[int]:
+    """The pages filed at these topics, where None stands for the unfiled."""
+    return db.column(
+        """SELECT page_id FROM filings WHERE coalesce(topic, '') IN (SELECT value FROM json_each(?))
+           ORDER BY last_at DESC, page_id DESC LIMIT ? OFFSET ?""",
+        [topic or "" for topic in topics],
+        limit,
+        offset,
+    )

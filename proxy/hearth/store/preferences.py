@@ -1,6 +1,6 @@
-"""Small personal settings and secrets, each a typed value under a name."""
+"""Personal settings and secrets, each a typed value under a name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -33,3 +33,43 @@ class Preference(Generic[T]):
             value = edit(self.get(db))
             self.set(db, value)
         return value
+
+
+_ON_SHELF = "name >= ?1 || '/' AND name < ?1 || '0'"  # "0" is the character after "/"
+
+
+@dataclass(frozen=True)
+class PreferenceMap(Generic[T]):
+    """Typed values under keys, read in the order of the keys."""
+
+    name: str
+    shape: type[T]
+
+    def get(self, db: Database, key: str) -> T | None:
+        stored = db.value("SELECT value FROM preferences WHERE name = ?", f"{self.name}/{key}")
+        return None if stored is None else msgspec.json.decode(stored, type=self.shape)
+
+    def values(self, db: Database) -> list[T]:
+        rows = db.column(
+            f"SELECT value FROM preferences WHERE {_ON_SHELF} ORDER BY name", self.name
+        )
+        return list(map(msgspec.json.Decoder(self.shape).decode, rows))
+
+    def count(self, db: Database) -> int:
+        return int(db.value(f"SELECT count(*) FROM preferences WHERE {_ON_SHELF}", self.name))
+
+    def put(self, db: Database, values: Mapping[str, T]) -> None:
+        encoded = {key: msgspec.json.encode(value).decode() for key, value in values.items()}
+        db.run(
+            "INSERT OR REPLACE INTO preferences SELECT ? || '/' || key, value FROM json_each(?)",
+            self.name,
+            msgspec.json.encode(encoded).decode(),
+        )
+
+    def remove(self, db: Database, key: str) -> None:
+        db.run("DELETE FROM preferences WHERE name = ?", f"{self.name}/{key}")
+
+    def replace(self, db: Database, values: Mapping[str, T]) -> None:
+        with db.transaction():
+            db.run(f"DELETE FROM preferences WHERE {_ON_SHELF}", self.name)
+            self.put(db, values)

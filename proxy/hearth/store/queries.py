@@ -22,7 +22,9 @@ def add(db: Database, text: str, at: float) -> int:
         db.value(
             """INSERT INTO queries (key, text, last_at) VALUES (?, ?, ?)
                ON CONFLICT DO UPDATE SET last_at = max(last_at, excluded.last_at) RETURNING id""",
-            *(key_of(text), text, at),
+            key_of(text),
+            text,
+            at,
         )
     )
 
@@ -60,9 +62,9 @@ def unlearned(db: Database, limit: int) -> list[PastQuery]:
     return [PastQuery(*row) for row in rows]
 
 
-def file(db: Database, query: PastQuery, reader: str) -> None:
+def file(db: Database, query: PastQuery, model: str) -> None:
     if db.run(
-        "UPDATE queries SET topic = ?, reader = ? WHERE id = ?", query.topic, reader, query.id
+        "UPDATE queries SET topic = ?, reader = ? WHERE id = ?", query.topic, model, query.id
     ):
         db.run(
             "INSERT OR REPLACE INTO query_terms (rowid, text) VALUES (?, ?)",

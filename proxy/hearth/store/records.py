@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hearth.store import queries
 from hearth.store.database import Database
-from hearth.store.history import Entry
+from hearth.store.history import VisitRow
 
 _PAGES_AT_ONCE = 200
 
@@ -51,7 +51,8 @@ def pages_in(db: Database, ids: range) -> list[StoredPage]:
         """SELECT id, url, title, text, bookmarked_at,
                   (SELECT json_group_array(site) FROM links WHERE page_id = id)
            FROM pages LEFT JOIN page_texts ON page_texts.page_id = id WHERE id >= ? AND id < ?""",
-        *(ids.start, ids.stop),
+        ids.start,
+        ids.stop,
     )
     pages = {row[0]: StoredPage._make((*row[1:5], json.loads(row[5]), [])) for row in rows}
     for page_id, *visit in db.rows(
@@ -105,11 +106,14 @@ def place_of(db: Database, key: str) -> tuple[str | None, str | None]:
     return rows[0] if rows else (None, None)
 
 
-def reserve_page(db: Database, entry: Entry) -> None:
+def reserve_page(db: Database, entry: VisitRow) -> None:
     """Make room for a page ahead of its visits, so that it is never filed anywhere else first."""
     db.run(
         "INSERT OR IGNORE INTO pages (key, url, site, title, added_at) VALUES (?, ?, ?, '', ?)",
-        *(entry.key, entry.url, entry.site, time.time()),
+        entry.key,
+        entry.url,
+        entry.site,
+        time.time(),
     )
 
 
@@ -120,8 +124,13 @@ def add_dismissed_site(db: Database, site: str, at: float) -> None:
 def add_judged_image(db: Database, image: JudgedImage) -> None:
     db.run(
         "INSERT OR IGNORE INTO image_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(image.image, image.key, image.site, image.title),
-        *(queries.add(db, image.query, image.at), image.verdict, image.at),
+        image.image,
+        image.key,
+        image.site,
+        image.title,
+        queries.add(db, image.query, image.at),
+        image.verdict,
+        image.at,
     )
 
 
@@ -136,7 +145,8 @@ def adopt_preferences(db: Database, other: Database, except_for: Collection[str]
             db.run(
                 """INSERT INTO preferences VALUES (?, ?) ON CONFLICT DO UPDATE
                    SET value = json_patch(excluded.value, value)""",
-                *(name, value),
+                name,
+                value,
             )
 
 

@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from hearth.errors import HearthError
 from hearth.store.database import Database
-from hearth.store.preferences import Preference
-from hearth.store.shelves import Shelf
+from hearth.store.preferences import Preference, PreferenceMap
 
 Rule = Literal["block", "lower", "normal", "raise", "pin"]
 
@@ -18,7 +17,7 @@ MAX_RULES = 300_000  # in all lists together
 _PIECE_LENGTH = 4000
 
 
-class Skipped(Struct, frozen=True):
+class SkippedLine(Struct, frozen=True):
     line: int
     reason: str
 
@@ -32,7 +31,7 @@ class RuleList(Struct, frozen=True):
     digest: str
     rules: int
     skipped: int
-    first_skipped: list[Skipped]
+    first_skipped: list[SkippedLine]
     updated_at: float
     error: str | None = None  # why the last attempt to update it failed
 
@@ -56,15 +55,6 @@ def write(db: Database, site: str, rule: Rule) -> None:
         db.run("DELETE FROM site_rules WHERE site = ?", site)
         if rule != "normal":
             db.run("INSERT INTO site_rules VALUES (?, ?)", site, rule)
-
-
-def sites_mostly_about(db: Database, topics: list[str]) -> list[str]:
-    return db.column(
-        """WITH about AS (SELECT page_id FROM json_each(?) JOIN filings ON topic = value)
-           SELECT site FROM about JOIN pages AS page ON id = page_id GROUP BY site
-           HAVING 2 * count(*) >= (SELECT count(*) FROM pages WHERE site = page.site)""",
-        topics,
-    )
 
 
 def rated_pages_about(db: Database, topics: list[str]) -> list[str]:
@@ -103,5 +93,5 @@ def delete_list(db: Database, list_id: str) -> None:
         LISTS.update(db, lambda held: {key: held[key] for key in held if key != list_id})
 
 
-def _pieces(list_id: str) -> Shelf[str]:
-    return Shelf(f"rule list {list_id}", str)
+def _pieces(list_id: str) -> PreferenceMap[str]:
+    return PreferenceMap(f"rule list {list_id}", str)

@@ -3,6 +3,7 @@
 import hashlib
 import tomllib
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
@@ -98,3 +99,6 @@ def _topics(tables: Iterable[tuple[str, _Table]]) -> Iterator[Topic]:
             sealed.add(path)
         name = path.rpartition("/")[2]
         yield Topic(path, name, table.description, table.hint, table.examples, path in sealed)
+
+
+bundled_taxonomy = cache(Taxonomy.load)

@@ -6,25 +6,27 @@ from contextlib import asynccontextmanager
 
 from hearth.app import Hearth
 from hearth.config import Config
-from hearth.demo import open_demo
+from hearth.demo.readers import open_demo
 from hearth.folders import Folders
 from hearth.running import sole_server
 from hearth.store import pairings
 from hearth.web.rendering import precompile
-from hearth.web.routing import Site
+from hearth.web.routing import ServerState
 from hearth.web.server import create_app, listen, serving
 from hearth.web.unlock import unlocked_profile
 
 
 @asynccontextmanager
-async def user_site(folders: Folders, port: int, say: Callable[[str], None]) -> AsyncIterator[Site]:
+async def user_site(
+    folders: Folders, port: int, say: Callable[[str], None]
+) -> AsyncIterator[ServerState]:
     with sole_server(folders) as publish_port, listen(port) as listener:
         port = listener.getsockname()[1]
         publish_port(port)
         folders.end_pauses()  # a restart is how the user says "try again"
         profile = await unlocked_profile(folders, listener, say)
         async with Hearth(profile) as hearth:
-            site = Site(hearth, profile.db, port)
+            site = ServerState(hearth, profile.db, port)
             hearth.background.start()
             site.children.callback(asyncio.create_task(hearth.keep_feeds_fresh()).cancel)
             async with serving(create_app(site), listener):
@@ -33,16 +35,16 @@ async def user_site(folders: Folders, port: int, say: Callable[[str], None]) -> 
 
 
 @asynccontextmanager
-async def demo_site(port: int, config: Config) -> AsyncIterator[Site]:
+async def demo_site(port: int, config: Config) -> AsyncIterator[ServerState]:
     with listen(port) as listener:
         async with open_demo(config) as demo:
             for hearth in demo.hearths.values():
                 hearth.background.start()
             first = next(iter(demo.hearths.values()))
-            site = Site(first, first.profile.db, listener.getsockname()[1], demo)
+            site = ServerState(first, first.profile.db, listener.getsockname()[1], demo)
             async with serving(create_app(site), listener):
                 yield site
 
 
-async def pairing_link(site: Site) -> str:
+async def pairing_link(site: ServerState) -> str:
     return f"{site.address}/pair#{await asyncio.to_thread(pairings.new_code, site.pairings)}"

@@ -3,38 +3,47 @@
 from aiohttp import web
 
 from hearth.web.rendering import render
-from hearth.web.routing import Access, Routes, Site
+from hearth.web.routing import Access, Routes, ServerState
 
 routes = Routes()
 
 SHELLS = (
-    *("pair", "setup", "discover", "circles", "insights"),
-    *("interests", "privacy", "ledger", "rules", "proxy", "data"),
+    "pair",
+    "setup",
+    "discover",
+    "circles",
+    "insights",
+    "interests",
+    "privacy",
+    "ledger",
+    "rules",
+    "proxy",
+    "data",
 )
 
 
 @routes("GET", "/", Access.PUBLIC)
-def start(site: Site, request: web.Request) -> web.Response:
+def start(site: ServerState, request: web.Request) -> web.Response:
     if "q" in request.query:  # as SearXNG does, and its clients rely on
         raise web.HTTPPermanentRedirect(request.rel_url.with_path("/search", keep_query=True))
     return render("pages/start.html", **surroundings(site))
 
 
 @routes("GET", f"/{{name:{'|'.join(SHELLS)}}}", Access.PUBLIC)
-def shell(site: Site, request: web.Request) -> web.Response:
+def shell(site: ServerState, request: web.Request) -> web.Response:
     name = request.match_info["name"]
     return render(f"pages/{name}.html", page=name, **surroundings(site))
 
 
 @routes("GET", "/opensearch.xml", Access.PUBLIC)
-def opensearch(site: Site) -> web.Response:
+def opensearch(site: ServerState) -> web.Response:
     response = render("opensearch.xml", address=site.address)
     response.content_type = "application/opensearchdescription+xml"
     response.headers["Cross-Origin-Resource-Policy"] = "cross-origin"  # as Firefox fetches it
     return response
 
 
-def surroundings(site: Site) -> dict[str, object]:
+def surroundings(site: ServerState) -> dict[str, object]:
     """What the frame of every page needs."""
     readers = site.demo.hearths.items() if site.demo else ()
     reader = next((name for name, hearth in readers if hearth is site.hearth), None)

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from hearth.engines import Query
 from hearth.text.terms import tidy
 from hearth.visit import MAX_QUERY_LENGTH
-from hearth.web.routing import Site
+from hearth.web.routing import ServerState
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -44,7 +44,7 @@ def error_page(message: str, status: int) -> web.Response:
     return render("error.html", status, message=message)
 
 
-def refusal_page(site: Site, asked: Mapping[str, str]) -> web.Response:
+def refusal_page(site: ServerState, asked: Mapping[str, str]) -> web.Response:
     """The same for everyone, and it never submits itself: a reload would count as same-origin."""
     text = tidy(asked.get("q", "")[:MAX_QUERY_LENGTH])
     source = site.hearth.sources.all()[0]

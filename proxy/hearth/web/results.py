@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from hearth.app import Hearth
 from hearth.errors import HearthError
-from hearth.search import local
-from hearth.search.bangs import redirect_for
+from hearth.history import pages as own
+from hearth.rules.bangs import redirect_for
 from hearth.search.outcome import Outcome
 from hearth.search.parameters import Parameters, Tab
 from hearth.search.request import MAX_PAGE, SearchRequest
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
-from hearth.web.routing import Access, Routes, Site, converted
+from hearth.web.routing import Access, Routes, ServerState, converted
 
 routes = Routes()
 
@@ -33,7 +33,7 @@ _LANGUAGES = {
 
 @routes("POST", "/search")
 @routes("GET", "/search", Access.NAVIGATION)
-async def search(site: Site, request: web.Request) -> object:
+async def search(site: ServerState, request: web.Request) -> object:
     asked = await _parameters(request)
     hearth, as_page = site.hearth, asked.format == "html"
     if as_page and not asked.q.strip():
@@ -87,7 +87,7 @@ async def _bang(hearth: Hearth, wanted: SearchRequest) -> str | None:
     return await asyncio.to_thread(redirect_for, hearth.profile.db, text) if "!" in text else None
 
 
-def _results_page(site: Site, asked: Parameters, outcome: Outcome) -> web.Response:
+def _results_page(site: ServerState, asked: Parameters, outcome: Outcome) -> web.Response:
     hits = outcome.hits
     return render(
         "results.html",
@@ -96,22 +96,22 @@ def _results_page(site: Site, asked: Parameters, outcome: Outcome) -> web.Respon
         hits=sorted(hits, key=lambda hit: hit.engine_rank) if asked.order == "engine" else hits,
         languages=_LANGUAGES,
         sources=site.hearth.sources.all(),
-        model_problem=site.hearth.profile.reader_problem,
+        model_problem=site.hearth.models.problem,
         **surroundings(site),
     )
 
 
-def _own_history(site: Site, asked: Parameters, wanted: SearchRequest) -> object:
+def _own_history(site: ServerState, asked: Parameters, wanted: SearchRequest) -> object:
     profile, query = site.hearth.profile, wanted.query
-    pages = local.own_pages(
+    pages = own.own_pages(
         profile,
         query.text,
-        with_sealed=asked.sealed or local.is_sealed_query(profile, query.text),
+        site.hearth.visibility(asked=asked.sealed).beside_query(query.text),
         within=query.time_range,
         limit=_HISTORY_PAGE,
         offset=_HISTORY_PAGE * (wanted.page - 1),
     )
     if asked.format == "json":
-        return {"query": query.text, "results": [local.page_as_json(page) for page in pages]}
+        return {"query": query.text, "results": [own.page_as_json(page) for page in pages]}
     has_more = len(pages) == _HISTORY_PAGE and wanted.page < MAX_PAGE
     return render("history.html", asked=asked, pages=pages, has_more=has_more, **surroundings(site))

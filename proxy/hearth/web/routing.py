@@ -17,7 +17,7 @@ import msgspec
 from aiohttp import web
 
 from hearth.app import Hearth
-from hearth.demo import Demo
+from hearth.demo.readers import Demo
 from hearth.errors import HearthError
 from hearth.store import Database
 
@@ -34,14 +34,14 @@ class Access(Enum):
 
 
 @dataclass
-class Site:
+class ServerState:
     """What one server serves."""
 
     hearth: Hearth  # the demo changes it with the reader
     pairings: Database
     port: int
     demo: Demo | None = None
-    demo_beside: "Site | None" = None  # opened from the first-run page, on a port of its own
+    demo_beside: "ServerState | None" = None  # opened from the first-run page, on a port of its own
     children: AsyncExitStack = field(default_factory=AsyncExitStack)  # closed with the server
 
     @property
@@ -49,7 +49,7 @@ class Site:
         return f"http://127.0.0.1:{self.port}"
 
 
-SITE = web.AppKey("site", Site)
+SITE = web.AppKey("site", ServerState)
 
 
 class Routes:
@@ -97,7 +97,7 @@ def _handler(function: Callable[..., Any]) -> Handler:
 
 async def _argument(request: web.Request, need: type) -> object:
     site = request.app[SITE]
-    given = {Hearth: site.hearth, Site: site, web.Request: request}
+    given = {Hearth: site.hearth, ServerState: site, web.Request: request}
     if need in given:
         return given[need]
     if not request.body_exists:

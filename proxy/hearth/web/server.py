@@ -26,12 +26,25 @@ from hearth.web.api import (
     settings,
     system,
 )
-from hearth.web.routing import SITE, Site
+from hearth.web.routing import SITE, ServerState
 
 SECTIONS = (
-    *(pages, results, thumbnails),
-    *(access, data, demo, extension, imports, interests, learning),
-    *(privacy, recommend, rules, search, settings, system),
+    pages,
+    results,
+    thumbnails,
+    access,
+    data,
+    demo,
+    extension,
+    imports,
+    interests,
+    learning,
+    privacy,
+    recommend,
+    rules,
+    search,
+    settings,
+    system,
 )
 
 # A longest query, percent-encoded at twelve bytes a character, must fit in a line or a Referer.
@@ -48,7 +61,7 @@ def guarded_app() -> web.Application:
     return app
 
 
-def create_app(site: Site) -> web.Application:
+def create_app(site: ServerState) -> web.Application:
     app = guarded_app()
     app.middlewares.append(guards.paired_only)
     app[SITE], app[guards.ACCESS] = site, {}

@@ -3,8 +3,8 @@
 from aiohttp import web
 from msgspec import Struct
 
-from hearth.embedded.samples import sample_picture
-from hearth.web.routing import Access, Routes, Site
+from hearth.demo.samples import sample_picture
+from hearth.web.routing import Access, Routes, ServerState
 
 routes = Routes()
 
@@ -15,7 +15,7 @@ class Wanted(Struct):
 
 
 @routes("GET", "/thumbnail", Access.IMAGE)
-async def thumbnail(site: Site, wanted: Wanted) -> web.Response:
+async def thumbnail(site: ServerState, wanted: Wanted) -> web.Response:
     hearth = site.hearth
     outcome = await hearth.searcher.recall(wanted.view)
     if outcome is None or wanted.address not in outcome.thumbnails:

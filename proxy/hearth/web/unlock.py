@@ -40,7 +40,7 @@ async def unlocked_profile(
     except LockedError as error:
         if os.environ.get("HEARTH_PASSPHRASE"):  # whoever set it is not waiting at a page
             raise
-        door = Door(folders, str(error))
+        door = UnlockPage(folders, str(error))
     async with serving(door.app(), listener):
         say(
             f"{door.reason} Hearth is waiting, locked, at http://127.0.0.1:{listener.getsockname()[1]}"
@@ -48,7 +48,7 @@ async def unlocked_profile(
         return await door.wait()
 
 
-class Door:
+class UnlockPage:
     def __init__(self, folders: Folders, reason: str) -> None:
         self.reason = reason
         self._folders = folders
@@ -98,7 +98,8 @@ class Door:
         settings = await asyncio.to_thread(ConfigFile(self._folders.config).read)
         engine = Engine(settings.engines[0], None, Client(settings.network.socks))
         return render(
-            *("unlock.html", 503),
+            "unlock.html",
+            503,
             reason=self.reason,
             needs_passphrase=self._needs_passphrase,
             # A reload counts as the user's own doing, so another page's request must not get one.

@@ -3,6 +3,7 @@ import time
 import pytest
 
 from circle_files import circle_file
+from driving import visibility
 from hearth.errors import HearthError
 from hearth.net.messages import Reply
 from hearth.recommend.circles import following
@@ -27,7 +28,9 @@ class Host:
 
 
 def sites(profile):
-    return [one.site for one in opinions_in(profile, "Field club", with_sealed=True)]
+    return [
+        one.site for one in opinions_in(profile.db, "Field club", visibility(profile, asked=True))
+    ]
 
 
 def test_a_newer_file_replaces_the_opinions_and_keeps_the_trust(profile):
@@ -61,7 +64,9 @@ def test_unfollowing_unpins_the_key(profile):
 
 def test_ones_own_circle_is_refused(profile):
     with pytest.raises(HearthError, match="your own"):
-        follow(profile.db, publish(profile.db, compose(profile, "Mine", None)))
+        follow(
+            profile.db, publish(profile.db, compose(profile.db, visibility(profile), "Mine", None))
+        )
 
 
 async def test_an_address_is_fetched_when_due_and_keeps_its_key(profile, monkeypatch):

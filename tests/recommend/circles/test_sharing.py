@@ -1,5 +1,6 @@
 import pytest
 
+from driving import visibility
 from hearth.errors import HearthError
 from hearth.recommend.circles.file import verify
 from hearth.recommend.circles.sharing import compose, offers, own_fingerprint, publish
@@ -27,12 +28,17 @@ def _opinions(read, rate):
 
 
 def test_standings(profile):
-    assert {one.id: one.standing for one in offers(profile, with_sealed=True)} == STANDINGS
-    assert {one.standing for one in offers(profile, with_sealed=False)} == {"open", "unread"}
+    assert {
+        one.id: one.standing for one in offers(profile.db, visibility(profile, asked=True))
+    } == STANDINGS
+    assert {one.standing for one in offers(profile.db, visibility(profile, asked=False))} == {
+        "open",
+        "unread",
+    }
 
 
 def test_only_open_opinions_go_unpicked_and_no_history(profile):
-    content = publish(profile.db, compose(profile, "Mine", None))
+    content = publish(profile.db, compose(profile.db, visibility(profile), "Mine", None))
     fingerprint, circle = verify(content)
     assert fingerprint == own_fingerprint(profile.db)
     assert [one.url for one in circle.opinions] == [None, "https://birds.example/heron"]
@@ -41,14 +47,17 @@ def test_only_open_opinions_go_unpicked_and_no_history(profile):
 
 
 def test_a_sealed_site_can_be_picked(profile):
-    assert [one.site for one in compose(profile, "Mine", ["quiet.example"]).opinions] == [
-        "quiet.example"
-    ]
+    assert [
+        one.site
+        for one in compose(profile.db, visibility(profile), "Mine", ["quiet.example"]).opinions
+    ] == ["quiet.example"]
     with pytest.raises(HearthError, match="rated"):
-        compose(profile, "Mine", ["help.quiet.example"])
+        compose(profile.db, visibility(profile), "Mine", ["help.quiet.example"])
 
 
 def test_the_end_of_a_long_note_is_read_too(profile, rate):
     praise = "Clear photographs of herons, egrets and storks, with maps of where they nest. " * 10
     rate("birds.example", 5, f"{praise}It kept me going through chemotherapy for my breast cancer.")
-    assert "birds.example" not in [one.id for one in offers(profile, with_sealed=False)]
+    assert "birds.example" not in [
+        one.id for one in offers(profile.db, visibility(profile, asked=False))
+    ]

@@ -2,7 +2,7 @@ from http.client import IncompleteRead
 
 import pytest
 
-from hearth.learning import backups, exporting
+from hearth.portability import backups, exporting
 from hearth.store import history
 from hearth.store.database import DamagedError
 from store.filling import ago

@@ -3,8 +3,8 @@ import tempfile
 import pytest
 
 from driving import wait_until
-from hearth.learning import import_job
-from hearth.learning.uploads import MAX_UPLOAD_BYTES
+from hearth.importers import job
+from hearth.importers.uploads import MAX_UPLOAD_BYTES
 from histories import Chromium, move_home, visit_lines
 
 
@@ -68,7 +68,7 @@ def test_bad_requests_are_refused_with_the_cause(server):
 def test_an_abandoned_upload_is_deleted(server, scratch, monkeypatch):
     upload_id = server.api("POST", "/api/uploads", {"name": "a", "size": 4})["id"]
     [folder] = scratch.iterdir()
-    monkeypatch.setattr(import_job, "ABANDONED_SECONDS", 0.2)
+    monkeypatch.setattr(job, "ABANDONED_SECONDS", 0.2)
     server.api("PUT", f"/api/uploads/{upload_id}", b"ab", offset=0)
     wait_until(lambda: not folder.exists())
 

@@ -1,5 +1,6 @@
 from circle_files import circle_file
 from hearth.recommend.circles.file import MAX_BYTES
+from hearth.store import images
 
 HERON = {"url": "https://birds.example/heron", "title": "Herons and other wading birds"}
 IMAGE = {"image": "https://a.example/1.jpg", "url": "https://a.example/", "query": "cats"}
@@ -48,4 +49,4 @@ def test_a_circle_and_likes_change_nothing_that_is_sent(server, engine):
     server.settle()
     assert server.api("GET", "/api/status")["pages"] == 0
     assert server.search("jaguar")["disclosure"]["hint"] is None
-    assert server.hearth.advisor.image_verdicts([IMAGE["image"]]) == {IMAGE["image"]: 1}
+    assert images.verdicts(server.hearth.profile.db, [IMAGE["image"]]) == {IMAGE["image"]: 1}

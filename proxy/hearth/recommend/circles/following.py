@@ -9,13 +9,12 @@ import msgspec
 
 from hearth.errors import HearthError
 from hearth.net.client import Client
-from hearth.profile import Profile
+from hearth.privacy.visibility import Visibility
 from hearth.recommend.circles import file
 from hearth.recommend.circles.file import Shared
 from hearth.recommend.circles.sharing import own_fingerprint
-from hearth.recommend.discretion import Discretion
 from hearth.store import Database, circles
-from hearth.store.circles import Followed, Voice
+from hearth.store.circles import FollowedCircle, Voice
 from hearth.text.terms import fold
 from hearth.visit import moment
 
@@ -40,7 +39,7 @@ def summaries(db: Database) -> list[Summary]:
     return [_summary(circle, sizes.get(circle.fingerprint, 0)) for circle in circles.read(db)]
 
 
-def find(db: Database, name: str) -> Followed:
+def find(db: Database, name: str) -> FollowedCircle:
     """By name or by fingerprint. A fingerprint comes first, as a name could imitate one."""
     followed = circles.read(db)
     known = {fold(c.name): c for c in followed} | {c.fingerprint: c for c in followed}
@@ -49,10 +48,10 @@ def find(db: Database, name: str) -> Followed:
     return known[fold(name)]
 
 
-def opinions_in(profile: Profile, name: str, *, with_sealed: bool) -> list[Shared]:
+def opinions_in(db: Database, name: str, visibility: Visibility) -> list[Shared]:
     """The best rated."""
-    hides = Discretion(profile, asked=with_sealed).hides_site
-    voices = circles.voices(profile.db, find(profile.db, name).fingerprint)
+    hides = visibility.hides_address
+    voices = circles.voices(db, find(db, name).fingerprint)
     shown = (voice for voice in voices if not hides(voice.site, voice.url, voice.note))
     return [Shared(*voice[1:]) for voice in islice(shown, LISTED)]
 
@@ -70,7 +69,7 @@ def follow(
 ) -> Summary:
     """Follow a circle, or take in its newer file. What is not given stays as it was."""
     fingerprint, circle = file.verify(content)
-    new = Followed(
+    new = FollowedCircle(
         fingerprint, circle.name, USUAL_TRUST, url, circle.issued.timestamp(), time.time()
     )
     with db.transaction():
@@ -98,7 +97,7 @@ async def refresh_circles(db: Database, client: Client) -> None:
                 await asyncio.to_thread(circles.note_problem, db, *failure)
 
 
-def _renew(db: Database, circle: Followed, content: bytes) -> None:
+def _renew(db: Database, circle: FollowedCircle, content: bytes) -> None:
     with db.transaction():
         find(db, circle.fingerprint)  # it may have been unfollowed during the fetch
         follow(db, content, url=circle.url)
@@ -111,7 +110,7 @@ async def _fetch(client: Client, url: str) -> bytes:
     return reply.body
 
 
-def _former(db: Database, new: Followed) -> Followed | None:
+def _former(db: Database, new: FollowedCircle) -> FollowedCircle | None:
     """The circle that a file would replace. Raises if the file may not be taken in."""
     if new.fingerprint == own_fingerprint(db):
         raise HearthError("This is your own circle.")
@@ -136,8 +135,13 @@ def _checked(trust: float) -> float:
     return trust
 
 
-def _summary(circle: Followed, size: int) -> Summary:
+def _summary(circle: FollowedCircle, size: int) -> Summary:
     return Summary(
-        *(circle.name, circle.fingerprint, circle.trust, circle.url),
-        *(moment(circle.issued_at), size, circle.problem),
+        name=circle.name,
+        fingerprint=circle.fingerprint,
+        trust=circle.trust,
+        url=circle.url,
+        issued=moment(circle.issued_at),
+        opinions=size,
+        problem=circle.problem,
     )

@@ -2,20 +2,18 @@
 
 import secrets
 import time
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Literal
 
 import msgspec
 
 from hearth.errors import HearthError
-from hearth.profile import Profile
+from hearth.privacy.visibility import Visibility
 from hearth.recommend.circles import file
 from hearth.recommend.circles.file import Circle, Shared
-from hearth.recommend.discretion import Discretion
-from hearth.store import Database, opinions, pages, trails
+from hearth.store import Database, opinions, pages, visits
 from hearth.store.preferences import Preference
-from hearth.text.urls import enclosing_sites, without_secrets
+from hearth.text.urls import without_secrets
 from hearth.visit import moment
 
 NAME = Preference("circle name", str, "")
@@ -33,13 +31,16 @@ class Offer(msgspec.Struct, frozen=True):
     opinion: Shared
 
 
-def offers(profile: Profile, *, with_sealed: bool) -> list[Offer]:
-    return [offer for offer in _offers(profile) if with_sealed or offer.standing != "sealed"]
+def offers(db: Database, visibility: Visibility) -> list[Offer]:
+    found = _offers(db, visibility.discreet())
+    return [offer for offer in found if visibility.shows_sealed or offer.standing != "sealed"]
 
 
-def compose(profile: Profile, name: str, picked: Collection[str] | None) -> Circle:
+def compose(
+    db: Database, visibility: Visibility, name: str, picked: Collection[str] | None
+) -> Circle:
     """A circle of the picked opinions, or of all the open ones."""
-    offered = {offer.id: offer for offer in _offers(profile)}
+    offered = {offer.id: offer for offer in offers(db, visibility.revealing())}
     if picked is None:
         picked = [offer.id for offer in offered.values() if offer.standing == "open"]
     if not offered.keys() >= set(picked):
@@ -63,19 +64,19 @@ def own_fingerprint(db: Database) -> str | None:
     return file.fingerprint_of(secret) if (secret := _SECRET.get(db)) else None
 
 
-def _offers(profile: Profile) -> Iterator[Offer]:
-    held, discretion = opinions.read(profile.db), Discretion(profile)
-    rated_pages = pages.by_key(profile.db, [opinion.key for opinion in held if opinion.key])
-    topics: dict[str, set[str]] = defaultdict(set)
-    for site, topic in trails.topics_by_site(profile.db):
-        for name in enclosing_sites(site):
-            topics[name].add(topic)
+def _offers(db: Database, visibility: Visibility) -> Iterator[Offer]:
+    held = opinions.read(db)
+    rated_pages = pages.by_key(db, [opinion.key for opinion in held if opinion.key])
+    topics = visits.topics_by_site(db, {opinion.site for opinion in held})
     for key, site, url, rating, note, _ in sorted(held, key=lambda one: (one.site, one.key)):
         shared = Shared(site, without_secrets(url) if key and url else None, rating, note)
         is_filed = bool(key in rated_pages and rated_pages[key].topic if key else topics[site])
+        hidden_page = key in rated_pages and visibility.hides_topic(rated_pages[key].topic)
         standing: Standing = "open" if is_filed else "unread"
-        if any(map(discretion.hides_topic, topics[site])) or discretion.hides_site(
-            site, shared.url, note
+        if (
+            hidden_page
+            or visibility.hides_site(topics[site])
+            or visibility.hides_address(site, shared.url, note)
         ):
             standing = "sealed"
         if shared.is_public:

@@ -13,14 +13,14 @@ from hearth.text.terms import tidy
 from hearth.visit import moment
 from hearth.web.api.common import Which
 from hearth.web.guards import PAIRING, set_cookie
-from hearth.web.routing import Access, Routes, Site, json_response
+from hearth.web.routing import Access, Routes, ServerState, json_response
 
 routes = Routes()
 
 Short = Annotated[str, Meta(max_length=200)]
 
 
-class Offer(Struct):
+class PairingRequest(Struct):
     code: Short
     name: Short = "Unnamed"
 
@@ -31,13 +31,13 @@ class Challenge(Struct):
 
 
 @routes("GET", "/healthz", Access.PUBLIC)
-async def health(site: Site) -> web.Response:
+async def health(site: ServerState) -> web.Response:
     ready = site.hearth.background.warm.is_set()
     return json_response({"ready": ready}, 200 if ready else 503)
 
 
 @routes("POST", "/api/pair", Access.PUBLIC)
-def pair(site: Site, request: web.Request, offer: Offer) -> web.Response:
+def pair(site: ServerState, request: web.Request, offer: PairingRequest) -> web.Response:
     # No other page can send this type without asking first, and so none can use up the tries.
     if request.content_type != "application/json":
         raise HearthError("Send the code as application/json.")
@@ -52,7 +52,7 @@ async def renew_cookie(request: web.Request) -> web.Response:
 
 
 @routes("POST", "/api/hello", Access.PUBLIC)
-def prove_identity(site: Site, challenge: Challenge) -> object:
+def prove_identity(site: ServerState, challenge: Challenge) -> object:
     """Lets a client check who holds the port before it sends its token.
 
     The proof covers the port, so an impostor cannot pass the question on to a Hearth on another.
@@ -65,12 +65,12 @@ def prove_identity(site: Site, challenge: Challenge) -> object:
 
 
 @routes("POST", "/api/pairings")
-def new_code(site: Site) -> object:
+def new_code(site: ServerState) -> object:
     return {"code": pairings.new_code(site.pairings), "minutes": pairings.CODE_MINUTES}
 
 
 @routes("GET", "/api/pairings")
-def list_pairings(site: Site, request: web.Request) -> object:
+def list_pairings(site: ServerState, request: web.Request) -> object:
     own = request[PAIRING]
     return {
         "pairings": [
@@ -81,7 +81,7 @@ def list_pairings(site: Site, request: web.Request) -> object:
 
 
 @routes("DELETE", "/api/pairings/{id}")
-def revoke(site: Site, which: Which) -> None:
+def revoke(site: ServerState, which: Which) -> None:
     if not pairings.revoke(site.pairings, which.id):
         raise web.HTTPNotFound(reason="No such pairing")
 

@@ -6,7 +6,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from hearth.app import Hearth
-from hearth.search import bangs, kagi_bangs
+from hearth.rules import bangs, kagi_bangs
 from hearth.store.bangs import IMPORTED, OWN, add_own
 from hearth.web.routing import Routes
 

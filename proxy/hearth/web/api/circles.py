@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from hearth.app import Hearth
 from hearth.recommend.circles import file, following, sharing
-from hearth.web.api.common import View
+from hearth.web.api.common import ViewOptions
 from hearth.web.routing import Routes, converted
 
 routes = Routes()
 
 
-class Named(View, kw_only=True):
+class Named(ViewOptions, kw_only=True):
     circle: str  # its fingerprint or name
 
 
@@ -22,11 +22,11 @@ class Trusted(Struct):
     trust: float
 
 
-class Upload(Struct):
+class CircleUpload(Struct):
     trust: float | None = None
 
 
-class Address(Upload, kw_only=True):
+class CircleAddress(CircleUpload, kw_only=True):
     url: str
 
 
@@ -41,7 +41,7 @@ def followed(hearth: Hearth) -> object:
 
 
 @routes("POST", "/api/circles")
-async def follow_url(hearth: Hearth, address: Address) -> object:
+async def follow_url(hearth: Hearth, address: CircleAddress) -> object:
     client = await asyncio.to_thread(hearth.sources.client)
     return await following.follow_url(hearth.profile.db, client, address.url, address.trust)
 
@@ -49,7 +49,7 @@ async def follow_url(hearth: Hearth, address: Address) -> object:
 @routes("POST", "/api/circles/file")
 async def follow_file(hearth: Hearth, request: web.Request) -> object:
     """The body is the file itself, of which no more is read than shows it to be too large."""
-    trust, content = converted(dict(request.query), Upload, from_text=True).trust, b""
+    trust, content = converted(dict(request.query), CircleUpload, from_text=True).trust, b""
     while chunk := await request.content.read(file.MAX_BYTES + 1 - len(content)):
         content += chunk
     return await asyncio.to_thread(following.follow, hearth.profile.db, content, trust)
@@ -57,7 +57,9 @@ async def follow_file(hearth: Hearth, request: web.Request) -> object:
 
 @routes("GET", "/api/circles/{circle}")
 def opinions(hearth: Hearth, named: Named) -> object:
-    found = following.opinions_in(hearth.profile, named.circle, with_sealed=named.sealed)
+    found = following.opinions_in(
+        hearth.profile.db, named.circle, hearth.visibility(asked=named.sealed)
+    )
     return {"opinions": found}
 
 
@@ -72,22 +74,24 @@ def unfollow(hearth: Hearth, named: Named) -> None:
 
 
 @routes("GET", "/api/share")
-def offers(hearth: Hearth, view: View) -> object:
+def offers(hearth: Hearth, view: ViewOptions) -> object:
     db = hearth.profile.db
     return {
         "name": sharing.NAME.get(db),
         "fingerprint": sharing.own_fingerprint(db),
-        "offers": sharing.offers(hearth.profile, with_sealed=view.sealed),
+        "offers": sharing.offers(hearth.profile.db, hearth.visibility(asked=view.sealed)),
     }
 
 
 @routes("POST", "/api/share/preview")
 def preview(hearth: Hearth, selection: Selection) -> object:
-    return sharing.compose(hearth.profile, selection.name, selection.picked)
+    return sharing.compose(hearth.profile.db, hearth.visibility(), selection.name, selection.picked)
 
 
 @routes("POST", "/api/share")
 def publish(hearth: Hearth, selection: Selection) -> web.Response:
-    circle = sharing.compose(hearth.profile, selection.name, selection.picked)
+    circle = sharing.compose(
+        hearth.profile.db, hearth.visibility(), selection.name, selection.picked
+    )
     content = sharing.publish(hearth.profile.db, circle)
     return web.Response(body=content, content_type="application/json")

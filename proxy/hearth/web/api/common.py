@@ -7,14 +7,14 @@ from msgspec import Meta, Struct
 from hearth.app import Hearth
 from hearth.errors import HearthError
 from hearth.visit import MAX_QUERY_LENGTH
-from hearth.web.routing import Site
+from hearth.web.routing import ServerState
 
 
-class View(Struct):
+class ViewOptions(Struct):
     sealed: bool = False  # show sealed subjects too
 
 
-class Asked(View, kw_only=True):
+class Asked(ViewOptions, kw_only=True):
     q: Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
 
 
@@ -26,7 +26,7 @@ class WhichSite(Struct):
     site: str
 
 
-def not_in_demo(site: Site) -> Hearth:
+def not_in_demo(site: ServerState) -> Hearth:
     if site.demo:
         raise HearthError("The demo has nothing to set up; run `hearth` for a profile of your own.")
     return site.hearth

@@ -10,10 +10,11 @@ from typing import Annotated
 from aiohttp import web
 from msgspec import Meta, Struct
 
+from hearth.actions.forgetting import forget
 from hearth.app import Hearth
-from hearth.learning.backups import back_up
-from hearth.learning.exporting import export
-from hearth.learning.forgetting import Target, expire, forget
+from hearth.learning.forgetting import Target, expire
+from hearth.portability.backups import back_up
+from hearth.portability.exporting import export
 from hearth.store import history
 from hearth.store.keys import describe_key
 from hearth.web.routing import Routes
@@ -46,7 +47,7 @@ def overview(hearth: Hearth) -> object:
 
 @routes("POST", "/api/forget")
 def forget_target(hearth: Hearth, target: Target) -> object:
-    forgotten = forget(hearth.profile, target)
+    forgotten = forget(hearth.profile, hearth.models, target)
     hearth.background.wake()
     return forgotten
 

@@ -3,17 +3,17 @@
 from msgspec import Struct
 
 from hearth.errors import HearthError
-from hearth.web.routing import Routes, Site
+from hearth.web.routing import Routes, ServerState
 
 routes = Routes()
 
 
-class Choice(Struct):
+class ReaderChoice(Struct):
     reader: str
 
 
 @routes("POST", "/api/demo")
-async def open_demo(site: Site) -> object:
+async def open_demo(site: ServerState) -> object:
     from hearth.web.launch import demo_site, pairing_link  # they serve these very routes
 
     if site.demo_beside is None:
@@ -23,7 +23,7 @@ async def open_demo(site: Site) -> object:
 
 
 @routes("PUT", "/api/demo")
-async def switch_reader(site: Site, choice: Choice) -> None:
+async def switch_reader(site: ServerState, choice: ReaderChoice) -> None:
     if site.demo is None or choice.reader not in site.demo.hearths:
         raise HearthError("There is no such sample reader here.")
     site.hearth = site.demo.hearths[choice.reader]

@@ -3,13 +3,13 @@
 from aiohttp import web
 from msgspec import Struct
 
-from hearth import packing
 from hearth.app import Hearth
 from hearth.engines import Query
 from hearth.learning.intake import PAUSED
 from hearth.learning.removals import Removal, follow_removal
 from hearth.store import skiplist
-from hearth.web.routing import Routes, Site
+from hearth.system import packing
+from hearth.web.routing import Routes, ServerState
 
 routes = Routes()
 
@@ -19,7 +19,7 @@ class Download(Struct):
 
 
 @routes("GET", "/api/extension/{browser}.zip")
-def download(site: Site, wanted: Download) -> web.Response:
+def download(site: ServerState, wanted: Download) -> web.Response:
     package = packing.Package(wanted.browser, site.port, packing.addon_id(site.pairings))
     return web.Response(
         body=package.zipped(),

@@ -8,12 +8,12 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.errors import HearthError
-from hearth.learning.browsers import browsers_by_id
-from hearth.learning.following import follow, list_browsers, unfollow
-from hearth.learning.import_job import ImportJob
+from hearth.importers.browsers import browsers_by_id
+from hearth.importers.following import follow, list_browsers, unfollow
+from hearth.importers.job import ImportJob
 from hearth.web.api.common import Which, not_in_demo
 from hearth.web.guards import MAX_BODY_BYTES
-from hearth.web.routing import Routes, Site, converted
+from hearth.web.routing import Routes, ServerState, converted
 
 routes = Routes()
 
@@ -22,7 +22,7 @@ _jobs: dict[Hearth, ImportJob] = {}  # one for each server, and gone with it
 Size = Annotated[int, Meta(ge=0)]
 
 
-class Sources(Struct):
+class ImportSources(Struct):
     browsers: Annotated[list[str], Meta(max_length=100)] = []
     upload: str | None = None
 
@@ -38,12 +38,12 @@ class Piece(Struct):
 
 
 @routes("GET", "/api/browsers")
-def browsers(site: Site) -> object:
+def browsers(site: ServerState) -> object:
     return {"browsers": list_browsers(not_in_demo(site).profile.db)}
 
 
 @routes("PUT", "/api/following/{id}")
-def follow_browser(site: Site, which: Which) -> None:
+def follow_browser(site: ServerState, which: Which) -> None:
     follow(not_in_demo(site).profile.db, browsers_by_id([which.id]))
 
 
@@ -53,12 +53,12 @@ def unfollow_browser(hearth: Hearth, which: Which) -> None:
 
 
 @routes("GET", "/api/import")
-async def import_progress(site: Site) -> object:
+async def import_progress(site: ServerState) -> object:
     return _job(site).describe()
 
 
 @routes("POST", "/api/import")
-async def start_import(site: Site, sources: Sources) -> object:
+async def start_import(site: ServerState, sources: ImportSources) -> object:
     """Takes no paths: a token is no licence to read any file of the user's."""
     if not (sources.browsers or sources.upload):
         raise HearthError("Choose a browser or a file to import.")
@@ -69,25 +69,25 @@ async def start_import(site: Site, sources: Sources) -> object:
 
 
 @routes("DELETE", "/api/import")
-async def stop_import(site: Site) -> object:
+async def stop_import(site: ServerState) -> object:
     job = _job(site)
     await job.stop()
     return job.describe()
 
 
 @routes("POST", "/api/uploads")
-async def begin_upload(site: Site, file: File) -> object:
+async def begin_upload(site: ServerState, file: File) -> object:
     return {"id": _job(site).expect_upload(file.name, file.size).id, "piece": MAX_BODY_BYTES // 2}
 
 
 @routes("PUT", "/api/uploads/{id}")
-async def add_piece(site: Site, request: web.Request) -> None:
+async def add_piece(site: ServerState, request: web.Request) -> None:
     piece = converted({**request.query, **request.match_info}, Piece, from_text=True)
     content = await request.read()
     await asyncio.to_thread(_job(site).upload(piece.id).append, piece.offset, content)
 
 
-def _job(site: Site) -> ImportJob:
+def _job(site: ServerState) -> ImportJob:
     hearth = not_in_demo(site)
     if hearth not in _jobs:
         _jobs[hearth] = job = ImportJob(hearth.profile, hearth.background.wake)

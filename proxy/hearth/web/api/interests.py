@@ -4,18 +4,18 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from hearth.actions.interests import InterestTree, move_page, overview, pages_at, topics_under
+from hearth.actions.word_groups import pages_of_group, showable, word_groups
 from hearth.app import Hearth
-from hearth.learning.interests import Overview, move_page, overview, pages_at, topics_under
-from hearth.learning.word_groups import pages_of_group, showable, word_groups
-from hearth.ranking.uih import Cluster
 from hearth.topics.taxonomy import ROOT
-from hearth.web.api.common import View
+from hearth.uih.hierarchy import Cluster
+from hearth.web.api.common import ViewOptions
 from hearth.web.routing import Routes
 
 routes = Routes()
 
 
-class Listing(View):
+class Listing(ViewOptions):
     offset: Annotated[int, Meta(ge=0, le=100_000_000)] = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 20
 
@@ -39,13 +39,15 @@ class Move(Struct):
 
 
 @routes("GET", "/api/interests")
-def interests(hearth: Hearth, view: View) -> Overview:
-    return overview(hearth.profile, with_sealed=view.sealed)
+def interests(hearth: Hearth, view: ViewOptions) -> InterestTree:
+    return overview(hearth.profile, hearth.visibility(asked=view.sealed))
 
 
 @routes("GET", "/api/interests/pages")
 def topic_pages(hearth: Hearth, asked: TopicListing) -> object:
-    topics = topics_under(hearth.profile, asked.topic, exact=asked.exact, with_sealed=asked.sealed)
+    topics = topics_under(
+        hearth.profile, asked.topic, hearth.visibility(asked=asked.sealed), exact=asked.exact
+    )
     return {"pages": pages_at(hearth.profile, topics, asked.part)}
 
 
@@ -55,7 +57,7 @@ def unfiled_pages(hearth: Hearth, asked: Listing) -> object:
 
 
 @routes("GET", "/api/interests/groups")
-def groups(hearth: Hearth, view: View) -> object:
+def groups(hearth: Hearth, view: ViewOptions) -> object:
     return {"groups": word_groups(_clusters(hearth, view), hearth.profile.policy())}
 
 
@@ -71,6 +73,5 @@ def move(hearth: Hearth, wish: Move) -> object:
     return {"topic": topic}
 
 
-def _clusters(hearth: Hearth, view: View) -> list[Cluster]:
-    clusters = hearth.ranker.clusters()
-    return clusters if view.sealed else showable(clusters, hearth.profile.policy())
+def _clusters(hearth: Hearth, view: ViewOptions) -> list[Cluster]:
+    return showable(hearth.ranker.clusters(), hearth.visibility(asked=view.sealed))

@@ -6,8 +6,8 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.errors import HearthError
-from hearth.learning.following import set_paused
-from hearth.learning.formats import parse_visit
+from hearth.importers.following import set_paused
+from hearth.importers.formats import parse_visit
 from hearth.learning.intake import PAUSED, kept_text, record, record_search
 from hearth.learning.learner import read_page
 from hearth.search.request import query_text
@@ -23,7 +23,7 @@ class Visits(Struct):
     visits: Annotated[list[Any], Meta(max_length=5000)]
 
 
-class Click(Struct):
+class ClickedResult(Struct):
     query: str
     url: str
     title: str | None = None
@@ -52,7 +52,7 @@ def status(hearth: Hearth) -> object:
         "paused": PAUSED.get(profile.db),
         "ready": hearth.background.warm.is_set(),
         "threshold": profile.config.read().privacy.threshold,
-        "problem": hearth.background.problem or profile.reader_problem,
+        "problem": hearth.background.problem or hearth.models.problem,
     }
 
 
@@ -62,9 +62,11 @@ def add_visits(hearth: Hearth, body: Visits) -> object:
 
 
 @routes("POST", "/api/clicks")
-def add_click(hearth: Hearth, click: Click) -> object:
+def add_click(hearth: Hearth, click: ClickedResult) -> object:
     visit = Visit(
-        *(click.url, click.title, click.text),
+        url=click.url,
+        title=click.title,
+        text=click.text,
         query=query_text(click.query),
         rank=click.rank,
         engine_rank=click.engine_rank,
@@ -87,18 +89,19 @@ def pause(hearth: Hearth, wish: Pause) -> object:
 
 @routes("POST", "/api/classify")
 def classify(hearth: Hearth, texts: Texts) -> object:
-    profile, topics = hearth.profile, {}
+    model, policy, topics = hearth.models.current(), hearth.profile.policy(), {}
     if texts.pages is None and texts.queries is None:
         raise HearthError('Send "pages" or "queries".')
     if texts.pages is not None:
-        reader = profile.reader
         topics["pages"] = [
-            read_page(reader, *kept_text(page), without_secrets(page.url))[0] if reader else None
+            read_page(model, *kept_text(page), without_secrets(page.url))[0] if model else None
             for page in _parsed(texts.pages)
         ]
     if texts.queries is not None:
-        topics["queries"] = [profile.topic_of_query(query_text(text)) for text in texts.queries]
-    policy = profile.policy()
+        topics["queries"] = [
+            model.topic_of_query(text, policy) if model else None
+            for text in map(query_text, texts.queries)
+        ]
     return {
         kind: [{"topic": topic, "sealed": policy.is_sealed(topic)} for topic in found]
         for kind, found in topics.items()

@@ -51,7 +51,9 @@ def last_told(hearth: Hearth) -> object:
 
 @routes("GET", "/api/ledger/statement")
 def statement(hearth: Hearth, asked: Inquiry) -> object:
-    return accounts.statement(hearth.profile, asked.engine, asked.limit, with_sealed=asked.sealed)
+    return accounts.statement(
+        hearth.profile, asked.engine, asked.limit, hearth.visibility(asked=asked.sealed)
+    )
 
 
 @routes("GET", "/api/ledger/preview")

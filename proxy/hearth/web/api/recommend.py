@@ -8,19 +8,18 @@ from hearth.app import Hearth
 from hearth.engines import Result
 from hearth.recommend import dismissals, feedback, images
 from hearth.recommend.discovery import USUAL_SURPRISE
-from hearth.search import local
 from hearth.search.request import query_text
 from hearth.text.urls import parse_site
 from hearth.visit import MAX_QUERY_LENGTH
 from hearth.web.api import circles
-from hearth.web.api.common import Asked, View, WhichSite
+from hearth.web.api.common import Asked, ViewOptions, WhichSite
 from hearth.web.routing import Routes
 
 routes = Routes()
 routes.table += circles.routes.table
 
 
-class Taste(View):
+class Taste(ViewOptions):
     surprise: Annotated[float, Meta(ge=0, le=1)] = USUAL_SURPRISE
 
 
@@ -44,24 +43,24 @@ class Tuning(Struct):
 @routes("GET", "/api/related")
 def related(hearth: Hearth, asked: Asked) -> object:
     text = query_text(asked.q)
-    with_sealed = asked.sealed or local.is_sealed_query(hearth.profile, text)
-    found = hearth.advisor.related_queries(text, with_sealed=with_sealed)
+    visibility = hearth.visibility(asked=asked.sealed).beside_query(text)
+    found = hearth.advisor.related_queries(text, visibility)
     return {"queries": [one._asdict() for one in found]}
 
 
 @routes("GET", "/api/similar")
 def similar(hearth: Hearth, which: WhichSite) -> object:
-    return {"sites": hearth.advisor.similar_sites(parse_site(which.site))}
+    return {"sites": hearth.advisor.similar_sites(parse_site(which.site), hearth.visibility())}
 
 
 @routes("GET", "/api/discover")
 def discover(hearth: Hearth, taste: Taste) -> object:
-    return {"sites": hearth.advisor.discover(taste.surprise, with_sealed=taste.sealed)}
+    return {"sites": hearth.advisor.discover(taste.surprise, hearth.visibility(asked=taste.sealed))}
 
 
 @routes("GET", "/api/dismissals")
-def dismissed(hearth: Hearth, view: View) -> object:
-    found = dismissals.dismissed(hearth.profile, with_sealed=view.sealed)
+def dismissed(hearth: Hearth, view: ViewOptions) -> object:
+    found = dismissals.dismissed(hearth.profile.db, hearth.visibility(asked=view.sealed))
     return {"dismissals": [Dismissal(*one) for one in found]}
 
 

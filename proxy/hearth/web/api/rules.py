@@ -7,23 +7,22 @@ from aiohttp import web
 from msgspec import Struct, structs
 
 from hearth.app import Hearth
-from hearth.learning import opinions
-from hearth.learning.opinions import Change, PageEdit, SiteEdit
-from hearth.ranking.rules import hide_phrase, unhide_phrase
-from hearth.search import subscriptions
+from hearth.rules import opinions, subscriptions
+from hearth.rules.opinions import Change, PageEdit, SiteEdit
+from hearth.rules.site_rules import hide_phrase, unhide_phrase
 from hearth.web.api import bangs
-from hearth.web.api.common import View, Which, WhichSite
+from hearth.web.api.common import ViewOptions, Which, WhichSite
 from hearth.web.routing import Routes
 
 routes = Routes()
 routes.table += bangs.routes.table
 
 
-class Address(Struct):
+class ListAddress(Struct):
     url: str
 
 
-class Phrase(Struct):
+class TitlePhrase(Struct):
     phrase: str
 
 
@@ -38,7 +37,7 @@ def put_site(hearth: Hearth, edit: SiteEdit) -> object:
 
 
 @routes("GET", "/api/opinions")
-def get_opinion(hearth: Hearth, page: Address) -> object:
+def get_opinion(hearth: Hearth, page: ListAddress) -> object:
     return opinions.page_state(hearth.profile.db, page.url)
 
 
@@ -50,17 +49,17 @@ def put_opinion(hearth: Hearth, edit: PageEdit) -> object:
 
 
 @routes("GET", "/api/rules")
-def all_rules(hearth: Hearth, view: View) -> object:
-    return opinions.overview(hearth.profile, with_sealed=view.sealed)
+def all_rules(hearth: Hearth, view: ViewOptions) -> object:
+    return opinions.overview(hearth.profile, hearth.visibility(asked=view.sealed))
 
 
 @routes("POST", "/api/phrases")
-def add_phrase(hearth: Hearth, wish: Phrase) -> object:
+def add_phrase(hearth: Hearth, wish: TitlePhrase) -> object:
     return {"added": hide_phrase(hearth.profile.db, wish.phrase)}
 
 
 @routes("DELETE", "/api/phrases")
-def delete_phrase(hearth: Hearth, wish: Phrase) -> None:
+def delete_phrase(hearth: Hearth, wish: TitlePhrase) -> None:
     unhide_phrase(hearth.profile.db, wish.phrase)
 
 
@@ -79,7 +78,7 @@ def delete_list(hearth: Hearth, which: Which) -> object:
 
 
 @routes("POST", "/api/rules/subscriptions")
-async def subscribe(hearth: Hearth, address: Address) -> object:
+async def subscribe(hearth: Hearth, address: ListAddress) -> object:
     client = await asyncio.to_thread(hearth.sources.client)
     return await subscriptions.subscribe(hearth.profile.db, client, address.url)
 

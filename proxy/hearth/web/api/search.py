@@ -7,7 +7,6 @@ from msgspec import Meta, Struct
 from hearth.app import Hearth
 from hearth.engines import Query, Result
 from hearth.learning.result_pages import unwrap
-from hearth.search import local
 from hearth.search.request import SearchRequest, query_text
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of, page_key
@@ -24,14 +23,14 @@ class Found(Struct):
 
 @routes("GET", "/api/suggest")
 def suggest(hearth: Hearth, asked: Asked) -> object:
-    return {"suggestions": hearth.personaliser.suggestions(asked.q)}
+    return {"suggestions": hearth.personaliser.suggestions(asked.q, hearth.visibility())}
 
 
 @routes("GET", "/api/heat")
 def heat(hearth: Hearth, asked: Asked) -> object:
     text = query_text(asked.q)
-    with_sealed = asked.sealed or local.is_sealed_query(hearth.profile, text)
-    sites = hearth.personaliser.top_sites(text, with_sealed=with_sealed)
+    visibility = hearth.visibility(asked=asked.sealed).beside_query(text)
+    sites = hearth.personaliser.top_sites(text, visibility)
     return {"sites": [{"site": site.site, "heat": site.heat} for site in sites]}
 
 
@@ -43,5 +42,6 @@ def rerank(hearth: Hearth, found: Found) -> object:
             result = Result(url, tidy(given.title[:300]), tidy(given.content[:1000]))
             distinct.setdefault(page_key(url), result)
     request = SearchRequest(Query(query_text(found.query)))
-    hits = hearth.personaliser.rerank(request, list(distinct.values()))
+    visibility = hearth.visibility().beside_query(request.query.text)
+    hits = hearth.personaliser.rerank(request, list(distinct.values()), visibility)
     return {"results": [hit.as_json() for hit in hits]}

@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from hearth import doctor
+from hearth.actions.engines import add_engine, delete_key, kinds_with_key, save_key
 from hearth.app import Hearth
 from hearth.config import Config
 from hearth.engines import KINDS
 from hearth.errors import HearthError
-from hearth.search.engine_setup import add_engine, delete_key, kinds_with_key, save_key
 from hearth.store import skiplist
+from hearth.system import doctor
 from hearth.web.api.common import WhichSite, not_in_demo
-from hearth.web.routing import Routes, Site
+from hearth.web.routing import Routes, ServerState
 
 routes = Routes()
 
@@ -34,7 +34,7 @@ class WhichEngine(Struct):
     place: int  # in the settings' list, from 0
 
 
-class Key(WhichKind):
+class EngineKey(WhichKind):
     key: str
 
 
@@ -73,7 +73,7 @@ def add(hearth: Hearth, new: NewEngine) -> Config:
 
 
 @routes("POST", "/api/engines/test")
-async def try_engine(site: Site, which: WhichEngine) -> doctor.Check:
+async def try_engine(site: ServerState, which: WhichEngine) -> doctor.Check:
     """Sends the doctor's query to this engine alone."""
     hearth = not_in_demo(site)
     engines = await asyncio.to_thread(doctor.configured_engines, hearth.profile, hearth.sources)
@@ -83,7 +83,7 @@ async def try_engine(site: Site, which: WhichEngine) -> doctor.Check:
 
 
 @routes("PUT", "/api/engines/{kind}/key")
-def put_key(hearth: Hearth, body: Key) -> None:
+def put_key(hearth: Hearth, body: EngineKey) -> None:
     save_key(hearth.profile.db, body.kind, body.key)
 
 

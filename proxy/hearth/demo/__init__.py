@@ -1,0 +1,1 @@
+"""Sample readers, a sample web and the embedded engine that searches it."""

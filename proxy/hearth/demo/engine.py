@@ -1,0 +1,85 @@
+"""An engine that stands for a server which understands generalised profiles."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+
+import numpy as np
+
+from hearth.engines import BeforeRequest, Category, Paging, Query, Result
+from hearth.store.corpus import Corpus
+from hearth.text.vectors import Vectors
+from hearth.topics import lineage
+from hearth.topics.model import LanguageModel
+
+_PAGE_SIZE = 50
+
+
+class EmbeddedEngine:
+    name = operator = "embedded"
+    label = "the sample engine"
+    categories: tuple[Category, ...] = ("web", "images")
+
+    def __init__(self, documents: Sequence[Result], model: LanguageModel | None) -> None:
+        self._model = model
+        self._shelves = {
+            "web": Corpus([document for document in documents if not document.image]),
+            "images": Corpus([document for document in documents if document.image]),
+        }
+
+    def direct_link(self, query: Query) -> str:
+        return ""
+
+    def on_the_wire(self, query: Query) -> str:
+        return query.text
+
+    def search(self, query: Query, before_request: BeforeRequest | None = None) -> Paging:
+        return self.search_with_profile(query, {}, before_request)
+
+    def search_with_profile(
+        self,
+        query: Query,
+        profile: Mapping[str, float],
+        before_request: BeforeRequest | None = None,
+    ) -> Paging:
+        async def find() -> list[Result]:
+            if before_request:
+                await before_request(" + ".join([query.text, *profile]), 1)
+            return await asyncio.to_thread(self._find, query, profile)
+
+        return _Pages(find)
+
+    def _find(self, query: Query, profile: Mapping[str, float]) -> list[Result]:
+        found = self._shelves[query.category].search(query.text)
+        if profile and found and self._model:
+            fit = self._fit(self._model, found, profile)
+            borda = np.arange(len(found)) + np.argsort(np.argsort(-fit, kind="stable"))
+            found = [found[place] for place in np.argsort(borda, kind="stable")]
+        return found
+
+    def _fit(
+        self, model: LanguageModel, found: list[Result], profile: Mapping[str, float]
+    ) -> Vectors:
+        """Each document's match with each topic or its best subtopic, weighted by mass."""
+        texts = [f"{document.title} {document.content}" for document in found]
+        scores = model.classifier.scores(model.encoder.encode(texts))
+        fit = np.zeros(len(found), dtype=np.float32)
+        for topic, mass in profile.items():
+            under = [topic in lineage(path) for path in model.classifier.paths]
+            fit += mass * scores[:, under].max(axis=1)
+        return fit
+
+
+class _Pages:
+    def __init__(self, find: Callable[[], Awaitable[list[Result]]]) -> None:
+        self._find = find
+        self._left: list[Result] | None = None
+
+    @property
+    def exhausted(self) -> bool:
+        return self._left == []
+
+    async def pages(self, wanted: int = 50) -> AsyncIterator[list[Result]]:
+        left = await self._find() if self._left is None else self._left
+        page, self._left = left[:_PAGE_SIZE], left[_PAGE_SIZE:]
+        if page:
+            yield page

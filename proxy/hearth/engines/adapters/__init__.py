@@ -1,0 +1,1 @@
+"""One file for each engine: its description, a request builder and a parser."""

@@ -1,0 +1,1 @@
+"""Searching the user's own pages and past searches."""

@@ -1,0 +1,1 @@
+"""Reading history and bookmarks from browsers and their exports."""

@@ -1,0 +1,104 @@
+"""Keeping up with chosen browsers by reading their history, for those without the extension."""
+
+import time
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearth.importers.browsers import BrowserProfile, find_profiles
+from hearth.importers.importing import Report, import_files
+from hearth.learning.intake import PAUSED
+from hearth.profile import Profile
+from hearth.store import Database
+from hearth.store.followed_browsers import FOLLOWED, FollowedBrowser
+from hearth.visit import moment
+
+# A browser writes a visit down a little late, and the time spent on it only when it is left.
+_OVERLAP_SECONDS = 3600
+
+
+class Listed(Struct, frozen=True):
+    """A browser profile as the user chooses among them."""
+
+    id: str
+    browser: str
+    name: str
+    present: bool = True
+    followed: bool = False
+    problem: str | None = None  # why following it fails
+
+
+def list_browsers(db: Database) -> list[Listed]:
+    """A followed profile stays listed when it is gone, so that it can be let go."""
+    listed = {one.id: Listed(one.id, one.browser, one.name) for one in find_profiles()}
+    for key, state in FOLLOWED.get(db).items():
+        listed[key] = Listed(key, state.browser, state.name, key in listed, True, state.problem)
+    return list(listed.values())
+
+
+def follow(db: Database, browsers: Iterable[BrowserProfile]) -> None:
+    """From now on. What a browser holds already is for an import."""
+    new = {one.id: FollowedBrowser(one.browser, one.name, start=time.time()) for one in browsers}
+    FOLLOWED.update(db, lambda followed: new | followed)
+
+
+def unfollow(db: Database, ids: Collection[str]) -> None:
+    FOLLOWED.update(db, lambda followed: {k: v for k, v in followed.items() if k not in ids})
+
+
+def set_paused(db: Database, paused: bool) -> None:
+    """What the browsers noted during a pause is never read afterwards."""
+    with db.transaction():
+        if PAUSED.get(db) and not paused:
+            after = {key: replace(one, start=time.time()) for key, one in FOLLOWED.get(db).items()}
+            FOLLOWED.set(db, after)
+        PAUSED.set(db, paused)
+
+
+def follow_browsers(profile: Profile) -> None:
+    """Store what is new in the followed browsers. Opens no file that has not changed."""
+    db = profile.db
+    if PAUSED.get(db):
+        return
+    followed = FOLLOWED.get(db)
+    found = {browser.id: browser for browser in find_profiles()} if followed else {}
+    for key, before in followed.items():
+        if key in found:
+            after = _catch_up(profile, found[key], before)
+        else:
+            after = replace(before, problem="This browser profile is no longer there.")
+        with db.transaction():
+            now = FOLLOWED.get(db)
+            if now.get(key) == before != after:  # the user may have stopped it meanwhile
+                FOLLOWED.set(db, now | {key: after})
+
+
+def _catch_up(profile: Profile, browser: BrowserProfile, state: FollowedBrowser) -> FollowedBrowser:
+    began, report = time.time(), Report()
+    stamps = {path.name: _last_change(path) for path in browser.files}
+    if stamps == state.stamps:
+        return state
+    changed = [
+        path
+        for path in browser.files
+        if state.problem or stamps[path.name] != state.stamps.get(path.name)
+    ]
+    since = moment(max(state.start, state.read_at - _OVERLAP_SECONDS))
+    for _ in import_files(profile, changed, report, since):
+        if PAUSED.get(profile.db):
+            return state
+    if report.failures:
+        return replace(state, stamps=stamps, problem=report.failures[0])
+    return replace(state, stamps=stamps, read_at=began, problem=None)
+
+
+def _last_change(path: Path) -> int:
+    """A database's newest visits may be in its write-ahead log alone."""
+    times = [0]
+    for file in (path, Path(f"{path}-wal")):
+        with suppress(OSError):
+            times.append(file.stat().st_mtime_ns)
+    return max(times)

@@ -1,0 +1,1 @@
+"""Taking a profile elsewhere: export, backup and restore."""

@@ -1,0 +1,131 @@
+"""A profile as readable JSON Lines. No key, token or other secret is among them."""
+
+from collections.abc import Callable, Iterator
+
+import msgspec
+from msgspec.structs import asdict
+
+from hearth.portability import lines
+from hearth.portability.lines import Line
+from hearth.recommend.circles.file import Shared
+from hearth.store import Database, bangs, circles, ledger, marks, opinions, records, rules
+from hearth.store.records import StoredPage
+from hearth.store.skiplist import SKIP_LIST
+from hearth.visit import Visit, moment
+
+
+def export(db: Database) -> Iterator[bytes]:
+    """In pieces, each of which may be asked for from another thread."""
+    encode = msgspec.json.Encoder().encode_lines
+    yield encode([lines.HeaderLine(format=1)])
+    for part in PARTS:
+        yield encode(list(part(db)))
+    for ids in records.page_ranges(db):
+        yield encode(visits_in(db, ids))
+
+
+def visits_in(db: Database, ids: range) -> list[Visit]:
+    return [visit for page in records.pages_in(db, ids) for visit in _visits(page)]
+
+
+def _visits(page: StoredPage) -> list[Visit]:
+    visits = [
+        Visit(
+            url=page.url,
+            title=page.title or None,
+            visited_at=moment(visit.at) if visit.at else None,
+            referrer=visit.referrer_site and _front_page(visit.referrer_site),
+            query=visit.query,
+            seconds=visit.seconds,
+            rank=visit.rank,
+            engine_rank=visit.engine_rank,
+        )
+        for visit in page.visits
+    ]
+    if page.bookmarked_at is not None:
+        when = moment(page.bookmarked_at) if page.bookmarked_at else None
+        visits.append(Visit(page.url, page.title or None, visited_at=when, bookmark=True))
+    if visits:  # the text is long, and said once
+        visits[-1].text = page.text
+        visits[-1].links = tuple(map(_front_page, page.linked_sites))
+    return visits
+
+
+def _front_page(site: str) -> str:
+    return f"https://[{site}]/" if ":" in site else f"https://{site}/"
+
+
+def _marks(db: Database) -> Iterator[Line]:
+    for topic, mark in marks.read(db).items():
+        yield lines.MarkLine(topic, mark.sealed, mark.sensitivity, mark.muted)
+
+
+def _ledger(db: Database) -> Iterator[Line]:
+    for told in ledger.disclosures(db):
+        yield lines.LedgerLine(told.operator, told.topic, told.charge, moment(told.at))
+
+
+def _skip_list(db: Database) -> Iterator[Line]:
+    if (sites := SKIP_LIST.get(db)) != SKIP_LIST.default:
+        yield lines.SkipListLine(sorted(sites))
+
+
+def _moves(db: Database) -> Iterator[Line]:
+    for url, topic, at in records.moves(db):
+        yield lines.MovedPageLine(url, topic, moment(at))
+
+
+def _rules(db: Database) -> Iterator[Line]:
+    yield from (lines.SiteRuleLine(site, rule) for site, rule in rules.read(db).items())
+    yield from map(lines.PhraseLine, rules.PHRASES.get(db))
+    for about in rules.LISTS.get(db).values():
+        yield lines.RuleListLine(about, rules.list_text(db, about.id))
+
+
+def _bangs(db: Database) -> Iterator[Line]:
+    for shelf in (bangs.OWN, bangs.IMPORTED):
+        for bang in shelf.values(db):
+            yield lines.BangLine(**asdict(bang), imported=shelf is bangs.IMPORTED)
+
+
+def _opinions(db: Database) -> Iterator[Line]:
+    for one in opinions.read(db):
+        yield lines.OpinionLine(one.site, moment(one.at), one.url, one.rating, one.note)
+    for site, at in records.dismissed_sites(db):
+        yield lines.DismissedSiteLine(site, moment(at))
+
+
+def _searches(db: Database) -> Iterator[Line]:
+    for text, at, dismissed in records.searches(db):
+        yield lines.SearchLine(text, moment(at), bool(dismissed))
+    for judged in records.judged_images(db):
+        yield lines.ImageLine(
+            judged.image,
+            judged.key,
+            judged.site,
+            judged.title,
+            judged.query,
+            verdict=1 if judged.verdict > 0 else -1,
+            at=moment(judged.at),
+        )
+
+
+def _circles(db: Database) -> Iterator[Line]:
+    for one in circles.read(db):
+        shared = [Shared(*voice[1:]) for voice in circles.voices(db, one.fingerprint)]
+        issued_at = moment(one.issued_at)
+        yield lines.CircleLine(one.fingerprint, one.name, one.trust, issued_at, shared, one.url)
+
+
+# All of these come before any visit, so a page is sealed before it can count towards a hint.
+PARTS: tuple[Callable[[Database], Iterator[Line]], ...] = (
+    _marks,
+    _ledger,
+    _skip_list,
+    _moves,
+    _rules,
+    _bangs,
+    _opinions,
+    _searches,
+    _circles,
+)

@@ -1,0 +1,216 @@
+"""Merging the lines of an export into a profile.
+
+Where the two disagree, the profile wins, unless the line seals more or was told to an engine.
+"""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime
+from functools import singledispatchmethod
+from typing import Any
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from hearth.errors import HearthError, StorageError
+from hearth.learning.intake import FORGOTTEN, Intake, draft
+from hearth.portability import lines
+from hearth.profile import Profile
+from hearth.recommend.circles.following import MAX_CIRCLES
+from hearth.rules.site_rules import hide_phrase
+from hearth.store import (
+    bangs,
+    circles,
+    dismissals,
+    filings,
+    ledger,
+    marks,
+    opinions,
+    queries,
+    records,
+    rules,
+)
+from hearth.store.history import UNDATED
+from hearth.store.skiplist import SKIP_LIST
+from hearth.store.tombstones import Tombstones
+from hearth.text.terms import tidy
+from hearth.text.urls import enclosing_sites, host_of, page_key, parse_site, site_of
+from hearth.topics import Mark
+from hearth.visit import Visit
+
+INVALID = "records that are not valid in an export"
+WOULD_UNSEAL = "that would unseal what is sealed here"
+
+
+class _Refused(Exception):
+    """Holds the reason, which reads well after a count."""
+
+
+def restore_records(profile: Profile, given: list[dict[str, Any]]) -> Counter[str]:
+    """Merge records in one transaction. Returns how many were left out, by reason."""
+    valid = list(filter(None, map(_parse, given)))
+    return merge_lines(profile, valid) + Counter({INVALID: len(given) - len(valid)})
+
+
+def merge_lines(profile: Profile, given: Iterable[lines.Line]) -> Counter[str]:
+    skipped: Counter[str] = Counter()
+    with profile.db.change():
+        merger = _Merger(profile)
+        for line in given:
+            try:
+                merger.merge(line)
+            except _Refused as refusal:
+                skipped[str(refusal)] += 1
+            except StorageError:
+                raise
+            except HearthError:
+                skipped[INVALID] += 1
+    return skipped
+
+
+def _parse(record: dict[str, Any]) -> lines.Line | None:
+    try:
+        # By way of JSON, which also refuses NaN and halves of characters.
+        line: lines.Line = msgspec.json.decode(json.dumps(record), type=lines.AnyLine)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+    return line
+
+
+class _Merger:
+    def __init__(self, profile: Profile) -> None:
+        self._profile, self._db = profile, profile.db
+        self._policy = profile.policy()  # as it was before any line
+        self._tombstones = Tombstones(profile.db)
+
+    @singledispatchmethod
+    def merge(self, line: lines.Line) -> None:
+        """The heading has nothing to merge."""
+
+    @merge.register
+    def _mark(self, line: lines.MarkLine) -> None:
+        own = self._policy.marks.get(line.topic, Mark())
+        unseals = line.sealed is False and self._policy.is_sealed(line.topic)
+        sealed = own.sealed if unseals or line.sealed is None else line.sealed
+        sensitivity = line.sensitivity if own.sensitivity is None else own.sensitivity
+        marks.write(self._db, line.topic, Mark(sealed, sensitivity, own.muted or line.muted))
+        if unseals:
+            raise _Refused(WOULD_UNSEAL)
+
+    @merge.register
+    def _told(self, line: lines.LedgerLine) -> None:
+        entry = ledger.LedgerEntry(line.operator, line.topic, line.charge, _seconds(line.at))
+        ledger.unite(self._db, [entry])
+
+    @merge.register
+    def _skip_list(self, line: lines.SkipListLine) -> None:
+        sites = frozenset(map(parse_site, line.sites))
+        SKIP_LIST.update(self._db, lambda own: sites if own == SKIP_LIST.default else own | sites)
+
+    @merge.register
+    def _moved(self, line: lines.MovedPageLine) -> None:
+        visit = draft(Visit(line.url, visited_at=line.at), live=False)
+        entry = Intake(self._profile, live=False).admit(visit)
+        if isinstance(entry, str):
+            raise _Refused(entry)
+        chosen, filed = records.place_of(self._db, entry.key)
+        was_sealed, seals = map(self._policy.is_sealed, (chosen or filed, line.topic))
+        if was_sealed and not seals:
+            raise _Refused(WOULD_UNSEAL)
+        if not entry.is_results_page and (chosen is None or (seals and not was_sealed)):
+            records.reserve_page(self._db, entry)
+            filings.move(self._db, entry.key, line.topic)
+
+    @merge.register
+    def _rule(self, line: lines.SiteRuleLine) -> None:
+        site = parse_site(line.site)
+        if line.rule in ("raise", "pin"):
+            self._require_remembered(UNDATED, site=enclosing_sites(site), liking=[site])
+        if not rules.among(self._db, {site}):
+            rules.write(self._db, site, line.rule)
+
+    @merge.register
+    def _phrase(self, line: lines.PhraseLine) -> None:
+        hide_phrase(self._db, line.text)
+
+    @merge.register
+    def _rule_list(self, line: lines.RuleListLine) -> None:
+        about = line.about
+        if about.id in rules.LISTS.get(self._db):
+            return
+        if not about.id.isalnum() or (about.url and not host_of(about.url)):
+            raise _Refused(INVALID)
+        updated_at = min(max(about.updated_at, 0), time.time())
+        rules.write_list(self._db, replace(about, updated_at=updated_at), line.text)
+
+    @merge.register
+    def _bang(self, line: lines.BangLine) -> None:
+        if not (host_of(line.template) and host_of(line.home)):
+            raise _Refused(INVALID)
+        bang = msgspec.convert(line, bangs.Bang, from_attributes=True)
+        if (bangs.IMPORTED if line.imported else bangs.OWN).get(self._db, bang.trigger):
+            return
+        if line.imported:
+            bangs.IMPORTED.put(self._db, {bang.trigger: bang})
+        else:
+            bangs.add_own(self._db, bang)
+
+    @merge.register
+    def _opinion(self, line: lines.OpinionLine) -> None:
+        site, at = parse_site(line.site), _seconds(line.at)
+        if line.url and site_of(line.url) != site:
+            raise _Refused(INVALID)
+        key = page_key(line.url) if line.url else ""
+        self._require_remembered(at, site=enclosing_sites(site), liking=[site], page=[key])
+        own = opinions.find(self._db, site, key)
+        if own is None or own.at < at:
+            new = opinions.Opinion(key, site, line.url, line.rating, tidy(line.note), at)
+            opinions.write(self._db, new)
+
+    @merge.register
+    def _search(self, line: lines.SearchLine) -> None:
+        text, at = self._query(line.text, line.at), _seconds(line.at)
+        queries.add(self._db, text, at)
+        if line.dismissed:
+            dismissals.set_query(self._db, text, dismissed=True)
+
+    @merge.register
+    def _dismissed_site(self, line: lines.DismissedSiteLine) -> None:
+        site, at = parse_site(line.site), _seconds(line.at)
+        self._require_remembered(at, site=enclosing_sites(site), liking=[site])
+        records.add_dismissed_site(self._db, site, at)
+
+    @merge.register
+    def _image(self, line: lines.ImageLine) -> None:
+        site, at = parse_site(line.site), _seconds(line.at)
+        self._require_remembered(at, site=enclosing_sites(site), page=[line.page])
+        about = line.image, line.page, site, tidy(line.title), self._query(line.query, line.at)
+        records.add_judged_image(self._db, records.JudgedImage(*about, line.verdict, at))
+
+    @merge.register
+    def _circle(self, line: lines.CircleLine) -> None:
+        followed = circles.read(self._db)
+        if any(own.fingerprint == line.fingerprint for own in followed):
+            return
+        taken = line.url and any(own.url == line.url for own in followed)
+        if taken or len(followed) >= MAX_CIRCLES or not all(one.is_public for one in line.opinions):
+            raise _Refused(INVALID)
+        about = line.fingerprint, tidy(line.name), line.trust, line.url, _seconds(line.issued_at)
+        voices = [circles.Voice(line.fingerprint, *astuple(one)) for one in line.opinions]
+        circles.replace(self._db, circles.FollowedCircle(*about, checked_at=0), voices)
+
+    def _query(self, typed: str, at: datetime) -> str:
+        if not (text := tidy(typed)):
+            raise _Refused(INVALID)
+        self._require_remembered(_seconds(at), query=[queries.key_of(text)])
+        return text
+
+    def _require_remembered(self, at: float, **names: list[str]) -> None:
+        if self._tombstones.cover_any(at, **names):
+            raise _Refused(FORGOTTEN)
+
+
+def _seconds(when: datetime) -> float:
+    return min(max(when.timestamp(), UNDATED), time.time())

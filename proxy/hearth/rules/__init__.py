@@ -1,0 +1,1 @@
+"""What the user has decided: site rules, lists of rules, ratings and bangs."""

@@ -1,0 +1,1 @@
+"""Getting results from an engine: the bare query, the hint, and the log of what was sent."""

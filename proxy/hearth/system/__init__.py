@@ -1,0 +1,1 @@
+"""Hearth on this machine: checks, starting at login, and packing the extension."""

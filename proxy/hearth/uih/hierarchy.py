@@ -1,0 +1,134 @@
+"""The user interest hierarchy: a reader's terms, from the general to the specific."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain, pairwise
+
+import msgspec
+
+from hearth.store.pages import Page
+from hearth.text.terms import FUNCTION_WORDS, fold, stem, terms, words
+from hearth.uih.correlation import Shares, find_phrases, jaccard
+from hearth.uih.dhc import TermCluster, cluster_terms, max_children
+
+MAX_PAGES = 2000
+TIGHT = 30  # terms; a larger cluster is too loose for its terms to stand in for each other
+MAX_TERMS = 1500  # in the tree, whose pairs grow with the square of this
+
+
+class Hierarchy(msgspec.Struct, frozen=True):
+    root: TermCluster = TermCluster([])
+    pages: int = 0
+    frequency: dict[str, int] = {}  # pages per term or pair of terms, where there are several
+    depth: dict[str, int] = {}  # this and the rest cover the terms in the tree
+    cluster_number: dict[str, int] = {}  # of its deepest tight cluster, if it is in one
+    spelling: dict[str, str] = {}
+    page_ids: dict[str, list[int]] = {}
+
+    def rarity(self, term: str) -> float:
+        return math.log((self.pages + 2) / (self.frequency.get(term, 1) + 0.5))
+
+    def all_page_ids(self) -> list[int]:
+        return sorted(set(chain.from_iterable(self.page_ids.values())))
+
+
+class Cluster(msgspec.Struct, frozen=True):
+    """A branch of the hierarchy, for people to read."""
+
+    words: list[str]  # commonest first; each is on at least one of the pages
+    page_ids: list[int]
+    topics: list[str | None]  # of those pages, in the same order
+    children: list["Cluster"]
+
+
+def with_pairs(found: Sequence[str]) -> list[str]:
+    """Terms, and then each two neighbours as one term."""
+    return [*found, *map(" ".join, pairwise(found))]
+
+
+def build_hierarchy(pages: Sequence[Page]) -> Hierarchy:
+    texts = [f"{page.title}. {page.text}" for page in pages]
+    in_order = [terms(text) for text in texts]
+    held = [set(with_pairs(found)) for found in in_order]
+    counts = Counter(chain.from_iterable(held))
+    frequency = {term: count for term, count in sorted(counts.items()) if count > 1}
+    spelt = [spellings(text) for text in texts]
+    vocabulary = _vocabulary(frequency, find_phrases(in_order) & _said_as_one(spelt, frequency))
+    page_ids = defaultdict(list)
+    for page, found in zip(pages, held, strict=True):
+        found &= vocabulary
+        for term in found:
+            page_ids[term].append(page.id)
+    root = _cluster(held)
+    spelling = _commonest_spellings(spelt, vocabulary)
+    return Hierarchy(
+        root, len(pages), frequency, root.depths(), _tight_clusters(root), spelling, page_ids
+    )
+
+
+def readable_clusters(hierarchy: Hierarchy, topics: Mapping[int, str | None]) -> list[Cluster]:
+    """The branches below the root, largest first. `topics` has each page's topic."""
+
+    def children(parent: TermCluster) -> list[Cluster]:
+        # With fewer words it is a set phrase, such as "frequently asked questions".
+        subjects = [c for c in map(readable, parent.children) if len(terms(" ".join(c.words))) > 3]
+        return sorted(subjects, key=lambda child: -len(child.page_ids))
+
+    def readable(cluster: TermCluster) -> Cluster:
+        hits = Counter(page for term in cluster.terms for page in hierarchy.page_ids[term])
+        page_ids = [page for page, count in hits.most_common() if count > 1]
+        commonest = sorted(cluster.terms, key=lambda term: -hierarchy.frequency[term])
+        spelt = without_repeats([hierarchy.spelling[term] for term in commonest])
+        return Cluster(spelt, page_ids, [topics[page] for page in page_ids], children(cluster))
+
+    return children(hierarchy.root)
+
+
+def without_repeats(phrases: Sequence[str]) -> list[str]:
+    """Say each word once: in the first pair that is free to have it, or else alone."""
+    said: set[str] = set()
+    kept = set()
+    for phrase in sorted(phrases, key=lambda phrase: " " not in phrase):
+        if said.isdisjoint(its_terms := terms(phrase)):
+            said.update(its_terms)
+            kept.add(phrase)
+    return [phrase for phrase in phrases if phrase in kept]
+
+
+def spellings(text: str) -> dict[str, str]:
+    """The words behind a text's terms, and behind the pairs of them that it says in one breath."""
+    said, folded = [word for word in words(text) if word not in FUNCTION_WORDS], fold(text)
+    spelt = zip(with_pairs([stem(word) for word in said]), with_pairs(said), strict=True)
+    return {term: spelling for term, spelling in spelt if " " not in term or spelling in folded}
+
+
+def _cluster(pages: Sequence[set[str]]) -> TermCluster:
+    """DHC, set for the short texts of a history, on which AEMI finds only the commonest words."""
+
+    def wary_jaccard(a: Shares, b: Shares, both: Shares) -> Shares:
+        return jaccard(a, b, both - 0.5 / max(len(pages), 1))  # one meeting is mostly chance
+
+    return cluster_terms(pages, wary_jaccard, partial(max_children, first=1))
+
+
+def _tight_clusters(root: TermCluster) -> dict[str, int]:
+    tight = [part for depth, part in root.walk() if depth and len(part.terms) <= TIGHT]
+    return {term: number for number, part in enumerate(tight) for term in part.terms}
+
+
+def _vocabulary(frequency: Mapping[str, int], phrases: set[str]) -> set[str]:
+    fit = [term for term in frequency if term in phrases or (term.isalpha() and len(term) > 1)]
+    return set(sorted(fit, key=lambda term: -frequency[term])[:MAX_TERMS])
+
+
+def _said_as_one(spelt: Sequence[dict[str, str]], frequency: Mapping[str, int]) -> set[str]:
+    """In “snakes, lizards and turtles”, neighbouring terms make no phrase."""
+    times = Counter(chain.from_iterable(spelt))
+    return {term for term, pages in frequency.items() if 2 * times[term] > pages}
+
+
+def _commonest_spellings(spelt: Sequence[dict[str, str]], vocabulary: set[str]) -> dict[str, str]:
+    seen = Counter(pair for page in spelt for pair in page.items() if pair[0] in vocabulary)
+    return dict(pair for pair, _ in reversed(seen.most_common()))  # the commonest is written last

@@ -1,0 +1,47 @@
+import pytest
+
+from hearth.actions.word_groups import showable, word_groups
+from hearth.privacy.visibility import Visibility
+from hearth.topics import Mark, Policy
+from hearth.uih.hierarchy import Cluster
+
+
+def cluster(word, topics, *children):
+    return Cluster([word], list(range(len(topics))), topics, list(children))
+
+
+def outline(groups):
+    return {group.words[0]: outline(group.children) for group in groups}
+
+
+CLUSTERS = [
+    cluster(
+        "diet",
+        ["Food", "Food", "Health"],
+        cluster("insulin", ["Health"]),
+        cluster("bread", ["Food", None], cluster("yeast", ["Food"])),
+    ),
+    cluster("chess", ["Games"], cluster("chess", ["Games"], cluster("gambit", ["Games"]))),
+]
+CHESS = {"chess": {"gambit": {}}}
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        ({}, {"bread": {"yeast": {}}} | CHESS),
+        ({"Food": Mark(sealed=True)}, CHESS),
+        ({"Health": Mark(sealed=False)}, {"diet": {"bread": {"yeast": {}}, "insulin": {}}} | CHESS),
+    ],
+)
+def test_one_sealed_page_hides_a_group_but_not_its_open_parts(taxonomy, marks, expected):
+    policy = Policy(taxonomy, marks)
+    assert outline(word_groups(showable(CLUSTERS, Visibility(policy, None)), policy)) == expected
+
+
+def test_a_group_says_what_it_rests_on(taxonomy):
+    groups = word_groups(CLUSTERS, Policy(taxonomy, {}))
+    assert [(g.pages, g.topic, g.sealed) for g in groups] == [
+        (3, "Food", True),
+        (1, "Games", False),
+    ]

@@ -1,0 +1,107 @@
+import time
+
+import pytest
+
+from hearth.errors import StorageError
+from hearth.importers.importing import Report, import_files
+from hearth.learning.intake import record
+from hearth.visit import Visit, moment
+from histories import Chromium, stored, visit_lines
+
+RESULT = "https://cats.example/jaguar"
+OWN = "http://127.0.0.1:8642/search?q=big+cats"
+NOW = round(time.time()) - 1000
+
+
+def run(profile, *paths):
+    report = Report()
+    list(import_files(profile, paths, report))
+    return report
+
+
+def test_an_interrupted_import_goes_on_and_adds_nothing_twice(profile, tmp_path):
+    path, first = tmp_path / "visits", Report()
+    path.write_text(visit_lines(1500))
+    batches = import_files(profile, [path], first)
+    while not first.records:
+        next(batches)
+    batches.close()
+
+    assert [first.visits, run(profile, path).visits, run(profile, path).visits] == [1000, 500, 0]
+
+
+def test_a_bad_file_costs_only_itself(profile, tmp_path):
+    bad, missing, good = (tmp_path / name for name in ("bad", "missing", "good"))
+    bad.write_bytes(b"%PDF-1.7")
+    good.write_text(visit_lines(2))
+
+    report = run(profile, bad, missing, good)
+
+    assert report.visits == 2
+    assert [failure.split()[0] for failure in report.failures] == [str(bad), str(missing)]
+
+
+def test_a_failing_disk_is_no_fault_of_the_file(profile, tmp_path):
+    path = tmp_path / "visits"
+    path.write_text(visit_lines(2))
+    profile.db.run("PRAGMA query_only = ON")
+    with pytest.raises(StorageError):
+        run(profile, path, path)
+
+
+def test_the_report_gives_reasons_with_a_few_examples(profile, tmp_path):
+    path = tmp_path / "visits"
+    path.write_text(visit_lines(1) + "{\n" * 5 + '{"url": "http://nas.lan/"}\n{"kind": "new"}\n')
+
+    report = run(profile, path)
+
+    examples = ["visits, line 2", "visits, line 3", "visits, line 4"]
+    assert report.reasons()[0] == ("lines that are not JSON", 5, examples)
+    assert ("not on the public web", 1, []) in report.reasons()
+    assert (report.records, report.restored, report.skipped.total()) == (8, 0, 7)
+
+
+@pytest.mark.parametrize(
+    ("search", "query"),
+    [
+        (OWN, "big cats"),
+        ("http://localhost:9000/search?pageno=2&q=big%20cats", "big cats"),
+        (f"{OWN}&private=true", None),
+        (f"{OWN}&private=", None),
+    ],
+)
+def test_a_result_keeps_the_query_of_a_search_on_hearth(profile, tmp_path, search, query):
+    browser = Chromium(tmp_path)
+    browser.visit(RESULT, source=browser.visit(search, term="big cats"))
+
+    run(profile, browser.path)
+
+    assert stored(profile) == [(RESULT, query)]
+
+
+@pytest.mark.parametrize(
+    ("linked", "rank", "seconds_later", "visits"),
+    [
+        (True, 3, 2, 1),
+        (True, None, 2, 1),
+        (False, 3, 2, 1),  # the browser does not know where the visit came from
+        (False, None, 2, 2),
+        (True, 3, 600, 2),
+    ],
+)
+def test_a_click_that_was_learned_counts_once(
+    profile, tmp_path, linked, rank, seconds_later, visits
+):
+    clicked = Visit(RESULT, visited_at=moment(NOW + 0.123456), query="big cats", rank=rank)
+    record(profile, [clicked])
+    browser = Chromium(tmp_path)
+    search = browser.visit(OWN, at=NOW - 5)
+    browser.visit(
+        f"{RESULT}?utm_source=x", at=NOW + seconds_later, source=search * linked, seconds=90
+    )
+
+    added = [run(profile, browser.path).visits for _ in range(2)]
+
+    assert added == [visits - 1, 0]
+    assert len(stored(profile)) == visits
+    assert profile.db.value("SELECT max(seconds) FROM visits") == 90
