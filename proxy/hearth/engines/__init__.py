@@ -3,7 +3,7 @@
 from hearth.engines.adapter import Kind
 from hearth.engines.engine import KINDS, Engine
 from hearth.engines.errors import EngineError, Failure
-from hearth.engines.model import Category, Query, Result, TimeRange
+from hearth.engines.model import Category, Extras, Query, Result, TimeRange
 from hearth.engines.source import BeforeRequest, Paging, Source
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Category",
     "Engine",
     "EngineError",
+    "Extras",
     "Failure",
     "Kind",
     "Paging",

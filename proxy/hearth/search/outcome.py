@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from hearth.engines import EngineError, Source
+from hearth.engines import EngineError, Extras, Source
 from hearth.history.pages import page_as_json
 from hearth.privacy.gate import Disclosure
 from hearth.search.hits import Hit
@@ -19,6 +19,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     request: SearchRequest
     source: Source
     hits: Sequence[Hit]
+    extras: Extras = Extras()
     blocked: int
     senses: Sequence[str]
     local_results: LocalResults
