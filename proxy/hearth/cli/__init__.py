@@ -13,6 +13,7 @@ from hearth.cli import (
     circles,
     data,
     extension,
+    forgetting,
     importing,
     interests,
     privacy,
@@ -39,7 +40,7 @@ COMMANDS: dict[str, list[click.Command]] = {
     "Your order": [rules.rules, rules.rate, interests.interests, recommend.insights],
     "Privacy and data": [
         *privacy.commands,
-        data.forget,
+        forgetting.forget,
         data.export,
         data.backup,
         data.restore,

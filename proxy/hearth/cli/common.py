@@ -84,6 +84,19 @@ def with_hearth(work: Callable[["Hearth"], Awaitable[T]]) -> T:
     return asyncio.run(run(open_profile()))
 
 
+def learn_pending(profile: "Profile") -> None:
+    """Learn what is waiting, unless a running server will."""
+    from hearth.running import running_port
+    from hearth.store import history
+
+    if (pending := history.pending(profile.db)) and not running_port(profile.folders):
+        from hearth.cli.progress import learn, progress_bars
+
+        note(f"Still to learn: {pending:,}. Ctrl+C leaves that for the next start.")
+        with progress_bars() as bars:
+            learn(profile, bars)
+
+
 def confirm(question: str, *, yes: bool) -> None:
     if yes:
         return

@@ -3,9 +3,11 @@
 import ipaddress
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
+
+from publicsuffixlist import PublicSuffixList
 
 from hearth.errors import HearthError
 
@@ -99,8 +101,26 @@ def enclosing_sites(site: str) -> list[str]:
     return sites
 
 
+def registrable_domain(site: str) -> str:
+    """The domain that one owner registered: `bbc.co.uk` for `news.bbc.co.uk`.
+
+    Hosts such as `ada.github.io` count as registered. An IP address, or a name that is itself a
+    public suffix, is returned as it is.
+    """
+    return site if _is_ip_address(site) else _public_suffixes().privatesuffix(site) or site
+
+
+@cache
+def _public_suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
+
+
+def _is_ip_address(host: str) -> bool:
+    return ":" in host or host.rpartition(".")[2][:1].isdigit()
+
+
 def is_public_host(host: str) -> bool:
-    if ":" not in host and not host.rpartition(".")[2][:1].isdigit():
+    if not _is_ip_address(host):
         return "." in host and not f".{host}".endswith(_LOCAL_ENDINGS)
     try:
         return ipaddress.ip_address(host).is_global

@@ -1,4 +1,4 @@
-"""Forgetting, and taking one's data away."""
+"""Taking one's data away."""
 
 import asyncio
 from collections.abc import Iterator
@@ -10,13 +10,9 @@ from typing import Annotated
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from hearth.actions.forgetting import forget
 from hearth.app import Hearth
-from hearth.learning.forgetting import Target, expire
 from hearth.portability.backups import back_up
 from hearth.portability.exporting import export
-from hearth.store import history
-from hearth.store.keys import describe_key
 from hearth.web.routing import Routes
 
 routes = Routes()
@@ -24,40 +20,8 @@ routes = Routes()
 _PIECE_BYTES = 1 << 20
 
 
-class Retention(Struct):
-    days: int | None  # None keeps everything
-
-
 class Secret(Struct):
     passphrase: Annotated[str, Meta(max_length=1000)]
-
-
-@routes("GET", "/api/data")
-def overview(hearth: Hearth) -> object:
-    profile = hearth.profile
-    status = history.status(profile.db)
-    return {
-        "pages": status.pages,
-        "visits": status.visits,
-        "file": str(profile.folders.database),
-        "key": describe_key(profile.folders),
-        "retention_days": profile.config.read().privacy.retention_days,
-    }
-
-
-@routes("POST", "/api/forget")
-def forget_target(hearth: Hearth, target: Target) -> object:
-    forgotten = forget(hearth.profile, hearth.models, target)
-    hearth.background.wake()
-    return forgotten
-
-
-@routes("PUT", "/api/retention")
-def set_retention(hearth: Hearth, retention: Retention) -> object:
-    """Takes effect now, where a change in the settings waits for the hour."""
-    hearth.profile.config.update({"privacy.retention_days": retention.days})
-    expire(hearth.profile)
-    return overview(hearth)
 
 
 @routes("GET", "/api/export")

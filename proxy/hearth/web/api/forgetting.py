@@ -1,0 +1,44 @@
+"""What is stored, forgetting some of it, and how long the rest is kept."""
+
+from msgspec import Struct
+
+from hearth.actions.forgetting import forget
+from hearth.app import Hearth
+from hearth.learning.forgetting import Target, expire
+from hearth.store import history
+from hearth.store.keys import describe_key
+from hearth.web.routing import Routes
+
+routes = Routes()
+
+
+class Retention(Struct):
+    days: int | None  # None keeps everything
+
+
+@routes("GET", "/api/data")
+def overview(hearth: Hearth) -> object:
+    profile = hearth.profile
+    status = history.status(profile.db)
+    return {
+        "pages": status.pages,
+        "visits": status.visits,
+        "file": str(profile.folders.database),
+        "key": describe_key(profile.folders),
+        "retention_days": profile.config.read().privacy.retention_days,
+    }
+
+
+@routes("POST", "/api/forget")
+def forget_target(hearth: Hearth, target: Target) -> object:
+    forgotten = forget(hearth.profile, hearth.models, target)
+    hearth.background.wake()
+    return forgotten
+
+
+@routes("PUT", "/api/retention")
+def set_retention(hearth: Hearth, retention: Retention) -> object:
+    """Takes effect now, where a change in the settings waits for the hour."""
+    hearth.profile.config.update({"privacy.retention_days": retention.days})
+    expire(hearth.profile)
+    return overview(hearth)
