@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from hearth.cli import hearth
-from hearth.web.server import SECTIONS
+from hearth.web.routes import ROUTES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
@@ -19,7 +19,7 @@ def test_every_command_is_documented():
 
 
 def test_every_route_is_documented():
-    paths = {path for section in SECTIONS for _, path, *_ in section.routes.table}
+    paths = {route.path for route in ROUTES}
     patterns = {path: re.sub(r"\{.*?\}", "[A-Z]+", path) + r"(?![\w/])" for path in paths}
     missing = [path for path, pattern in patterns.items() if not re.search(pattern, MANUAL)]
     assert [path for path in missing if path.startswith("/api/")] == []

@@ -1,16 +1,20 @@
+import base64
 import hmac
 import json
 import re
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestClient, TestServer
 
+from driving import results
 from hearth.store import pairings
 from hearth.web.guards import MAX_BODY_BYTES
-from hearth.web.routing import Access
-from hearth.web.server import SECTIONS
+from hearth.web.routes import ROUTES
+from hearth.web.routing import Also
+from hearth.web.server import create_app
 
 JSON = {"Content-Type": "application/json"}
-ROUTES = [route[:3] for section in SECTIONS for route in section.routes.table]
 
 
 def offer(server, code, headers=JSON):
@@ -27,14 +31,14 @@ def arriving(site, destination="document"):
 
 
 def test_only_pairing_and_the_identity_proof_are_public_in_the_api():
-    public = {path for _, path, access in ROUTES if access is not Access.TOKEN}
+    public = {route.path for route in ROUTES if route.role is None or route.also}
     assert {path for path in public if path.startswith("/api/")} == {"/api/pair", "/api/hello"}
 
 
 def test_no_route_for_tokens_opens_without_one(server):
     _, cookie = paired(server)
-    for method, path, access in ROUTES:
-        if access is Access.TOKEN:
+    for method, path, _, role, also in ROUTES:
+        if role and Also.PAGE_COOKIE not in also:
             path = re.sub(r"\{.*?\}+", "firefox", path)
             for headers in ({}, {"Authorization": "Bearer wrong"}, cookie | arriving("none")):
                 assert server.fetch(method, path, None, headers).status == 401, path
@@ -57,6 +61,47 @@ def test_no_route_for_tokens_opens_without_one(server):
 def test_when_the_cookie_searches(server, engine, headers, path, searches):
     reply = server.fetch("GET", path, None, paired(server)[1] | headers)
     assert (reply.status == 200, bool(engine.log)) == (searches, searches)
+
+
+async def test_a_handler_that_is_missing_from_the_table_is_refused(server):
+    async def forgotten(request):
+        return web.Response(text="personal")
+
+    app = create_app(server.site)
+    app.router.add_get("/api/forgotten", forgotten)
+    async with TestClient(TestServer(app)) as client:
+        reply = await client.get(
+            "/api/forgotten", headers={"Authorization": f"Bearer {server.token}"}
+        )
+        assert (reply.status, "access table" in await reply.text()) == (403, True)
+
+
+def basic(password):
+    return {"Authorization": "Basic " + base64.b64encode(f"me:{password}".encode()).decode()}
+
+
+def test_open_webui_searches_with_the_token_in_its_url(server, engine):
+    """It asks for HTML, sends empty filters and SearXNG's own options, and sorts by score."""
+    engine.answer = lambda query, page: results("First", "Second") if page == 1 else []
+    path = (
+        "/search?q=a&format=json&pageno=1&safesearch=1&language=en-US"
+        "&time_range=&categories=&theme=simple&image_proxy=0"
+    )
+    reply = server.fetch("GET", path, None, basic(server.token) | {"Accept": "text/html"})
+    hits = sorted(reply.json()["results"], key=lambda hit: hit["score"], reverse=True)
+    assert [(hit["title"], hit["content"]) for hit in hits] == [("First", ""), ("Second", "")]
+
+
+def test_a_basic_password_opens_nothing_else(server, engine):
+    search = "/search?q=a&format=json"
+    for path, headers in [
+        (search, basic("wrong")),
+        (search, {"Authorization": "Basic é"}),
+        (search, basic(server.token) | arriving("cross-site")),
+        ("/api/status", basic(server.token)),
+    ]:
+        reply = server.fetch("GET", path, None, headers)
+        assert (reply.status, reply.headers["WWW-Authenticate"], engine.log) == (401, None, [])
 
 
 def test_an_unpaired_window_is_offered_the_engine_itself(server, engine):

@@ -71,7 +71,6 @@ async def _announce(site: "ServerState", open_browser: bool) -> None:
     import asyncio
 
     from hearth.store.keys import describe_key
-    from hearth.web.launch import pairing_link
 
     profile = site.hearth.profile
     note(f"Hearth is at {site.address}. Stop it with Ctrl+C.")
@@ -79,7 +78,7 @@ async def _announce(site: "ServerState", open_browser: bool) -> None:
         note(describe_key(profile.folders))
     # A link that pairs is a secret, and does not belong in a service's log.
     if open_browser or site.demo or sys.stdout.isatty():
-        link = await pairing_link(site)
+        link = await site.pairing_link()
         click.echo(f"This link pairs your browser: {link}")
         if open_browser:
             await asyncio.to_thread(click.launch, link)

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from enum import IntEnum
 from typing import NamedTuple
 
 from hearth.store.database import Database
@@ -10,6 +11,14 @@ CODE_MINUTES = 5
 _CODE_TRIES = 10
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that is easily taken for another
 _SCRIPTS = "scripts"
+
+
+class Role(IntEnum):
+    """What a device may do. Each role includes those before it."""
+
+    SEARCH = 1
+    LEARN = 2
+    FULL = 3
 
 
 class Pairing(NamedTuple):

@@ -1,10 +1,12 @@
 """Who gets in. Refusal comes before any work, so another page learns nothing from the timing."""
 
 import asyncio
+import base64
 import hmac
 import logging
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 
 from aiohttp import web
 
@@ -12,11 +14,11 @@ from hearth.errors import HearthError, StorageError
 from hearth.store import pairings
 from hearth.store.pairings import Pairing
 from hearth.web.rendering import error_page, refusal_page
-from hearth.web.routing import SITE, Access, Handler, json_response
+from hearth.web.routing import SITE, Also, Handler, Route, json_response
 
 MAX_BODY_BYTES = 8_000_000
 
-ACCESS = web.AppKey("access", dict[Handler, Access])
+ACCESS = web.AppKey("access", dict[Handler, Route])
 PAIRING = web.RequestKey("pairing", Pairing)
 
 _COOKIE_SECONDS = 365 * 86_400
@@ -78,15 +80,20 @@ async def own_host_only(request: web.Request, handler: Handler) -> web.StreamRes
 
 @web.middleware
 async def paired_only(request: web.Request, handler: Handler) -> web.StreamResponse:
-    access = request.app[ACCESS].get(request.match_info.handler, Access.PUBLIC)
-    if access is Access.PUBLIC:
+    match = request.match_info
+    if match.http_exception or isinstance(match.route.resource, web.StaticResource):
+        return await handler(request)
+    route = request.app[ACCESS].get(match.handler)
+    if route is None:
+        raise web.HTTPForbidden(reason="This route is missing from the access table")
+    if route.role is None:
         return await handler(request)
 
     site = request.app[SITE]
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    token = _offered_token(request, route)
     cookie = request.cookies.get(_cookie_name(request), "")
-    by_token = scheme.lower() == "bearer"
-    if by_token or (cookie and _cookie_counts(request, access)):
+    by_token = bool(token)
+    if by_token or (cookie and _cookie_counts(request, route)):
         for pairing in await asyncio.to_thread(pairings.read, site.pairings):
             offered, expected = (token, pairing.token) if by_token else (cookie, pairing.cookie)
             if offered.isascii() and hmac.compare_digest(offered.strip(), expected):
@@ -96,7 +103,7 @@ async def paired_only(request: web.Request, handler: Handler) -> web.StreamRespo
                     set_cookie(request, response, pairing)
                 return response
 
-    if access is Access.NAVIGATION and not by_token and "format" not in request.query:
+    if Also.PAGE_COOKIE in route.also and not by_token and "format" not in request.query:
         return await asyncio.to_thread(refusal_page, site, request.query)
     raise web.HTTPUnauthorized(reason="This needs a bearer token; `hearth token` prints one")
 
@@ -111,18 +118,30 @@ def set_cookie(request: web.Request, response: web.StreamResponse, pairing: Pair
     )
 
 
+def _offered_token(request: web.Request, route: Route) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return token
+    # A browser repeats a Basic password for any page that asks, so only other clients may use one.
+    is_browser = "Sec-Fetch-Site" in request.headers
+    if scheme.lower() == "basic" and Also.BASIC in route.also and not is_browser:
+        with suppress(ValueError):
+            return base64.b64decode(token).decode().partition(":")[2]
+    return ""
+
+
 def _cookie_name(request: web.Request) -> str:
     return f"hearth-{request.app[SITE].port}"  # cookies ignore ports, and the demo has its own
 
 
-def _cookie_counts(request: web.Request, access: Access) -> bool:
+def _cookie_counts(request: web.Request, route: Route) -> bool:
     """A page on another port gets our cookie sent for it, but cannot forge these headers."""
     headers: Mapping[str, str] = request.headers
     arrival = headers.get("Sec-Fetch-Site"), headers.get("Sec-Fetch-Dest")
-    if access is Access.IMAGE:
+    if Also.IMAGE_COOKIE in route.also:
         return arrival == ("same-origin", "image")
     return (
-        access is Access.NAVIGATION
+        Also.PAGE_COOKIE in route.also
         and arrival in {("none", "document"), ("same-origin", "document")}
         and "Sec-Purpose" not in headers  # a prefetch would send half-typed words to the engine
         and set(request.query.getall("format", ())) <= {"html"}

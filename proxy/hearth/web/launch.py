@@ -9,7 +9,6 @@ from hearth.config import Config
 from hearth.demo.readers import open_demo
 from hearth.folders import Folders
 from hearth.running import sole_server
-from hearth.store import pairings
 from hearth.web.rendering import precompile
 from hearth.web.routing import ServerState
 from hearth.web.server import create_app, listen, serving
@@ -26,7 +25,7 @@ async def user_site(
         folders.end_pauses()  # a restart is how the user says "try again"
         profile = await unlocked_profile(folders, listener, say)
         async with Hearth(profile) as hearth:
-            site = ServerState(hearth, profile.db, port)
+            site = ServerState(hearth, profile.db, port, demo_site)
             hearth.background.start()
             site.children.callback(asyncio.create_task(hearth.keep_feeds_fresh()).cancel)
             async with serving(create_app(site), listener):
@@ -41,10 +40,6 @@ async def demo_site(port: int, config: Config) -> AsyncIterator[ServerState]:
             for hearth in demo.hearths.values():
                 hearth.background.start()
             first = next(iter(demo.hearths.values()))
-            site = ServerState(first, first.profile.db, listener.getsockname()[1], demo)
+            site = ServerState(first, first.profile.db, listener.getsockname()[1], demo_site, demo)
             async with serving(create_app(site), listener):
                 yield site
-
-
-async def pairing_link(site: ServerState) -> str:
-    return f"{site.address}/pair#{await asyncio.to_thread(pairings.new_code, site.pairings)}"

@@ -3,9 +3,7 @@
 from aiohttp import web
 
 from hearth.web.rendering import render
-from hearth.web.routing import Access, Routes, ServerState
-
-routes = Routes()
+from hearth.web.routing import ServerState
 
 SHELLS = (
     "pair",
@@ -22,20 +20,17 @@ SHELLS = (
 )
 
 
-@routes("GET", "/", Access.PUBLIC)
 def start(site: ServerState, request: web.Request) -> web.Response:
     if "q" in request.query:  # as SearXNG does, and its clients rely on
         raise web.HTTPPermanentRedirect(request.rel_url.with_path("/search", keep_query=True))
     return render("pages/start.html", **surroundings(site))
 
 
-@routes("GET", f"/{{name:{'|'.join(SHELLS)}}}", Access.PUBLIC)
 def shell(site: ServerState, request: web.Request) -> web.Response:
     name = request.match_info["name"]
     return render(f"pages/{name}.html", page=name, **surroundings(site))
 
 
-@routes("GET", "/opensearch.xml", Access.PUBLIC)
 def opensearch(site: ServerState) -> web.Response:
     response = render("opensearch.xml", address=site.address)
     response.content_type = "application/opensearchdescription+xml"

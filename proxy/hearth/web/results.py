@@ -16,9 +16,7 @@ from hearth.search.parameters import Parameters, Tab
 from hearth.search.request import MAX_PAGE, SearchRequest
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
-from hearth.web.routing import Access, Routes, ServerState, converted
-
-routes = Routes()
+from hearth.web.routing import ServerState, converted
 
 _PATIENCE_SECONDS = 1.5
 _HISTORY_PAGE = 50
@@ -31,8 +29,6 @@ _LANGUAGES = {
 }
 
 
-@routes("POST", "/search")
-@routes("GET", "/search", Access.NAVIGATION)
 async def search(site: ServerState, request: web.Request) -> object:
     asked = await _parameters(request)
     hearth, as_page = site.hearth, asked.format == "html"
@@ -53,7 +49,6 @@ async def search(site: ServerState, request: web.Request) -> object:
     return await asyncio.to_thread(_results_page, site, asked, shown)
 
 
-@routes("GET", "/config")
 def describe(hearth: Hearth) -> object:
     """What SearXNG's clients ask before they search."""
     tabs = {"web": "general", "images": "images"}

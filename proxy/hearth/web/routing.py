@@ -1,36 +1,47 @@
 """Turns a typed function into a route.
 
-A handler names what it needs by annotation: the `Hearth`, the `Site`, the raw request, or a msgspec
-Struct, which is filled from the JSON body, the query string and the path. A plain function runs in
-a thread; a coroutine runs on the event loop. What it returns is sent as JSON.
+A handler names what it needs by annotation: the `Hearth`, the `ServerState`, the raw request, or a
+msgspec Struct, which is filled from the JSON body, the query string and the path. A plain function
+runs in a thread; a coroutine runs on the event loop. What it returns is sent as JSON.
 """
 
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass, field
-from enum import Enum, auto
-from typing import Any, TypeVar
+from enum import Flag, auto
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from aiohttp import web
 
 from hearth.app import Hearth
+from hearth.config import Config
 from hearth.demo.readers import Demo
 from hearth.errors import HearthError
 from hearth.store import Database
+from hearth.store.pairings import Role, new_code
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
-Function = TypeVar("Function", bound=Callable[..., Any])
 Shape = TypeVar("Shape")
 
 
-class Access(Enum):
-    PUBLIC = auto()  # holds nothing personal
-    NAVIGATION = auto()  # the token, or the cookie when the user went there themselves
-    IMAGE = auto()  # the token, or the cookie for an image on one of Hearth's own pages
-    TOKEN = auto()
+class Also(Flag):
+    """What a route accepts in place of a bearer token."""
+
+    NOTHING = 0
+    BASIC = auto()  # the token as a Basic password, for clients that can only be given a URL
+    PAGE_COOKIE = auto()  # the cookie, when the user went to the page themselves
+    IMAGE_COOKIE = auto()  # the cookie, for an image on one of Hearth's own pages
+
+
+class Route(NamedTuple):
+    method: str
+    path: str
+    function: Callable[..., Any]
+    role: Role | None  # the least that may use it; None makes it public
+    also: Also = Also.NOTHING
 
 
 @dataclass
@@ -40,6 +51,7 @@ class ServerState:
     hearth: Hearth  # the demo changes it with the reader
     pairings: Database
     port: int
+    open_demo: Callable[[int, Config], AbstractAsyncContextManager["ServerState"]]
     demo: Demo | None = None
     demo_beside: "ServerState | None" = None  # opened from the first-run page, on a port of its own
     children: AsyncExitStack = field(default_factory=AsyncExitStack)  # closed with the server
@@ -48,22 +60,11 @@ class ServerState:
     def address(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
+    async def pairing_link(self) -> str:
+        return f"{self.address}/pair#{await asyncio.to_thread(new_code, self.pairings)}"
+
 
 SITE = web.AppKey("site", ServerState)
-
-
-class Routes:
-    def __init__(self) -> None:
-        self.table: list[tuple[str, str, Access, Handler]] = []
-
-    def __call__(
-        self, method: str, path: str, access: Access = Access.TOKEN
-    ) -> Callable[[Function], Function]:
-        def register(function: Function) -> Function:
-            self.table.append((method, path, access, _handler(function)))
-            return function
-
-        return register
 
 
 def json_response(content: object, status: int = 200) -> web.Response:
@@ -79,7 +80,7 @@ def converted(fields: object, shape: type[Shape], *, from_text: bool) -> Shape:
         raise HearthError(str(error).replace("`$.", "`")) from None
 
 
-def _handler(function: Callable[..., Any]) -> Handler:
+def handler_for(function: Callable[..., Any]) -> Handler:
     needs = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
 
     async def handle(request: web.Request) -> web.StreamResponse:

@@ -10,44 +10,9 @@ from pathlib import Path
 from aiohttp import web
 
 from hearth.errors import HearthError
-from hearth.web import guards, pages, results, thumbnails
-from hearth.web.api import (
-    access,
-    data,
-    demo,
-    extension,
-    forgetting,
-    imports,
-    interests,
-    learning,
-    privacy,
-    recommend,
-    rules,
-    search,
-    settings,
-    system,
-)
-from hearth.web.routing import SITE, ServerState
-
-SECTIONS = (
-    pages,
-    results,
-    thumbnails,
-    access,
-    data,
-    demo,
-    extension,
-    forgetting,
-    imports,
-    interests,
-    learning,
-    privacy,
-    recommend,
-    rules,
-    search,
-    settings,
-    system,
-)
+from hearth.web import guards
+from hearth.web.routes import ROUTES
+from hearth.web.routing import SITE, ServerState, handler_for
 
 # A longest query, percent-encoded at twelve bytes a character, must fit in a line or a Referer.
 _MAX_LINE_BYTES = 65_536
@@ -67,10 +32,10 @@ def create_app(site: ServerState) -> web.Application:
     app = guarded_app()
     app.middlewares.append(guards.paired_only)
     app[SITE], app[guards.ACCESS] = site, {}
-    for section in SECTIONS:
-        for method, path, who, handler in section.routes.table:
-            app.router.add_route(method, path, handler)
-            app[guards.ACCESS][handler] = who
+    for route in ROUTES:
+        handler = handler_for(route.function)
+        app.router.add_route(route.method, route.path, handler)
+        app[guards.ACCESS][handler] = route
     app.on_cleanup.append(lambda _: site.children.aclose())
     return app
 

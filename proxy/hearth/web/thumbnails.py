@@ -4,9 +4,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from hearth.demo.samples import sample_picture
-from hearth.web.routing import Access, Routes, ServerState
-
-routes = Routes()
+from hearth.web.routing import ServerState
 
 
 class Wanted(Struct):
@@ -14,7 +12,6 @@ class Wanted(Struct):
     address: str
 
 
-@routes("GET", "/thumbnail", Access.IMAGE)
 async def thumbnail(site: ServerState, wanted: Wanted) -> web.Response:
     hearth = site.hearth
     outcome = await hearth.searcher.recall(wanted.view)

@@ -13,9 +13,7 @@ from hearth.text.terms import tidy
 from hearth.visit import moment
 from hearth.web.api.common import Which
 from hearth.web.guards import PAIRING, set_cookie
-from hearth.web.routing import Access, Routes, ServerState, json_response
-
-routes = Routes()
+from hearth.web.routing import ServerState, json_response
 
 Short = Annotated[str, Meta(max_length=200)]
 
@@ -30,13 +28,11 @@ class Challenge(Struct):
     nonce: Short
 
 
-@routes("GET", "/healthz", Access.PUBLIC)
 async def health(site: ServerState) -> web.Response:
     ready = site.hearth.background.warm.is_set()
     return json_response({"ready": ready}, 200 if ready else 503)
 
 
-@routes("POST", "/api/pair", Access.PUBLIC)
 def pair(site: ServerState, request: web.Request, offer: PairingRequest) -> web.Response:
     # No other page can send this type without asking first, and so none can use up the tries.
     if request.content_type != "application/json":
@@ -46,12 +42,10 @@ def pair(site: ServerState, request: web.Request, offer: PairingRequest) -> web.
     raise HearthError("That code is wrong, used or expired; `hearth pair` prints a new one.")
 
 
-@routes("POST", "/api/session")
 async def renew_cookie(request: web.Request) -> web.Response:
     return _welcome(request, request[PAIRING])
 
 
-@routes("POST", "/api/hello", Access.PUBLIC)
 def prove_identity(site: ServerState, challenge: Challenge) -> object:
     """Lets a client check who holds the port before it sends its token.
 
@@ -64,12 +58,10 @@ def prove_identity(site: ServerState, challenge: Challenge) -> object:
     raise web.HTTPNotFound(reason="No such pairing")
 
 
-@routes("POST", "/api/pairings")
 def new_code(site: ServerState) -> object:
     return {"code": pairings.new_code(site.pairings), "minutes": pairings.CODE_MINUTES}
 
 
-@routes("GET", "/api/pairings")
 def list_pairings(site: ServerState, request: web.Request) -> object:
     own = request[PAIRING]
     return {
@@ -80,7 +72,6 @@ def list_pairings(site: ServerState, request: web.Request) -> object:
     }
 
 
-@routes("DELETE", "/api/pairings/{id}")
 def revoke(site: ServerState, which: Which) -> None:
     if not pairings.revoke(site.pairings, which.id):
         raise web.HTTPNotFound(reason="No such pairing")

@@ -8,9 +8,6 @@ from msgspec import Struct
 from hearth.app import Hearth
 from hearth.rules import bangs, kagi_bangs
 from hearth.store.bangs import IMPORTED, OWN, add_own
-from hearth.web.routing import Routes
-
-routes = Routes()
 
 _MOST_MATCHES = 100
 
@@ -28,7 +25,6 @@ class NewBang(Trigger):
     name: str = ""
 
 
-@routes("GET", "/api/bangs")
 def list_bangs(hearth: Hearth, wanted: Filter) -> object:
     db = hearth.profile.db
     found = bangs.matching(db, wanted.q)
@@ -40,18 +36,15 @@ def list_bangs(hearth: Hearth, wanted: Filter) -> object:
     }
 
 
-@routes("PUT", "/api/bangs")
 def put_bang(hearth: Hearth, new: NewBang) -> object:
     bang = bangs.make_bang(new.trigger, new.name, new.template)
     return {"bang": bang, "previous": add_own(hearth.profile.db, bang)}
 
 
-@routes("DELETE", "/api/bangs")
 def delete_bang(hearth: Hearth, named: Trigger) -> object:
     return {"previous": bangs.remove_own(hearth.profile.db, named.trigger)}
 
 
-@routes("PUT", "/api/bangs/imported")
 async def import_bangs(hearth: Hearth, request: web.Request) -> object:
     """The body is the file; `[]` removes all that were imported."""
     return await asyncio.to_thread(kagi_bangs.import_bangs, hearth.profile.db, await request.read())

@@ -8,9 +8,7 @@ from msgspec import Struct
 from hearth.app import Hearth
 from hearth.recommend.circles import file, following, sharing
 from hearth.web.api.common import ViewOptions
-from hearth.web.routing import Routes, converted
-
-routes = Routes()
+from hearth.web.routing import converted
 
 
 class Named(ViewOptions, kw_only=True):
@@ -35,18 +33,15 @@ class Selection(Struct):
     picked: list[str] | None = None  # by default, all whose standing is "open"
 
 
-@routes("GET", "/api/circles")
 def followed(hearth: Hearth) -> object:
     return {"circles": following.summaries(hearth.profile.db)}
 
 
-@routes("POST", "/api/circles")
 async def follow_url(hearth: Hearth, address: CircleAddress) -> object:
     client = await asyncio.to_thread(hearth.sources.client)
     return await following.follow_url(hearth.profile.db, client, address.url, address.trust)
 
 
-@routes("POST", "/api/circles/file")
 async def follow_file(hearth: Hearth, request: web.Request) -> object:
     """The body is the file itself, of which no more is read than shows it to be too large."""
     trust, content = converted(dict(request.query), CircleUpload, from_text=True).trust, b""
@@ -55,7 +50,6 @@ async def follow_file(hearth: Hearth, request: web.Request) -> object:
     return await asyncio.to_thread(following.follow, hearth.profile.db, content, trust)
 
 
-@routes("GET", "/api/circles/{circle}")
 def opinions(hearth: Hearth, named: Named) -> object:
     found = following.opinions_in(
         hearth.profile.db, named.circle, hearth.visibility(asked=named.sealed)
@@ -63,17 +57,14 @@ def opinions(hearth: Hearth, named: Named) -> object:
     return {"opinions": found}
 
 
-@routes("PUT", "/api/circles/{circle}")
 def set_trust(hearth: Hearth, trusted: Trusted) -> None:
     following.set_trust(hearth.profile.db, trusted.circle, trusted.trust)
 
 
-@routes("DELETE", "/api/circles/{circle}")
 def unfollow(hearth: Hearth, named: Named) -> None:
     following.unfollow(hearth.profile.db, named.circle)
 
 
-@routes("GET", "/api/share")
 def offers(hearth: Hearth, view: ViewOptions) -> object:
     db = hearth.profile.db
     return {
@@ -83,12 +74,10 @@ def offers(hearth: Hearth, view: ViewOptions) -> object:
     }
 
 
-@routes("POST", "/api/share/preview")
 def preview(hearth: Hearth, selection: Selection) -> object:
     return sharing.compose(hearth.profile.db, hearth.visibility(), selection.name, selection.picked)
 
 
-@routes("POST", "/api/share")
 def publish(hearth: Hearth, selection: Selection) -> web.Response:
     circle = sharing.compose(
         hearth.profile.db, hearth.visibility(), selection.name, selection.picked

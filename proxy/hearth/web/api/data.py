@@ -13,9 +13,6 @@ from msgspec import Meta, Struct
 from hearth.app import Hearth
 from hearth.portability.backups import back_up
 from hearth.portability.exporting import export
-from hearth.web.routing import Routes
-
-routes = Routes()
 
 _PIECE_BYTES = 1 << 20
 
@@ -24,12 +21,10 @@ class Secret(Struct):
     passphrase: Annotated[str, Meta(max_length=1000)]
 
 
-@routes("GET", "/api/export")
 async def download_export(hearth: Hearth, request: web.Request) -> web.StreamResponse:
     return await _send(request, "application/jsonl", export(hearth.profile.db))
 
 
-@routes("POST", "/api/backup")
 async def download_backup(
     hearth: Hearth, request: web.Request, secret: Secret
 ) -> web.StreamResponse:

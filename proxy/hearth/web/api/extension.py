@@ -9,16 +9,13 @@ from hearth.learning.intake import PAUSED
 from hearth.learning.removals import Removal, follow_removal
 from hearth.store import skiplist
 from hearth.system import packing
-from hearth.web.routing import Routes, ServerState
-
-routes = Routes()
+from hearth.web.routing import ServerState
 
 
 class Download(Struct):
     browser: packing.Browser
 
 
-@routes("GET", "/api/extension/{browser}.zip")
 def download(site: ServerState, wanted: Download) -> web.Response:
     package = packing.Package(wanted.browser, site.port, packing.addon_id(site.pairings))
     return web.Response(
@@ -28,7 +25,6 @@ def download(site: ServerState, wanted: Download) -> web.Response:
     )
 
 
-@routes("GET", "/api/extension/rules")
 def rules(hearth: Hearth) -> object:
     """What the extension keeps a copy of, for when Hearth is not running."""
     db, source = hearth.profile.db, hearth.sources.all()[0]
@@ -39,7 +35,6 @@ def rules(hearth: Hearth) -> object:
     }
 
 
-@routes("POST", "/api/extension/removals")
 def removed_from_history(hearth: Hearth, removal: Removal) -> None:
     follow_removal(hearth.profile, removal)
     hearth.background.wake()

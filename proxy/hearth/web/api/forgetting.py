@@ -7,16 +7,12 @@ from hearth.app import Hearth
 from hearth.learning.forgetting import Target, expire
 from hearth.store import history
 from hearth.store.keys import describe_key
-from hearth.web.routing import Routes
-
-routes = Routes()
 
 
 class Retention(Struct):
     days: int | None  # None keeps everything
 
 
-@routes("GET", "/api/data")
 def overview(hearth: Hearth) -> object:
     profile = hearth.profile
     status = history.status(profile.db)
@@ -29,14 +25,12 @@ def overview(hearth: Hearth) -> object:
     }
 
 
-@routes("POST", "/api/forget")
 def forget_target(hearth: Hearth, target: Target) -> object:
     forgotten = forget(hearth.profile, hearth.models, target)
     hearth.background.wake()
     return forgotten
 
 
-@routes("PUT", "/api/retention")
 def set_retention(hearth: Hearth, retention: Retention) -> object:
     """Takes effect now, where a change in the settings waits for the hour."""
     hearth.profile.config.update({"privacy.retention_days": retention.days})

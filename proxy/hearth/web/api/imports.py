@@ -13,9 +13,7 @@ from hearth.importers.following import follow, list_browsers, unfollow
 from hearth.importers.job import ImportJob
 from hearth.web.api.common import Which, not_in_demo
 from hearth.web.guards import MAX_BODY_BYTES
-from hearth.web.routing import Routes, ServerState, converted
-
-routes = Routes()
+from hearth.web.routing import ServerState, converted
 
 _jobs: dict[Hearth, ImportJob] = {}  # one for each server, and gone with it
 
@@ -37,27 +35,22 @@ class Piece(Struct):
     offset: Size
 
 
-@routes("GET", "/api/browsers")
 def browsers(site: ServerState) -> object:
     return {"browsers": list_browsers(not_in_demo(site).profile.db)}
 
 
-@routes("PUT", "/api/following/{id}")
 def follow_browser(site: ServerState, which: Which) -> None:
     follow(not_in_demo(site).profile.db, browsers_by_id([which.id]))
 
 
-@routes("DELETE", "/api/following/{id}")
 def unfollow_browser(hearth: Hearth, which: Which) -> None:
     unfollow(hearth.profile.db, [which.id])
 
 
-@routes("GET", "/api/import")
 async def import_progress(site: ServerState) -> object:
     return _job(site).describe()
 
 
-@routes("POST", "/api/import")
 async def start_import(site: ServerState, sources: ImportSources) -> object:
     """Takes no paths: a token is no licence to read any file of the user's."""
     if not (sources.browsers or sources.upload):
@@ -68,19 +61,16 @@ async def start_import(site: ServerState, sources: ImportSources) -> object:
     return job.describe()
 
 
-@routes("DELETE", "/api/import")
 async def stop_import(site: ServerState) -> object:
     job = _job(site)
     await job.stop()
     return job.describe()
 
 
-@routes("POST", "/api/uploads")
 async def begin_upload(site: ServerState, file: File) -> object:
     return {"id": _job(site).expect_upload(file.name, file.size).id, "piece": MAX_BODY_BYTES // 2}
 
 
-@routes("PUT", "/api/uploads/{id}")
 async def add_piece(site: ServerState, request: web.Request) -> None:
     piece = converted({**request.query, **request.match_info}, Piece, from_text=True)
     content = await request.read()

@@ -10,9 +10,6 @@ from hearth.app import Hearth
 from hearth.topics.taxonomy import ROOT
 from hearth.uih.hierarchy import Cluster
 from hearth.web.api.common import ViewOptions
-from hearth.web.routing import Routes
-
-routes = Routes()
 
 
 class Listing(ViewOptions):
@@ -38,12 +35,10 @@ class Move(Struct):
     topic: str
 
 
-@routes("GET", "/api/interests")
 def interests(hearth: Hearth, view: ViewOptions) -> InterestTree:
     return overview(hearth.profile, hearth.visibility(asked=view.sealed))
 
 
-@routes("GET", "/api/interests/pages")
 def topic_pages(hearth: Hearth, asked: TopicListing) -> object:
     topics = topics_under(
         hearth.profile, asked.topic, hearth.visibility(asked=asked.sealed), exact=asked.exact
@@ -51,22 +46,18 @@ def topic_pages(hearth: Hearth, asked: TopicListing) -> object:
     return {"pages": pages_at(hearth.profile, topics, asked.part)}
 
 
-@routes("GET", "/api/interests/unfiled")
 def unfiled_pages(hearth: Hearth, asked: Listing) -> object:
     return {"pages": pages_at(hearth.profile, [None], asked.part)}
 
 
-@routes("GET", "/api/interests/groups")
 def groups(hearth: Hearth, view: ViewOptions) -> object:
     return {"groups": word_groups(_clusters(hearth, view), hearth.profile.policy())}
 
 
-@routes("GET", "/api/interests/groups/{id}")
 def group_pages(hearth: Hearth, asked: GroupListing) -> object:
     return {"pages": pages_of_group(hearth.profile, _clusters(hearth, asked), asked.id, asked.part)}
 
 
-@routes("POST", "/api/interests/move")
 def move(hearth: Hearth, wish: Move) -> object:
     topic = move_page(hearth.profile, wish.url, wish.topic)
     hearth.background.wake()

@@ -14,9 +14,6 @@ from hearth.search.request import query_text
 from hearth.store import history
 from hearth.text.urls import without_secrets
 from hearth.visit import Rank, Visit
-from hearth.web.routing import Routes
-
-routes = Routes()
 
 
 class Visits(Struct):
@@ -45,7 +42,6 @@ class Texts(Struct):
     queries: Annotated[list[str], Meta(max_length=1000)] | None = None
 
 
-@routes("GET", "/api/status")
 def status(hearth: Hearth) -> object:
     profile = hearth.profile
     return history.status(profile.db)._asdict() | {
@@ -56,12 +52,10 @@ def status(hearth: Hearth) -> object:
     }
 
 
-@routes("POST", "/api/visits")
 def add_visits(hearth: Hearth, body: Visits) -> object:
     return _learn(hearth, _parsed(body.visits))
 
 
-@routes("POST", "/api/clicks")
 def add_click(hearth: Hearth, click: ClickedResult) -> object:
     visit = Visit(
         url=click.url,
@@ -74,20 +68,17 @@ def add_click(hearth: Hearth, click: ClickedResult) -> object:
     return _learn(hearth, [visit])
 
 
-@routes("POST", "/api/searches")
 def add_search(hearth: Hearth, searched: Searched) -> None:
     """Separate from searching, because a GET may have been provoked by a redirect."""
     record_search(hearth.profile, query_text(searched.query))
     hearth.background.wake()
 
 
-@routes("PUT", "/api/pause")
 def pause(hearth: Hearth, wish: Pause) -> object:
     set_paused(hearth.profile.db, wish.paused)
     return wish
 
 
-@routes("POST", "/api/classify")
 def classify(hearth: Hearth, texts: Texts) -> object:
     model, policy, topics = hearth.models.current(), hearth.profile.policy(), {}
     if texts.pages is None and texts.queries is None:

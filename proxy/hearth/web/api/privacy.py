@@ -9,9 +9,6 @@ from hearth.privacy import accounts
 from hearth.privacy.marking import MarkChange, change_mark, state_of, topic_states
 from hearth.search.sources import pick
 from hearth.store import ledger
-from hearth.web.routing import Routes
-
-routes = Routes()
 
 
 class Operator(Struct):
@@ -28,35 +25,29 @@ class Trial(Struct):
     engine: str | None = None
 
 
-@routes("GET", "/api/topics")
 def topics(hearth: Hearth) -> object:
     return {"topics": topic_states(hearth.profile)}
 
 
-@routes("PUT", "/api/topics/{topic:.+}")
 def mark_topic(hearth: Hearth, change: MarkChange) -> object:
     return state_of(hearth.profile, change_mark(hearth.profile, change))
 
 
-@routes("GET", "/api/ledger")
 def engines(hearth: Hearth) -> object:
     operators = [source.operator for source in hearth.sources.all()]
     return {"engines": accounts.accounts(hearth.profile, operators)}
 
 
-@routes("GET", "/api/ledger/last")
 def last_told(hearth: Hearth) -> object:
     return accounts.last_told(hearth.profile)
 
 
-@routes("GET", "/api/ledger/statement")
 def statement(hearth: Hearth, asked: Inquiry) -> object:
     return accounts.statement(
         hearth.profile, asked.engine, asked.limit, hearth.visibility(asked=asked.sealed)
     )
 
 
-@routes("GET", "/api/ledger/preview")
 def preview(hearth: Hearth, trial: Trial) -> object:
     profile, operator = hearth.profile, pick(hearth.sources.all(), trial.engine).operator
     return {
@@ -65,11 +56,9 @@ def preview(hearth: Hearth, trial: Trial) -> object:
     }
 
 
-@routes("POST", "/api/ledger/reset")
 def reset(hearth: Hearth, operator: Operator) -> object:
     return {"topics": accounts.reset(hearth.profile, operator.engine)}
 
 
-@routes("DELETE", "/api/ledger/requests")
 def empty_request_log(hearth: Hearth) -> None:
     ledger.expire_requests(hearth.profile.db, keep_recent=False)

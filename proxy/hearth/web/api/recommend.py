@@ -11,12 +11,7 @@ from hearth.recommend.discovery import USUAL_SURPRISE
 from hearth.search.request import query_text
 from hearth.text.urls import parse_site
 from hearth.visit import MAX_QUERY_LENGTH
-from hearth.web.api import circles
 from hearth.web.api.common import Asked, ViewOptions, WhichSite
-from hearth.web.routing import Routes
-
-routes = Routes()
-routes.table += circles.routes.table
 
 
 class Taste(ViewOptions):
@@ -40,7 +35,6 @@ class Tuning(Struct):
     tuning: bool
 
 
-@routes("GET", "/api/related")
 def related(hearth: Hearth, asked: Asked) -> object:
     text = query_text(asked.q)
     visibility = hearth.visibility(asked=asked.sealed).beside_query(text)
@@ -48,45 +42,37 @@ def related(hearth: Hearth, asked: Asked) -> object:
     return {"queries": [one._asdict() for one in found]}
 
 
-@routes("GET", "/api/similar")
 def similar(hearth: Hearth, which: WhichSite) -> object:
     return {"sites": hearth.advisor.similar_sites(parse_site(which.site), hearth.visibility())}
 
 
-@routes("GET", "/api/discover")
 def discover(hearth: Hearth, taste: Taste) -> object:
     return {"sites": hearth.advisor.discover(taste.surprise, hearth.visibility(asked=taste.sealed))}
 
 
-@routes("GET", "/api/dismissals")
 def dismissed(hearth: Hearth, view: ViewOptions) -> object:
     found = dismissals.dismissed(hearth.profile.db, hearth.visibility(asked=view.sealed))
     return {"dismissals": [Dismissal(*one) for one in found]}
 
 
-@routes("POST", "/api/dismissals")
 def dismiss(hearth: Hearth, one: Dismissal) -> None:
     dismissals.set_dismissed(hearth.profile.db, one.kind, one.name, dismissed=True)
 
 
-@routes("DELETE", "/api/dismissals")
 def restore(hearth: Hearth, one: Dismissal) -> None:
     dismissals.set_dismissed(hearth.profile.db, one.kind, one.name, dismissed=False)
 
 
-@routes("POST", "/api/images")
 def judge_image(hearth: Hearth, judged: Judged) -> None:
     picture = Result(judged.url, judged.title, image=judged.image)
     images.judge(hearth.profile.db, picture, query_text(judged.query), judged.verdict)
     hearth.background.wake()
 
 
-@routes("GET", "/api/insights")
 def insights(hearth: Hearth) -> object:
     return feedback.insights(hearth.profile.db)
 
 
-@routes("PUT", "/api/insights")
 def set_tuning(hearth: Hearth, wish: Tuning) -> object:
     feedback.TUNING.set(hearth.profile.db, wish.tuning)
     return feedback.insights(hearth.profile.db)

@@ -10,12 +10,7 @@ from hearth.app import Hearth
 from hearth.rules import opinions, subscriptions
 from hearth.rules.opinions import Change, PageEdit, SiteEdit
 from hearth.rules.site_rules import hide_phrase, unhide_phrase
-from hearth.web.api import bangs
 from hearth.web.api.common import ViewOptions, Which, WhichSite
-from hearth.web.routing import Routes
-
-routes = Routes()
-routes.table += bangs.routes.table
 
 
 class ListAddress(Struct):
@@ -26,44 +21,36 @@ class TitlePhrase(Struct):
     phrase: str
 
 
-@routes("GET", "/api/sites/{site}")
 def get_site(hearth: Hearth, which: WhichSite) -> object:
     return opinions.site_state(hearth.profile.db, which.site)
 
 
-@routes("PUT", "/api/sites/{site}")
 def put_site(hearth: Hearth, edit: SiteEdit) -> object:
     return _undoable(opinions.edit_site(hearth.profile.db, edit))
 
 
-@routes("GET", "/api/opinions")
 def get_opinion(hearth: Hearth, page: ListAddress) -> object:
     return opinions.page_state(hearth.profile.db, page.url)
 
 
-@routes("PUT", "/api/opinions")
 def put_opinion(hearth: Hearth, edit: PageEdit) -> object:
     change = opinions.edit_page(hearth.profile.db, edit)
     hearth.background.wake()
     return _undoable(change)
 
 
-@routes("GET", "/api/rules")
 def all_rules(hearth: Hearth, view: ViewOptions) -> object:
     return opinions.overview(hearth.profile, hearth.visibility(asked=view.sealed))
 
 
-@routes("POST", "/api/phrases")
 def add_phrase(hearth: Hearth, wish: TitlePhrase) -> object:
     return {"added": hide_phrase(hearth.profile.db, wish.phrase)}
 
 
-@routes("DELETE", "/api/phrases")
 def delete_phrase(hearth: Hearth, wish: TitlePhrase) -> None:
     unhide_phrase(hearth.profile.db, wish.phrase)
 
 
-@routes("POST", "/api/rules/lists")
 async def import_list(hearth: Hearth, request: web.Request) -> object:
     """The body is the file. With `url` it is a subscription's copy, as when a removal is undone."""
     name, url = request.query.get("name") or "Imported list", request.query.get("url") or None
@@ -71,19 +58,16 @@ async def import_list(hearth: Hearth, request: web.Request) -> object:
     return await asyncio.to_thread(subscriptions.add_list, hearth.profile.db, data, name, url)
 
 
-@routes("DELETE", "/api/rules/lists/{id}")
 def delete_list(hearth: Hearth, which: Which) -> object:
     about, text = subscriptions.remove_list(hearth.profile.db, which.id)
     return {"name": about.name, "url": about.url, "text": text}
 
 
-@routes("POST", "/api/rules/subscriptions")
 async def subscribe(hearth: Hearth, address: ListAddress) -> object:
     client = await asyncio.to_thread(hearth.sources.client)
     return await subscriptions.subscribe(hearth.profile.db, client, address.url)
 
 
-@routes("POST", "/api/rules/subscriptions/refresh")
 async def refresh(hearth: Hearth) -> None:
     client = await asyncio.to_thread(hearth.sources.client)
     await subscriptions.refresh_subscriptions(hearth.profile.db, client, force=True)

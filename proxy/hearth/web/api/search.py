@@ -11,9 +11,6 @@ from hearth.search.request import SearchRequest, query_text
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of, page_key
 from hearth.web.api.common import Asked
-from hearth.web.routing import Routes
-
-routes = Routes()
 
 
 class Found(Struct):
@@ -21,12 +18,10 @@ class Found(Struct):
     results: Annotated[list[Result], Meta(max_length=200)]
 
 
-@routes("GET", "/api/suggest")
 def suggest(hearth: Hearth, asked: Asked) -> object:
     return {"suggestions": hearth.personaliser.suggestions(asked.q, hearth.visibility())}
 
 
-@routes("GET", "/api/heat")
 def heat(hearth: Hearth, asked: Asked) -> object:
     text = query_text(asked.q)
     visibility = hearth.visibility(asked=asked.sealed).beside_query(text)
@@ -34,7 +29,6 @@ def heat(hearth: Hearth, asked: Asked) -> object:
     return {"sites": [{"site": site.site, "heat": site.heat} for site in sites]}
 
 
-@routes("POST", "/api/rerank")
 def rerank(hearth: Hearth, found: Found) -> object:
     distinct: dict[str, Result] = {}
     for given in found.results:

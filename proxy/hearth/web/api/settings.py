@@ -13,9 +13,7 @@ from hearth.errors import HearthError
 from hearth.store import skiplist
 from hearth.system import doctor
 from hearth.web.api.common import WhichSite, not_in_demo
-from hearth.web.routing import Routes, ServerState
-
-routes = Routes()
+from hearth.web.routing import ServerState
 
 
 class Changes(Struct):
@@ -38,17 +36,14 @@ class EngineKey(WhichKind):
     key: str
 
 
-@routes("GET", "/api/settings")
 def read_settings(hearth: Hearth) -> Config:
     return hearth.profile.config.read()
 
 
-@routes("PATCH", "/api/settings")
 def change_settings(hearth: Hearth, body: Changes) -> Config:
     return hearth.profile.config.update(body.changes)
 
 
-@routes("GET", "/api/engines")
 def engine_kinds(hearth: Hearth) -> object:
     """Says whether a key is saved, and never what it is."""
     keyed = kinds_with_key(hearth.profile.db)
@@ -66,13 +61,11 @@ def engine_kinds(hearth: Hearth) -> object:
     return {"kinds": kinds}
 
 
-@routes("POST", "/api/engines")
 def add(hearth: Hearth, new: NewEngine) -> Config:
     add_engine(hearth.profile.config, new.kind, new.url)
     return read_settings(hearth)
 
 
-@routes("POST", "/api/engines/test")
 async def try_engine(site: ServerState, which: WhichEngine) -> doctor.Check:
     """Sends the doctor's query to this engine alone."""
     hearth = not_in_demo(site)
@@ -82,28 +75,23 @@ async def try_engine(site: ServerState, which: WhichEngine) -> doctor.Check:
     return await doctor.check_engine(engines[which.place])
 
 
-@routes("PUT", "/api/engines/{kind}/key")
 def put_key(hearth: Hearth, body: EngineKey) -> None:
     save_key(hearth.profile.db, body.kind, body.key)
 
 
-@routes("DELETE", "/api/engines/{kind}/key")
 def remove_key(hearth: Hearth, which: WhichKind) -> None:
     delete_key(hearth.profile.db, which.kind)
 
 
-@routes("GET", "/api/skiplist")
 def skip_list(hearth: Hearth) -> object:
     return {"sites": skiplist.read(hearth.profile.db)}
 
 
-@routes("PUT", "/api/skiplist/{site}")
 def add_skipped(hearth: Hearth, which: WhichSite) -> object:
     skiplist.add(hearth.profile.db, which.site)
     return skip_list(hearth)
 
 
-@routes("DELETE", "/api/skiplist/{site}")
 def remove_skipped(hearth: Hearth, which: WhichSite) -> object:
     skiplist.remove(hearth.profile.db, which.site)
     return skip_list(hearth)

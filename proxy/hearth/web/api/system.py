@@ -4,12 +4,9 @@ from hearth.config import PROPOSED_THRESHOLD
 from hearth.engines import KINDS
 from hearth.system import doctor, service
 from hearth.web.api.common import not_in_demo
-from hearth.web.routing import Routes, ServerState
-
-routes = Routes()
+from hearth.web.routing import ServerState
 
 
-@routes("GET", "/api/setup")
 def setup(site: ServerState) -> object:
     """What the first-run page says before anything is tried."""
     kinds = [KINDS[engine.kind] for engine in not_in_demo(site).profile.config.read().engines]
@@ -20,27 +17,23 @@ def setup(site: ServerState) -> object:
     }
 
 
-@routes("POST", "/api/doctor")
 async def examine(site: ServerState) -> object:
     """A POST, because it sends a query to each engine."""
     hearth = not_in_demo(site)
     return {"checks": await doctor.examine(hearth.profile, hearth.sources)}
 
 
-@routes("GET", "/api/service")
 def service_status(site: ServerState) -> object:
     not_in_demo(site)
     return service.status()
 
 
-@routes("PUT", "/api/service")
 def install_service(site: ServerState) -> object:
     not_in_demo(site)
     service.install()
     return service.status()
 
 
-@routes("DELETE", "/api/service")
 def uninstall_service(site: ServerState) -> object:
     not_in_demo(site)
     service.uninstall(stop=False)  # that could be this very server
