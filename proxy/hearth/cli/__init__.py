@@ -24,6 +24,7 @@ from hearth.cli import (
     settings,
     system,
 )
+from hearth.cli.common import echo
 from hearth.errors import HearthError
 
 COMMANDS: dict[str, list[click.Command]] = {
@@ -103,5 +104,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int = 1) -> None:
-    click.echo(f"hearth: {message}", err=True)
+    echo(f"hearth: {message}", err=True)
     sys.exit(status)

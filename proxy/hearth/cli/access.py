@@ -3,6 +3,7 @@
 import click
 
 from hearth.cli.common import (
+    echo,
     json_option,
     note,
     open_profile,
@@ -17,7 +18,7 @@ def token() -> None:
     """Print a bearer token for scripts."""
     from hearth.store import pairings
 
-    click.echo(pairings.script_token(open_profile().db))
+    echo(pairings.script_token(open_profile().db))
 
 
 @click.command()
@@ -25,7 +26,7 @@ def pair() -> None:
     """Print a one-time code that pairs a browser or the extension."""
     from hearth.store import pairings
 
-    click.echo(pairings.new_code(open_profile().db))
+    echo(pairings.new_code(open_profile().db))
     note(f"It works once, within {pairings.CODE_MINUTES} minutes.")
 
 
@@ -39,7 +40,7 @@ def open_in_browser() -> None:
     if (port := running_port(profile.folders)) is None:
         raise HearthError("Hearth is not running; start it with `hearth`.")
     link = f"http://127.0.0.1:{port}/pair#{pairings.new_code(profile.db)}"
-    click.echo(link)
+    echo(link)
     click.launch(link)
 
 

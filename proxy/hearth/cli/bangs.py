@@ -5,6 +5,7 @@ from typing import BinaryIO
 import click
 
 from hearth.cli.common import (
+    echo,
     json_option,
     listing_group,
     note,
@@ -26,7 +27,7 @@ def bangs(text: str, as_json: bool) -> None:
         return
     width = max((len(bang.trigger) for bang in found), default=0)
     for bang in found:  # not a table, which would take many seconds for an imported list
-        click.echo(f"!{bang.trigger:{width}}  {bang.name}  {bang.template}")
+        echo(f"!{bang.trigger:{width}}  {bang.name}  {bang.template}")
 
 
 @bangs.command()
@@ -43,7 +44,7 @@ def add(trigger: str, address: str, name: str) -> None:
 
     bang = make_bang(trigger, name, address)
     previous = add_own(open_profile().db, bang)
-    click.echo(f"!{bang.trigger} goes to {bang.template}")
+    echo(f"!{bang.trigger} goes to {bang.template}")
     if previous:
         note(f"It went to {previous.template}")
 
@@ -55,7 +56,7 @@ def remove(trigger: str) -> None:
     from hearth.rules.bangs import remove_own
 
     bang = remove_own(open_profile().db, trigger)
-    click.echo(f"Removed !{bang.trigger}, which went to {bang.template}")
+    echo(f"Removed !{bang.trigger}, which went to {bang.template}")
 
 
 @bangs.command("import")
@@ -65,7 +66,7 @@ def import_file(file: BinaryIO) -> None:
     from hearth.rules.kagi_bangs import MAX_FILE_BYTES, import_bangs
 
     imported = import_bangs(open_profile().db, file.read(MAX_FILE_BYTES + 1))
-    click.echo(f"Imported {imported.added:,} bangs.")
+    echo(f"Imported {imported.added:,} bangs.")
     for reason, count in imported.skipped.items():
         note(f"Left out {count:,} with {reason}.")
 
@@ -75,4 +76,4 @@ def unimport() -> None:
     """Remove all imported bangs."""
     from hearth.rules.kagi_bangs import replace_imported
 
-    click.echo(f"Removed {len(replace_imported(open_profile().db, {})):,} imported bangs.")
+    echo(f"Removed {len(replace_imported(open_profile().db, {})):,} imported bangs.")

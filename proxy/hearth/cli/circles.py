@@ -8,6 +8,7 @@ import click
 
 from hearth.cli.common import (
     confirm,
+    echo,
     json_option,
     listing_group,
     note,
@@ -89,8 +90,8 @@ def follow(source: str, trust: float | None) -> None:
     else:
         with Path(source).open("rb") as opened:
             followed = following.follow(open_profile().db, opened.read(file.MAX_BYTES + 1), trust)
-    click.echo(f"Following {followed.name}. Check with them that this is their fingerprint:")
-    click.echo(followed.fingerprint)
+    echo(f"Following {followed.name}. Check with them that this is their fingerprint:")
+    echo(followed.fingerprint)
 
 
 @circle.command()
@@ -117,7 +118,7 @@ def set_trust(name: str, weight: float) -> None:
     from hearth.recommend.circles import following
 
     following.set_trust(open_profile().db, name, weight)
-    click.echo(f"Your trust in that circle is {weight:g}.")
+    echo(f"Your trust in that circle is {weight:g}.")
 
 
 @circle.command()
@@ -127,7 +128,7 @@ def unfollow(name: str) -> None:
     from hearth.recommend.circles import following
 
     following.unfollow(open_profile().db, name)
-    click.echo("You no longer follow that circle.")
+    echo("You no longer follow that circle.")
 
 
 def _print_opinions(opinions: Iterable["Shared"]) -> None:

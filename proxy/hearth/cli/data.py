@@ -12,6 +12,7 @@ import click
 from hearth.cli import passphrases
 from hearth.cli.common import (
     confirm,
+    echo,
     learn_pending,
     note,
     open_profile,
@@ -94,9 +95,9 @@ def restore(file: Path, yes: bool) -> None:
     with backups.opened(file, passphrases.ask(_BACKUP_PASSPHRASE, "The backup's passphrase")) as db:
         passphrase = passphrases.of_profile(folders)
         tally, unread = backups.restore(folders, db, passphrase, agree)
-    click.echo(f"Visits restored: {tally.visits:,}\nBookmarks restored: {tally.bookmarks:,}")
+    echo(f"Visits restored: {tally.visits:,}\nBookmarks restored: {tally.bookmarks:,}")
     for reason, count in tally.skipped.most_common():
-        click.echo(f"Left out: {count:,} {reason}")
+        echo(f"Left out: {count:,} {reason}")
     for path in unread:
         note(f"{path} is set aside unread, so engines may know more than the ledger shows.")
     with closing(Profile(folders, open_database(folders, passphrase))) as profile:
@@ -128,7 +129,7 @@ def rekey(with_passphrase: bool | None) -> None:
         if with_passphrase:
             new = passphrases.ask("HEARTH_NEW_PASSPHRASE", "The new passphrase", is_new=True)
         keys.rekey(folders, old, new)
-    click.echo(f"The profile has a new key. {keys.describe_key(folders)}")
+    echo(f"The profile has a new key. {keys.describe_key(folders)}")
 
 
 @click.command()
@@ -151,7 +152,7 @@ def uninstall(yes: bool) -> None:
         if not removal.remove_profile(folders):
             note('The keyring would not give up the key; delete "hearth-search" there yourself.')
     removal.remove_folders(folders)
-    click.echo(_FAREWELL)
+    echo(_FAREWELL)
 
 
 def _existing_folders() -> Folders:

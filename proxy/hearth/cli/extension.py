@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from hearth.cli.common import open_profile
+from hearth.cli.common import echo, open_profile
 
 _STEPS = {
     "chromium": """\
@@ -45,6 +45,6 @@ def extension(folder: Path | None, port: int | None) -> None:
     for browser in packing.BROWSERS:
         package = packing.Package(browser, port, packing.addon_id(profile.db))
         unpacked, archive = package.write(parent)
-        click.echo(_STEPS[browser].format(folder=unpacked, archive=archive))
-    click.echo(f"The extension looks for Hearth on port {port}. Once added it asks for a code:")
-    click.echo("start Hearth, and `hearth pair` prints one.")
+        echo(_STEPS[browser].format(folder=unpacked, archive=archive))
+    echo(f"The extension looks for Hearth on port {port}. Once added it asks for a code:")
+    echo("start Hearth, and `hearth pair` prints one.")

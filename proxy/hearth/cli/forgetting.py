@@ -4,6 +4,7 @@ import click
 
 from hearth.cli.common import (
     confirm,
+    echo,
     json_option,
     learn_pending,
     note,
@@ -57,5 +58,5 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
         print_json(gone)
     else:
         for kind, count in zip(("Pages", "Visits", "Searches"), astuple(gone), strict=True):
-            click.echo(f"{kind} forgotten: {count:,}")
+            echo(f"{kind} forgotten: {count:,}")
     learn_pending(profile)

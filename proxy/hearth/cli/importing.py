@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hearth.cli.common import (
+    echo,
     json_option,
     note,
     open_profile,
@@ -78,7 +79,7 @@ def _unfollow(profile: "Profile", every: bool, ids: tuple[str, ...], as_json: bo
     unfollow(profile.db, ids)
     for key in ids:
         name = f"{followed[key].browser} ({followed[key].name})"
-        click.echo(f"No longer following {name}.", err=as_json)
+        echo(f"No longer following {name}.", err=as_json)
 
 
 def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -> tuple[str, ...]:
@@ -87,9 +88,8 @@ def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -
     asking = sys.stdin.isatty()
     for number, one in enumerate(listed, 1):
         state = f"  followed. {one.problem or ''}".rstrip(". ") if one.followed else ""
-        name = "".join(filter(str.isprintable, one.name))
-        line = f"{number:>2}  {one.browser:<10} {name:<20} {one.id}{state}"
-        click.echo(line, err=asking or as_json)
+        line = f"{number:>2}  {one.browser:<10} {one.name:<20} {one.id}{state}"
+        echo(line, err=asking or as_json)
     if not asking:
         raise HearthError("There is no terminal to ask in; add --all, or --browser with an ID.")
     by_number = {str(number): one.id for number, one in enumerate(listed, 1)}
@@ -119,7 +119,7 @@ def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
     if as_json:
         print_json(report.totals())
     elif report.records or not report.failures:
-        click.echo(_summary(report))
+        echo(_summary(report))
     _explain(report, to_stderr=as_json)
     if model_problem:
         note(f"{model_problem} The pages will be filed once the model is there.")
@@ -148,8 +148,8 @@ def _summary(report: "Report") -> str:
 
 def _explain(report: "Report", *, to_stderr: bool) -> None:
     if report.skipped:
-        click.echo(f"Skipped: {report.skipped.total():,}", err=to_stderr)
+        echo(f"Skipped: {report.skipped.total():,}", err=to_stderr)
     for reason, count, examples in report.reasons():
-        click.echo(f"{count:>9,} {reason}", err=to_stderr)
+        echo(f"{count:>9,} {reason}", err=to_stderr)
         for example in examples:
-            click.echo(f"{'':>11} {example}", err=to_stderr)
+            echo(f"{'':>11} {example}", err=to_stderr)

@@ -7,6 +7,7 @@ import click
 
 from hearth.cli.common import (
     count_option,
+    echo,
     json_option,
     listing_group,
     note,
@@ -62,8 +63,8 @@ def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: b
         print_json({"pages": found})
         return
     for page in found:  # not a table, which would cut the address that `move` needs
-        click.echo(f"{page.last_at.astimezone():%Y-%m-%d}  {page.title or page.site}")
-        click.echo(f"{'':12}{page.url}  ({page.topic or 'unfiled'})")
+        echo(f"{page.last_at.astimezone():%Y-%m-%d}  {page.title or page.site}")
+        echo(f"{'':12}{page.url}  ({page.topic or 'unfiled'})")
 
 
 @interests.command()
@@ -73,7 +74,7 @@ def move(url: str, topic: str) -> None:
     """File the page at URL under TOPIC."""
     from hearth.actions.interests import move_page
 
-    click.echo(f"Moved to {move_page(open_profile(), url, topic)}.")
+    echo(f"Moved to {move_page(open_profile(), url, topic)}.")
 
 
 @interests.command()
@@ -98,7 +99,7 @@ def _set_muted(topic: str, *, muted: bool) -> None:
     if not muted and profile.policy().is_muted(path):
         note(f"{path} stays muted, as a topic above it is.")
     else:
-        click.echo(f"{path} is muted." if muted else f"{path} counts again.")
+        echo(f"{path} is muted." if muted else f"{path} counts again.")
 
 
 def _rows(branch: "Interest", total: float, depth: int, indent: str = "") -> Iterator[list[str]]:

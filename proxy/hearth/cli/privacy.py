@@ -6,11 +6,13 @@ import click
 
 from hearth.cli.common import (
     confirm,
+    echo,
     json_option,
     open_profile,
     print_json,
     print_table,
     sealed_option,
+    styled,
     visibility,
     yes_option,
 )
@@ -68,13 +70,13 @@ def _reset(engine: str, *, yes: bool) -> None:
         yes=yes,
     )
     accounts.reset(open_profile(), engine)
-    click.echo(f"The ledger of {engine} is empty.")
+    echo(f"The ledger of {engine} is empty.")
 
 
 def _print_budget(account: "Account", threshold: float) -> None:
     known = f"{account.risk:.0%} of your interests" if account.told else "only your queries"
     budget = f"{account.spent:.2f} of {threshold * account.interests:.2f}"
-    click.echo(f"{click.style(account.name, bold=True)} knows {known}; budget spent: {budget}")
+    echo(styled(account.name, bold=True), f" knows {known}; budget spent: {budget}")
 
 
 def _print_tree(tree: list["Branch"], account: "Account") -> None:
@@ -85,20 +87,21 @@ def _print_tree(tree: list["Branch"], account: "Account") -> None:
         line = "  " * (len(above) + 1) + name + f" ({branch.pages:,} pages)" * bool(branch.pages)
         if told := branch.told:
             telling = f'told "{told.hint or name}" on {told.at.date()}, cost {told.charge:.2f}'
-            line += "  " + click.style(telling, fg="yellow")
-        click.echo(line)
+            echo(line, "  ", styled(telling, fg="yellow"))
+        else:
+            echo(line)
     if hidden := len(account.told) - sum(branch.told is not None for branch in tree):
-        click.echo(f"  Told and sealed since: {hidden}; --sealed shows them.")
+        echo(f"  Told and sealed since: {hidden}; --sealed shows them.")
 
 
 def _print_requests(requests: list["Sent"]) -> None:
     if requests:
-        click.echo("\n  Recent requests")
+        echo("\n  Recent requests")
     for sent in requests:
         text = sent.text or "(on a sealed subject; --sealed shows it)"
         page = f"  (page {sent.page})" * (sent.page > 1)
-        click.echo(f"  {sent.at.astimezone():%Y-%m-%d %H:%M}  {text}{page}")
-    click.echo()
+        echo(f"  {sent.at.astimezone():%Y-%m-%d %H:%M}  {text}{page}")
+    echo()
 
 
 @click.group(invoke_without_command=True)
@@ -173,7 +176,7 @@ def _mark(topic: str, **fields: Any) -> None:
 
     profile = open_profile()
     path = change_mark(profile, MarkChange(topic=topic, **fields))
-    click.echo(f"{path}: {_standing(state_of(profile, path))}")
+    echo(f"{path}: {_standing(state_of(profile, path))}")
 
 
 def _standing(state: "TopicState") -> str:

@@ -6,6 +6,7 @@ import click
 
 from hearth.cli.common import (
     count_option,
+    echo,
     json_option,
     listing_group,
     note,
@@ -16,6 +17,7 @@ from hearth.cli.common import (
     print_table,
     query_argument,
     sealed_option,
+    styled,
     visibility,
 )
 
@@ -92,7 +94,7 @@ def discover(surprise: float | None, sealed: bool, as_json: bool) -> None:
     for find in finds:
         predicted = f"  (you might rate it {find.predicted:.1f})" if find.predicted else ""
         notes = [f"“{remark.note}” – {remark.circle}" for remark in find.notes if remark.note]
-        click.echo("\n  ".join([click.style(find.site, bold=True) + predicted, *find.why, *notes]))
+        echo(styled(find.site, bold=True), "\n  ".join([predicted, *find.why, *notes]))
     if not finds:
         note("Nothing yet: read with the extension on, or follow a circle.")
 
@@ -135,7 +137,7 @@ def _dismiss(kind: "Kind", name: str, *, undo: bool) -> None:
     from hearth.recommend.dismissals import set_dismissed
 
     set_dismissed(open_profile().db, kind, name, dismissed=not undo)
-    click.echo("It may be recommended again." if undo else "It is no longer recommended.")
+    echo("It may be recommended again." if undo else "It is no longer recommended.")
 
 
 @click.command()
@@ -155,5 +157,5 @@ def insights(tuning: bool | None, as_json: bool) -> None:
     if found.weeks:
         rows = [(w.start, w.choices, f"{w.hearth:.1f}", f"{w.engine:.1f}") for w in found.weeks]
         print_table(["Week of", "Choices", "Mean rank in Hearth", "In the engine"], rows)
-        click.echo("Position itself draws clicks, so this flatters the order that you were shown.")
-    click.echo(f"Strength {found.strength:.2f}. {found.why}")
+        echo("Position itself draws clicks, so this flatters the order that you were shown.")
+    echo(f"Strength {found.strength:.2f}. {found.why}")

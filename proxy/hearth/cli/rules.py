@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from hearth.cli.common import (
+    echo,
     json_option,
     listing_group,
     note,
@@ -47,7 +48,7 @@ def set_rule(site: str, rule: "Rule") -> None:
     from hearth.rules.opinions import SiteEdit, edit_site
 
     change = edit_site(open_profile().db, SiteEdit(site, rule))
-    click.echo(f"{change.now.site}: {rule} (was {change.previous.rule})")
+    echo(f"{change.now.site}: {rule} (was {change.previous.rule})")
 
 
 @rules.command()
@@ -57,7 +58,7 @@ def hide(words: tuple[str, ...]) -> None:
     from hearth.rules.site_rules import hide_phrase
 
     added = hide_phrase(open_profile().db, " ".join(words))
-    click.echo("Titles with that phrase are hidden." if added else "It is hidden already.")
+    echo("Titles with that phrase are hidden." if added else "It is hidden already.")
 
 
 @rules.command()
@@ -67,7 +68,7 @@ def unhide(words: tuple[str, ...]) -> None:
     from hearth.rules.site_rules import unhide_phrase
 
     unhide_phrase(open_profile().db, " ".join(words))
-    click.echo("Titles with that phrase show again.")
+    echo("Titles with that phrase show again.")
 
 
 @rules.command("import")
@@ -102,7 +103,7 @@ def refresh() -> None:
 
     followed = with_hearth(fetch)
     for about in followed:
-        click.echo(f"{about.name}: {about.error or f'{about.rules:,} rules'}")
+        echo(f"{about.name}: {about.error or f'{about.rules:,} rules'}")
     if failed := sum(bool(about.error) for about in followed):
         raise HearthError(f"{failed} of {len(followed)} could not be updated; the old rules stay.")
 
@@ -114,7 +115,7 @@ def remove(list_id: str) -> None:
     from hearth.rules.subscriptions import remove_list
 
     about, _ = remove_list(open_profile().db, list_id)
-    click.echo(f"Removed {about.name}.")
+    echo(f"Removed {about.name}.")
 
 
 @click.command()
@@ -160,10 +161,10 @@ def _show(held: "RulesOverview") -> None:
 def _section(headings: list[str], rows: list[tuple[object, ...]]) -> None:
     if rows:
         print_table(headings, rows)
-        click.echo()
+        echo()
 
 
 def _report(about: "RuleList") -> None:
-    click.echo(f"{about.name}: {about.rules:,} rules, {about.skipped:,} lines skipped")
+    echo(f"{about.name}: {about.rules:,} rules, {about.skipped:,} lines skipped")
     for skipped in about.first_skipped:
         note(f"Line {skipped.line} is {skipped.reason}.")

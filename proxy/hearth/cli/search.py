@@ -1,7 +1,7 @@
 """Searching in the terminal."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +9,14 @@ import click
 
 from hearth.cli.common import (
     count_option,
+    echo,
     json_option,
     note,
     open_profile,
     print_json,
     query_argument,
     sealed_option,
+    styled,
     visibility,
     with_hearth,
 )
@@ -101,7 +103,7 @@ def history(
     if as_json:
         print_json({"query": text, "results": [own.page_as_json(page) for page in pages]})
     elif pages:
-        click.echo("\n".join(map(_own_page, pages)))
+        _show_own_pages(pages)
     else:
         note("No page that you have read matches.")
 
@@ -123,7 +125,7 @@ async def _search(
         if as_json:
             print_json({"redirect": target})
         else:
-            click.echo(target)
+            echo(target)
         return
     await to_thread(hearth.models.fetch)
     outcome = await hearth.searcher.search(request)
@@ -159,36 +161,37 @@ async def _judged(hearth: "Hearth", outcome: "Outcome", verdicts: Mapping[str, i
 
 def _show_images(outcome: "Outcome", count: int) -> None:
     for hit in outcome.hits[:count]:
-        click.echo("\n  ".join([hit.result.title, hit.result.image or hit.result.url, *hit.why]))
+        echo("\n  ".join([hit.result.title, hit.result.image or hit.result.url, *hit.why]))
     _show_sent(outcome)
 
 
 def _show_sent(outcome: "Outcome") -> None:
     sent = " and ".join(f"“{text}”" for text in outcome.sent)
-    click.secho(f"Sent to {outcome.source.label}: {sent or 'nothing'}.", dim=True)
+    echo(styled(f"Sent to {outcome.source.label}: {sent or 'nothing'}.", dim=True))
     if withheld := outcome.disclosure.withheld:
-        click.secho(f"No hint: {withheld}.", dim=True)
+        echo(styled(f"No hint: {withheld}.", dim=True))
 
 
 def _show(outcome: "Outcome", count: int) -> None:
     _show_sent(outcome)
     if outcome.local_results.history:
-        click.secho("\nFrom your history", bold=True)
-        click.echo("\n".join(map(_own_page, outcome.local_results.history)))
+        echo(styled("\nFrom your history", bold=True))
+        _show_own_pages(outcome.local_results.history)
     for hit in outcome.hits[:count]:
         moved = hit.engine_rank - hit.rank
         arrow = f"  {'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""
-        click.echo(f"\n{hit.rank:>2}. {click.style(hit.result.title, bold=True)}{arrow}")
-        click.secho(f"    {hit.result.url}", fg="cyan")
+        echo(f"\n{hit.rank:>2}. ", styled(hit.result.title, bold=True), arrow)
+        echo(styled(f"    {hit.result.url}", fg="cyan"))
         for line in textwrap.wrap(hit.result.content, 92, max_lines=2, placeholder=" …"):
-            click.echo(f"    {line}")
+            echo(f"    {line}")
         for reason in hit.why:
-            click.secho(f"    {reason}", fg="yellow")
+            echo(styled(f"    {reason}", fg="yellow"))
         if hit.opinion and hit.opinion.note:
-            click.secho(f"    Your note: {hit.opinion.note}", fg="yellow")
+            echo(styled(f"    Your note: {hit.opinion.note}", fg="yellow"))
 
 
-def _own_page(page: "Page") -> str:
+def _show_own_pages(pages: Iterable["Page"]) -> None:
     from hearth.visit import moment
 
-    return f"  {moment(page.last_at).date()}  {page.title}  {click.style(page.url, fg='cyan')}"
+    for page in pages:
+        echo(f"  {moment(page.last_at).date()}  {page.title}  ", styled(page.url, fg="cyan"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import note, print_table
+from hearth.cli.common import echo, note, print_table
 from hearth.folders import Folders
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ async def _announce(site: "ServerState", open_browser: bool) -> None:
     # A link that pairs is a secret, and does not belong in a service's log.
     if open_browser or site.demo or sys.stdout.isatty():
         link = await site.pairing_link()
-        click.echo(f"This link pairs your browser: {link}")
+        echo(f"This link pairs your browser: {link}")
         if open_browser:
             await asyncio.to_thread(click.launch, link)
     while not site.hearth.background.warm.is_set():  # noqa: ASYNC110

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hearth.cli.common import (
+    echo,
     json_option,
     listing_group,
     note,
@@ -48,7 +49,7 @@ def get(name: str) -> None:
     from hearth.config import value_of
 
     if (value := value_of(_file().read(), name)) is not None:
-        click.echo(_spelt(value))
+        echo(_spelt(value))
 
 
 @config.command("set", context_settings={"ignore_unknown_options": True})
@@ -76,7 +77,7 @@ def unset(name: str) -> None:
 @config.command()
 def path() -> None:
     """Print where config.toml is."""
-    click.echo(_file().path)
+    echo(str(_file().path))
 
 
 @listing_group
@@ -135,7 +136,7 @@ def key(kind: str, remove: bool) -> None:
     else:
         piped = sys.stdin.buffer.read(2 * MAX_KEY_LENGTH)
         save_key(db, kind, piped.decode("utf-8-sig", errors="replace"))
-    click.echo("The key is deleted." if remove else "The key is saved in the encrypted profile.")
+    echo("The key is deleted." if remove else "The key is saved in the encrypted profile.")
 
 
 @listing_group
@@ -149,7 +150,7 @@ def skip(as_json: bool) -> None:
         print_json({"sites": sites})
     else:
         for site in sites:
-            click.echo(site)
+            echo(site)
 
 
 @skip.command("add")
@@ -158,7 +159,7 @@ def add_skipped(site: str) -> None:
     """Record no more of a SITE and its subdomains."""
     from hearth.store import skiplist
 
-    click.echo(f"{skiplist.add(open_profile().db, site)} is no longer recorded.")
+    echo(f"{skiplist.add(open_profile().db, site)} is no longer recorded.")
 
 
 @skip.command("remove")
@@ -167,7 +168,7 @@ def remove_skipped(site: str) -> None:
     """Learn from a SITE again."""
     from hearth.store import skiplist
 
-    click.echo(f"{skiplist.remove(open_profile().db, site)} may be recorded again.")
+    echo(f"{skiplist.remove(open_profile().db, site)} may be recorded again.")
 
 
 config.add_command(engines)
@@ -193,7 +194,7 @@ def _print_setting(settings: "Config", name: str) -> None:
     from hearth.config import value_of
 
     value = value_of(settings, name)
-    click.echo(f"{name} = {'(unset)' if value is None else _spelt(value)}")
+    echo(f"{name} = {'(unset)' if value is None else _spelt(value)}")
 
 
 def _spelt(value: object) -> str:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import json_option, note, print_json, with_hearth
+from hearth.cli.common import echo, json_option, note, print_json, styled, with_hearth
 from hearth.errors import HearthError
 from hearth.folders import Folders
 
@@ -26,7 +26,7 @@ def install() -> None:
 
     started = service.install()
     now = service.status()
-    click.echo(f"Hearth starts at login, through {now.manager}: {now.file}")
+    echo(f"Hearth starts at login, through {now.manager}: {now.file}")
     note("It is starting now." if started else "It is running already, and was left alone.")
 
 
@@ -41,10 +41,10 @@ def status(as_json: bool) -> None:
         print_json(now)
         return
     if now.installed:
-        click.echo(f"Hearth starts at login, through {now.manager}: {now.file}")
+        echo(f"Hearth starts at login, through {now.manager}: {now.file}")
     else:
-        click.echo("Hearth does not start at login.")
-    click.echo(f"It is running on port {now.port}." if now.port else "It is not running.")
+        echo("Hearth does not start at login.")
+    echo(f"It is running on port {now.port}." if now.port else "It is not running.")
     if now.obstacle:
         note(now.obstacle)
 
@@ -55,7 +55,7 @@ def uninstall() -> None:
     from hearth.system import service
 
     removed = service.uninstall()
-    click.echo(f"Hearth {'no longer starts' if removed else 'was not set to start'} at login.")
+    echo(f"Hearth {'no longer starts' if removed else 'was not set to start'} at login.")
     if port := service.status().port:
         note(f"It is still running on port {port}.")
 
@@ -74,7 +74,7 @@ def completion(context: click.Context, shell: str) -> None:
     from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
     script = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
-    click.echo(script(context.find_root().command, {}, "hearth", "_HEARTH_COMPLETE").source())
+    echo(script(context.find_root().command, {}, "hearth", "_HEARTH_COMPLETE").source())
 
 
 @click.command()
@@ -86,8 +86,8 @@ def doctor(as_json: bool) -> None:
         print_json({"checks": checks})
     else:
         for check in checks:
-            state = click.style(f"{check.state:<8}", fg=_COLOURS[check.state])
-            click.echo(f"{state} {check.name:<13} {check.detail}")
+            state = styled(f"{check.state:<8}", fg=_COLOURS[check.state])
+            echo(state, f" {check.name:<13} {check.detail}")
     if failed := [check.name for check in checks if check.state == "failed"]:
         raise HearthError(f"Failed: {', '.join(failed)}.")
 
