@@ -25,7 +25,8 @@ from hearth.engines import Result
 from hearth.folders import Folders
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner
-from hearth.privacy.gate import Disclosure, Gate, budget_of
+from hearth.privacy.gate import Disclosure
+from hearth.privacy.ledger import budget_of, open_gate
 from hearth.profile import Profile
 from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker
@@ -157,14 +158,14 @@ def _months(
 def _pass_gate(
     profile: Profile, query: str, bare: list[Result], *, whole_profile: bool = False
 ) -> Disclosure:
-    gate = Gate(
+    gate = open_gate(
         profile,
         model := load_model(Ranking().model),
         ENGINE,
         query,
         model.topic_of_query(query, profile.policy()),
     )
-    return gate.decide(_vectors(bare), whole_profile=whole_profile)
+    return gate.decide(bare, _vectors(bare), whole_profile=whole_profile)
 
 
 def _start_afresh(profile: Profile, threshold: float) -> None:

@@ -1,9 +1,10 @@
 import pytest
 
 from hearth.config import Ranking
+from hearth.engines import Result
 from hearth.learning.forgetting import Target, forget
-from hearth.privacy.gate import Gate
 from hearth.privacy.generalise import Withheld
+from hearth.privacy.ledger import open_gate
 from hearth.store import ledger
 from hearth.topics.model import load_model
 from hearth.visit import Visit
@@ -35,14 +36,18 @@ def topic_of(profile, query):
 
 
 def gate(profile, query="jaguar", operator="engine"):
-    return Gate(profile, load_model(Ranking().model), operator, query, topic_of(profile, query))
+    return open_gate(
+        profile, load_model(Ranking().model), operator, query, topic_of(profile, query)
+    )
 
 
 def decide(profile, query="jaguar", topics=STRANGE, *, through=None, whole_profile=False):
     vectors = load_model(Ranking().model).encoder.encode(
         [result["title"] for result in listing(topics)]
     )
-    return (through or gate(profile, query)).decide(vectors, whole_profile=whole_profile)
+    return (through or gate(profile, query)).decide(
+        [Result(**r) for r in listing(topics)], vectors, whole_profile=whole_profile
+    )
 
 
 @pytest.mark.parametrize(
@@ -75,7 +80,7 @@ def test_a_buried_sense_is_hinted_and_charged(profile_of_ten, threshold, marks, 
         ("orion", STRANGE, 1, "none of your interests"),
         ("diabetes symptoms", STRANGE, 1, "on a sealed subject"),
         ("ягуар", STRANGE, 1, "cannot read"),
-        ("snow leopard habitat diet range", STRANGE, 1, "long enough"),
+        ("snow leopard habitat diet range", STRANGE, 1, "already clear"),
     ],
 )
 def test_why_a_hint_is_withheld(profile_of_ten, query, topics, threshold, reason):
@@ -174,4 +179,6 @@ def test_what_cannot_be_written_down_is_not_sent(profile_of_ten):
 
 
 def test_results_that_could_not_be_read_get_no_hint(profile_of_ten):
-    assert "no language model" in gate(profile_of_ten).decide(None, whole_profile=False).withheld
+    assert (
+        "no language model" in gate(profile_of_ten).decide([], None, whole_profile=False).withheld
+    )

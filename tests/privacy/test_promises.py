@@ -137,15 +137,15 @@ def test_the_server_and_commands_share_one_budget(server, engine):
 
 STOPS_AFTER_THE_GATE = """
 import sys
-from hearth.privacy.gate import Gate
+from hearth.privacy.ledger import open_gate
 from hearth.profile import Profile
-
 from hearth.topics.model import ModelLoader
 
 profile = Profile.open()
 model = ModelLoader(profile.config).current()
 results = model.encoder.encode(sys.argv[2:])
-print(Gate(profile, model, sys.argv[1], "jaguar", None).decide(results, whole_profile=False).topic)
+gate = open_gate(profile, model, sys.argv[1], "jaguar", None)
+print(gate.decide([], results, whole_profile=False).topic)
 sys.stdout.flush()
 sys.stdin.read()
 """

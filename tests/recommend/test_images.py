@@ -4,6 +4,7 @@ from hearth.engines import Result
 from hearth.errors import HearthError
 from hearth.ranking.scoring import Ranked
 from hearth.recommend.images import images_in_order, judge
+from hearth.store.images import verdicts
 
 TITLES = [
     "Red jaguar car",
@@ -48,7 +49,7 @@ def test_a_like_from_another_search_counts_by_its_query_until_taken_back(hearth,
     tabby = picture("pets", "IMG 2041")
     judge(profile.db, tabby, "cats", 1)
     assert next(iter(order().items())) == (3, ["Like images that you liked: cat"])
-    assert hearth.advisor.image_verdicts([tabby.image, "other"]) == {tabby.image: 1}
+    assert verdicts(hearth.profile.db, [tabby.image, "other"]) == {tabby.image: 1}
     judge(profile.db, tabby, "cats", 0)
     assert list(order()) == [0, 1, 2, 3, 4]
 

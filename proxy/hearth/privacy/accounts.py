@@ -6,7 +6,7 @@ from datetime import datetime
 import msgspec
 
 from hearth.errors import HearthError
-from hearth.privacy.gate import budget_of
+from hearth.privacy.ledger import budget_of
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.store import ledger

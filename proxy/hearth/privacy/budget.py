@@ -30,7 +30,7 @@ class Budget:
             if not policy.is_sealed(topic) and pages[topic] >= INTEREST_PAGES
         }
         self._policy = policy
-        self._topics = taxonomy.topics.keys()
+        self.topics = taxonomy.topics
         self._told = dict(told)
         self.spent = fsum(told.values())
         lineages = self.tree.spanning(t for t in self.interests if not policy.is_muted(t))
@@ -40,7 +40,7 @@ class Budget:
         # The root is no news, and its cost would let one branch's sensitivity discount the others.
         self._costs.waive(ROOT)
         self._known = Exposure(self._costs)
-        self._known.reveal(map(self._node, sorted(self._topics & told.keys())))
+        self._known.reveal(map(self._node, sorted(self.topics.keys() & told.keys())))
 
     @property
     def risk(self) -> float:
@@ -71,7 +71,7 @@ class Budget:
     def _name(self, topic: str, known: Exposure) -> float:
         if topic in self._told:
             return 0.0
-        if topic not in self._topics:
+        if topic not in self.topics:
             raise HearthError(f"There is no topic {topic}.")
         return max(known.reveal([self._node(topic)]), self._least_charge(topic))
 

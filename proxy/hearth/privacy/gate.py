@@ -4,19 +4,18 @@ It sees the query, the bare results, counts of unsealed pages, the settings and 
 sees a score, a heat or a full-text rank, because sealed pages shape those.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 import msgspec
 
-from hearth.config import Algorithm
-from hearth.errors import StorageError
+from hearth.config import Algorithm, Privacy
+from hearth.engines import Result
 from hearth.privacy.budget import Budget
 from hearth.privacy.choice import Generalised, choose
+from hearth.privacy.clarity import is_clear
 from hearth.privacy.generalise import Withheld
-from hearth.privacy.preference import TopicPreference
-from hearth.profile import Profile
-from hearth.store import ledger, mentions
-from hearth.text.terms import terms
+from hearth.privacy.preference import TopicPreference, UnsealedCounts
 from hearth.text.vectors import Vectors
 from hearth.topics.model import LanguageModel
 
@@ -24,8 +23,6 @@ from hearth.topics.model import LanguageModel
 _WELL_SERVED = 0.3
 _WELL_SERVED_IF_CHEAP = 0.5
 _CHEAP = 0.1  # of the budget that is left; a repeat is always cheap
-_PATIENCE_SECONDS = 1.0  # for another writer; a hint is not worth holding up the page
-_MOST_TERMS = 4  # a longer query has said what it means
 
 
 class Disclosure(msgspec.Struct, frozen=True):
@@ -36,99 +33,96 @@ class Disclosure(msgspec.Struct, frozen=True):
     withheld: str | None = None  # why nothing went; completes "No hint: …"
 
 
-def budget_of(profile: Profile, operator: str) -> Budget:
-    told = ledger.told(profile.db, operator)
-    return Budget(profile.taxonomy, profile.policy(), profile.pages_by_topic(), told)
+class NotSpent(Exception):
+    """The ledger took no charge. The message completes "No hint: …"."""
+
+
+class Ledger(Protocol):
+    """What one engine has been told."""
+
+    budget: Budget
+
+    def spend(self, topics: Sequence[str]) -> None:
+        """Write the topics' charges down and renew `budget`, or raise NotSpent."""
 
 
 class Gate:
-    """One search's passage. Built while the engine is still answering the bare query."""
+    """Decides for one search. Its arguments are all that can influence what is sent."""
 
     def __init__(
         self,
-        profile: Profile,
-        model: LanguageModel | None,
-        operator: str,
+        *,
         query: str,
-        topic: str | None,
+        query_is_sealed: bool,
+        counts: UnsealedCounts,
+        settings: Privacy,
+        ledger: Ledger,
+        model: LanguageModel | None,
     ) -> None:
-        self._profile = profile
-        self._model = model
-        self._operator = operator
-        self._query = query
-        self._query_topic = topic
-        self._policy = policy = profile.policy()
-        self._budget = budget_of(profile, operator)
-        counted = {
-            filed: count
-            for filed, count in profile.pages_by_topic().items()
-            if not policy.is_sealed(filed) and not policy.is_muted(filed)
-        }
-        self._mentions = mentions.count(profile.db, terms(query), counted)
+        self._query, self._query_is_sealed = query, query_is_sealed
+        self._counts, self._settings, self._ledger, self._model = counts, settings, ledger, model
 
     def withhold(self, reason: str) -> Disclosure:
         return Disclosure(self._budget.risk, withheld=reason)
 
-    def decide(self, results: Vectors | None, *, whole_profile: bool) -> Disclosure:
+    def decide(
+        self, results: Sequence[Result], vectors: Vectors | None, *, whole_profile: bool
+    ) -> Disclosure:
         """What may go out, given the first page of bare results. It is in the ledger on return."""
-        profile = self._profile
-        settings, model = profile.config.read().privacy, self._model
+        settings, model = self._settings, self._model
         if settings.threshold is None:
             return self.withhold("you have not chosen a privacy threshold yet")
         if settings.threshold == 0:
             return self.withhold("your threshold is 0")
-        if model is None or results is None:
-            return self.withhold("there is no language model to tell what is safe to say")
-        if self._policy.is_sealed(self._query_topic):
+        if self._query_is_sealed:
             return self.withhold("the query may be on a sealed subject")
+        if is_clear(self._query, results):
+            return self.withhold(Withheld.ALREADY_CLEAR.value)
+        if model is None or vectors is None:
+            return self.withhold("there is no language model to tell what is safe to say")
         if not model.classifier.is_readable(self._query):
             return self.withhold("Hearth cannot read the query well enough to know that it is safe")
-        if len(set(terms(self._query))) > _MOST_TERMS:
-            return self.withhold("the query is long enough to be clear")
 
-        leaning = TopicPreference(
-            profile.taxonomy, model.classifier, self._budget, self._mentions, results
-        )
-        chosen = self._choose(leaning, settings.threshold, settings.algorithm)
+        preferred = TopicPreference(model.classifier, self._budget, self._counts, vectors)
+        chosen = self._choose(preferred, settings.threshold, settings.algorithm)
         if isinstance(chosen, Withheld):
             return self.withhold(chosen.value)
         return self._spend(chosen.leaves, whole_profile=whole_profile)
 
+    @property
+    def _budget(self) -> Budget:
+        return self._ledger.budget
+
     def _choose(
-        self, leaning: TopicPreference, threshold: float, algorithm: Algorithm
+        self, preferred: TopicPreference, threshold: float, algorithm: Algorithm
     ) -> Generalised | Withheld:
-        if not leaning.preference:
+        if not preferred.weights:
             return Withheld.NO_INTEREST
-        if needless := self._needless(next(iter(leaning.preference)), leaning, threshold):
+        if needless := self._needless(next(iter(preferred.weights)), preferred, threshold):
             return needless
-        chosen = choose(self._budget, leaning.relevance(), threshold, algorithm, leaning.preference)
+        chosen = choose(
+            self._budget, preferred.relevance(), threshold, algorithm, preferred.weights
+        )
         if isinstance(chosen, Withheld):
             return chosen
         # A broader topic can be well served where the interest itself was not.
-        return self._needless(next(iter(chosen.leaves)), leaning, threshold) or chosen
+        return self._needless(next(iter(chosen.leaves)), preferred, threshold) or chosen
 
-    def _needless(self, topic: str, leaning: TopicPreference, threshold: float) -> Withheld | None:
+    def _needless(
+        self, topic: str, preferred: TopicPreference, threshold: float
+    ) -> Withheld | None:
         """The dearer a hint is, the surer it must be to help."""
         is_cheap = self._budget.charge([topic])[topic] <= _CHEAP * self._budget.left(threshold)
-        if leaning.share_served(topic) >= (_WELL_SERVED_IF_CHEAP if is_cheap else _WELL_SERVED):
+        if preferred.share_served(topic) >= (_WELL_SERVED_IF_CHEAP if is_cheap else _WELL_SERVED):
             return Withheld.SERVED
-        return None if is_cheap or leaning.is_firm else Withheld.UNSURE
+        return None if is_cheap or preferred.is_firm else Withheld.UNSURE
 
     def _spend(self, leaves: Mapping[str, float], *, whole_profile: bool) -> Disclosure:
-        """Check again and charge under the write lock: another search may have spent meanwhile."""
-        profile, topic = self._profile, next(iter(leaves))
-        topics = list(leaves) if whole_profile else [topic]
+        topic = next(iter(leaves))
         try:
-            with profile.db.transaction(_PATIENCE_SECONDS):
-                if profile.policy().marks != self._policy.marks:
-                    return self.withhold("your topics changed during the search")
-                budget = budget_of(profile, self._operator)
-                if not budget.fits(topics, profile.config.read().privacy.threshold or 0):
-                    return Disclosure(budget.risk, withheld=Withheld.OVER_BUDGET.value)
-                ledger.charge(profile.db, self._operator, budget.charge(topics))
-                risk = budget_of(profile, self._operator).risk
-        except StorageError:
-            return self.withhold("the ledger could not be written")
+            self._ledger.spend(list(leaves) if whole_profile else [topic])
+        except NotSpent as refusal:
+            return self.withhold(str(refusal))
         if whole_profile:
-            return Disclosure(risk, topic=topic, profile=leaves)
-        return Disclosure(risk, profile.taxonomy.topics[topic].hint, topic)
+            return Disclosure(self._budget.risk, topic=topic, profile=leaves)
+        return Disclosure(self._budget.risk, self._budget.topics[topic].hint, topic)

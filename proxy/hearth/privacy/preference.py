@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from hearth.privacy.budget import Budget
-from hearth.store.mentions import Mentions
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
-from hearth.topics import Classifier, Taxonomy, Topic, lineage
+from hearth.topics import Classifier, Topic, lineage
 
 CLOSE = 0.3  # the cosine from which one topic vouches for another
 ALIKE = 0.8  # and from which a result on one also serves a reader of the other
@@ -24,37 +24,47 @@ RUNNER_UP = 0.8  # of the best topic's support
 MAIN_INTEREST = 0.05  # of the pages in all interests
 
 
+class UnsealedCounts(NamedTuple):
+    """All that the gate learns of the history: numbers of pages, for each unsealed topic."""
+
+    pages: Mapping[str, int]
+    mentioning: Counter[str]  # those that contain the query's words
+    in_title: Counter[str]  # and those that have them in the title
+
+    def share(self, topic: str) -> float:
+        return self.mentioning[topic] / self.pages[topic]
+
+
 class TopicPreference:
-    """`preference` weighs the topics that fit and may be named, best first, and may be empty."""
+    """`weights` holds the topics that fit and may be named, best first, and may be empty."""
 
     def __init__(
         self,
-        taxonomy: Taxonomy,
         classifier: Classifier,
         budget: Budget,
-        mentions: Mentions,
+        counts: UnsealedCounts,
         results: Vectors,
     ) -> None:
-        self._topics = taxonomy.topics
+        self._topics = budget.topics
         self._centroids = classifier.centroids
         self._row = {path: row for row, path in enumerate(classifier.paths)}
         nearest = classifier.scores(results).argmax(axis=1)
         self._offered = Counter(classifier.paths[row] for row in nearest)
 
-        read = {t: n + TITLE_BONUS * mentions.in_title[t] for t, n in mentions.anywhere.items()}
+        read = {t: n + TITLE_BONUS * counts.in_title[t] for t, n in counts.mentioning.items()}
         support = self._vouched(sorted(budget.nameable), read, CLOSE)
         strongest = max(support.values(), default=0)
         if strongest >= LEAST_SUPPORT:
             self.is_firm = strongest >= FIRM * sum(read.values())
-            self.preference = _front_runners(self._by_mentions(support, read, mentions))
+            self.weights = _front_runners(self._by_mentions(support, read, counts))
         else:
             self.is_firm = True  # only close matches count there
-            self.preference = _front_runners(self._by_main_interests(budget))
+            self.weights = _front_runners(self._by_main_interests(budget))
 
     def relevance(self) -> dict[str, float]:
         """T(q). The results and the user have an equal say, or fifty would outvote a few pages."""
-        sides = [(side, sum(side.values())) for side in (self._offered, self.preference)]
-        topics = sorted({*self._offered, *self.preference})
+        sides = [(side, sum(side.values())) for side in (self._offered, self.weights)]
+        topics = sorted({*self._offered, *self.weights})
         return {t: sum(side.get(t, 0) / total for side, total in sides) for t in topics}
 
     def share_served(self, topic: str) -> float:
@@ -68,12 +78,12 @@ class TopicPreference:
         return sum(served) / self._offered.total()
 
     def _by_mentions(
-        self, support: Mapping[str, float], read: Mapping[str, float], mentions: Mentions
+        self, support: Mapping[str, float], read: Mapping[str, float], counts: UnsealedCounts
     ) -> dict[str, float]:
         """Of the best supported topics, prefer those whose hint would find what was read."""
         shortlist = sorted(support, key=lambda topic: -support[topic])[:SHORTLIST]
         # A large topic has a few pages with almost any word.
-        telling = {t: n * mentions.share(t) ** SIZE_DISCOUNT for t, n in sorted(read.items())}
+        telling = {t: n * counts.share(t) ** SIZE_DISCOUNT for t, n in sorted(read.items())}
         return {
             topic: closeness + REACH_WEIGHT * self._reach(topic, telling)
             for topic, closeness in self._vouched(shortlist, telling, CLOSE).items()

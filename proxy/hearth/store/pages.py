@@ -1,5 +1,6 @@
 """Reading the pages that have been learned."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -84,4 +85,20 @@ def newest_at_topics(
         [topic or "" for topic in topics],
         limit,
         offset,
+    )
+
+
+def count_containing(
+    db: Database, terms: list[str], topics: Collection[str], *, title_only: bool = False
+) -> Counter[str]:
+    """Pages with all the terms, per topic. Other topics' pages do not even use up the limit."""
+    return Counter(
+        db.column(
+            """SELECT topic FROM page_terms CROSS JOIN filings ON page_id = page_terms.rowid
+               WHERE page_terms MATCH ? AND +topic IN (SELECT value FROM json_each(?))
+               ORDER BY page_terms.rowid DESC LIMIT ?""",
+            f"title : ({matching(terms)})" if title_only else matching(terms),
+            list(topics),
+            _NEWEST_MATCHES,
+        )
     )

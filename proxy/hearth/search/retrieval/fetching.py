@@ -10,7 +10,8 @@ import msgspec
 
 from hearth.engines import EngineError, Failure, Paging, Query, Result, Source
 from hearth.engines.source import ProfileSource
-from hearth.privacy.gate import Disclosure, Gate
+from hearth.privacy.gate import Disclosure
+from hearth.privacy.ledger import open_gate
 from hearth.profile import Profile
 from hearth.ranking.meaning import encode_results
 from hearth.search.request import MAX_PAGE
@@ -113,7 +114,7 @@ class Retrieval:
 
     async def _pass_gate(self) -> Disclosure:
         gate = await asyncio.to_thread(
-            Gate,
+            open_gate,
             self._profile,
             self._model,
             self.source.operator,
@@ -129,7 +130,7 @@ class Retrieval:
             return gate.withhold("only web searches get one")
         reads_profiles = isinstance(self.source, ProfileSource)
         return await asyncio.to_thread(
-            gate.decide, first_page.vectors, whole_profile=reads_profiles
+            gate.decide, first_page.results, first_page.vectors, whole_profile=reads_profiles
         )
 
     async def _fetch_hinted(self, fifty: ResultStream) -> Batch:

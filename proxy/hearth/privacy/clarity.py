@@ -1,0 +1,41 @@
+"""Whether a search is clear, judged from the query and the engine's first results alone.
+
+A clear search needs no hint and no deeper pages. The profile has no say, so the number of requests
+tells the engine nothing. What makes a query ambiguous is being a name that many different pages go
+by, as the cat, the car and the guitar all go by "jaguar".
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from hearth.engines import Result
+from hearth.text.terms import terms
+from hearth.text.urls import site_of
+
+FIRST_RESULTS = 10
+LONGEST_NAME = 3  # terms; a longer query has said what it means
+MANY_SITES = 3
+ONE_SITE_SHARE = 0.7
+
+_OPERATOR = re.compile(r'"[^"]+"|“[^”]+”|(?<!\S)(?:-\w|(?:site|filetype|intitle|inurl):\S)')
+
+
+def is_clear(query: str, first_page: Sequence[Result]) -> bool:
+    asked, top = terms(query), first_page[:FIRST_RESULTS]
+    if len(set(asked)) > LONGEST_NAME or _OPERATOR.search(query):
+        return True
+    if not asked or not top:
+        return False
+    titles = [terms(result.title) for result in top]
+    sites = [site_of(result.url) for result in top]
+    namesakes = {site for site, title in zip(sites, titles, strict=True) if _holds(title, asked)}
+    # Few sites use the name, and the first result is on what was asked.
+    if len(namesakes) < MANY_SITES:
+        return set(asked) <= set(titles[0])
+    # Others use the name too, but the engine is sure which site is meant.
+    return Counter(sites)[sites[0]] >= ONE_SITE_SHARE * FIRST_RESULTS
+
+
+def _holds(title: list[str], phrase: list[str]) -> bool:
+    return any(title[start : start + len(phrase)] == phrase for start in range(len(title)))
