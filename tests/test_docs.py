@@ -12,6 +12,7 @@ from hearth.web.routes import ROUTES
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+API = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 
 
 def test_every_command_is_documented():
@@ -21,7 +22,7 @@ def test_every_command_is_documented():
 def test_every_route_is_documented():
     paths = {route.path for route in ROUTES}
     patterns = {path: re.sub(r"\{.*?\}", "[A-Z]+", path) + r"(?![\w/])" for path in paths}
-    missing = [path for path, pattern in patterns.items() if not re.search(pattern, MANUAL)]
+    missing = [path for path, pattern in patterns.items() if not re.search(pattern, API)]
     assert [path for path in missing if path.startswith("/api/")] == []
 
 
