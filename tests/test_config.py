@@ -16,17 +16,17 @@ COMMENTED = """\
 [privacy]
 threshold = 0.2  # low on purpose
 
-# At home.
 [[engines]]
+# At home.
 kind = "searxng"  # on the shelf
 url = "http://127.0.0.1:8888"
 
-# For facts.
 [[engines]]
+# For facts.
 kind = "wikipedia"
 
-# Tor.
 [network]
+# Tor.
 socks = "socks5://127.0.0.1:9050"
 """
 SEARXNG = {"kind": "searxng", "url": "http://127.0.0.1:8888"}
@@ -79,7 +79,7 @@ def test_a_file_reads_and_edits_the_same_however_it_was_saved(tmp_path, saved):
         ('[network]\nsocks = "socks5://127.0.0.1:99999"', "socks5://"),
         ('[engines]\nkind = "brave"', r"headed \[\[engines\]\]"),
         ('[[engines]]\nkind = "Brave"', '`engines.kind` must be .*"brave"'),
-        ('[[engines]]\nkind = "searxng"', "needs the `url`"),
+        ('[[engines]]\nkind = "searxng"', "needs the address"),
         ('[[engines]]\nurl = "http://127.0.0.1:1"', "needs a `kind`"),
         ('[[engines]]\nkind = "brave"\nkey = "abc"', "'engines.key'"),
         ("a = " + "[" * 5000, "not valid TOML"),
@@ -108,8 +108,21 @@ def test_a_file_that_spoils_never_yields_the_defaults(tmp_path, spoil):
     spoil(file.path)
     with pytest.raises(HearthError, match=r"config\.toml"):
         file.read()
+    with pytest.raises(HearthError, match=r"config\.toml"):
+        ConfigFile(file.path).read()  # as a new process would
     file.path.write_text(COMMENTED)
     assert file.read() == good
+
+
+def test_the_copy_that_the_error_names_brings_the_settings_back_or_gives_them_up(tmp_path):
+    path, copy = tmp_path / "config.toml", tmp_path / "config.last.toml"
+    good = ConfigFile(path).update({"network.socks": "socks5://127.0.0.1:9050"})
+    path.write_text("\n")
+    with pytest.raises(HearthError, match=re.escape(str(copy))):
+        ConfigFile(path).update({"search.language": "de"})
+    assert ConfigFile(copy).read() == good
+    copy.unlink()
+    assert ConfigFile(path).read() == Config()
 
 
 def test_unsetting_the_last_setting_is_no_spoiling(tmp_path):

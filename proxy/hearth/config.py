@@ -1,8 +1,7 @@
-"""config.toml: settings that say nothing about the user. All else is in the encrypted store."""
+"""config.toml holds the settings that say nothing about the user. The rest is encrypted."""
 
-import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from operator import attrgetter
@@ -13,8 +12,8 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Meta
 
+from hearth.drafts import write_whole
 from hearth.errors import HearthError
-from hearth.folders import write_whole
 
 DEFAULT_PORT = 8642
 PROPOSED_THRESHOLD = 0.1
@@ -33,7 +32,7 @@ def _one_of(choices: object) -> str:
     return f"{', '.join(others)} or {last}"
 
 
-# Every setting, with what it takes.
+# Every setting, with the values that it accepts. Error messages quote these descriptions.
 SETTINGS = {
     "privacy.threshold": "a number from 0 to 1, such as 0.1",
     "privacy.algorithm": _one_of(Algorithm),
@@ -54,11 +53,19 @@ _TAKES = SETTINGS | {
 _HEADING = "# Hearth's settings. `hearth config show` lists them all.\n"
 
 
+class SettingError(HearthError):
+    """A value that a setting does not accept."""
+
+    def __init__(self, name: str) -> None:
+        self.expected = _TAKES.get(name, f"a section headed [{name}]")
+        super().__init__(f"`{name}` must be {self.expected}.")
+
+
 def _require_address(name: str, url: str | None) -> None:
     with suppress(ValueError):
         if url is None or (urlsplit(url).hostname and urlsplit(url).port != 0):
             return
-    raise ValueError(f"`{name}` must be {_TAKES[name]}.")
+    raise SettingError(name)
 
 
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -97,7 +104,7 @@ class EngineSettings(Section, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         _require_address("engines.url", self.url)
         if self.kind == "searxng" and self.url is None:
-            raise ValueError("A searxng engine needs the `url` of your instance.")
+            raise HearthError("A searxng engine needs the address of your instance.")
 
 
 class Config(Section, frozen=True):
@@ -115,12 +122,15 @@ class ConfigFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._last_copy = path.with_name("config.last.toml")
+        self._lock = path.with_name("config.lock")
         self._parsed = "", Config()
 
     def read(self) -> Config:
         text, parsed = self._text(), self._parsed
         if text != parsed[0]:
             parsed = self._parsed = text, self._parse(text)
+            self._keep_copy(text)
         return parsed[1]
 
     def update(self, changes: Mapping[str, Any]) -> Config:
@@ -130,28 +140,37 @@ class ConfigFile:
         checked = {name: _checked(name, value) for name, value in changes.items()}
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self.path.with_name("config.lock")):
-                text = self._edited(self._text(), checked) or _HEADING
+            with FileLock(self._lock):
+                text = self._edited(self._text(), checked)
                 config = self._parse(text)
                 write_whole(self.path.resolve(), text.encode())
+                self._keep_copy(text)
         except OSError as error:
             raise HearthError(f"{self.path} cannot be written: {error.strerror}.") from None
         return config
 
+    def remove(self) -> None:
+        for file in (self._last_copy, self.path, self._lock):
+            file.unlink(missing_ok=True)
+
     def _edited(self, text: str, changes: Mapping[str, Any]) -> str:
-        from hearth.toml_editing import with_tables, with_value
+        import tomlkit
 
         try:
+            document = tomlkit.parse(text)
             for name, value in changes.items():
-                section, _, key = name.partition(".")
-                if key:
-                    text = with_value(text, section, key, value)
-                else:
-                    text = with_tables(text, name, value or ())
+                _assign(document, name, value)
         except (ValueError, TypeError, AttributeError) as error:
             self.read()  # a broken file is the likely cause, and this names it
             raise HearthError(f"{self.path} cannot be changed: {error}") from None
-        return text
+        edited = tomlkit.dumps(document)
+        return edited if edited.strip() else _HEADING
+
+    def _keep_copy(self, text: str) -> None:
+        """The copy tells a later process that a missing file once held settings."""
+        with suppress(OSError):  # settings must stay readable on a full or read-only disk
+            if not self._last_copy.exists() or self._last_copy.read_bytes() != text.encode():
+                write_whole(self._last_copy, text.encode())
 
     def _text(self) -> str:
         try:
@@ -165,10 +184,17 @@ class ConfigFile:
             raise HearthError(f"{self.path} must be saved as UTF-8.") from None
         if len(text) > MAX_CHARACTERS:
             raise HearthError(f"{self.path} is longer than {MAX_CHARACTERS:,} characters.")
-        # An editor empties the file for an instant as it saves, and the defaults would bypass Tor.
-        if self._parsed[0] and not text:
+        if text.strip():
+            return text
+        # Falling back to the defaults would send searches to another engine, and bypass Tor.
+        if self._last_copy.exists():
+            raise HearthError(
+                f"{self.path} is gone or empty. Your last settings are in {self._last_copy}: "
+                "copy that file back, or delete it to start from the defaults."
+            )
+        if self._parsed[0]:
             raise HearthError(f"{self.path} is gone or empty; put it back, or restart Hearth.")
-        return text
+        return ""
 
     def _parse(self, text: str) -> Config:
         try:
@@ -187,8 +213,28 @@ def value_of(config: Config, name: str) -> Any:
 
 
 def value_from_text(name: str, text: str) -> Any:
-    """What a person means by the text that they typed for a setting."""
+    """Convert text typed on the command line to the type of its setting."""
     return value_of(_converted(_alone(name, text), strict=False), name)
+
+
+def _assign(document: Any, name: str, value: Any) -> None:
+    """Change one setting in a tomlkit document, which keeps the comments and the layout."""
+    import tomlkit
+
+    section, _, key = name.partition(".")
+    if value is None:
+        (document.get(section, {}) if key else document).pop(key or section, None)
+    elif key:
+        document.setdefault(section, tomlkit.table())[key] = value
+    else:  # a table that stays is reused, so the comments inside it move along
+        old = document.get(name)
+        kept = old.body if isinstance(old, tomlkit.items.AoT) else []
+        tables = [
+            next((table.copy() for table in kept if table == new), None)
+            or tomlkit.item(new).add(tomlkit.nl())
+            for new in value
+        ]
+        document[name] = tomlkit.items.AoT(tables, parsed=True)
 
 
 def _checked(name: str, value: object) -> Any:
@@ -206,20 +252,34 @@ def _alone(name: str, value: object) -> dict[str, object]:
 def _converted(fields: Mapping[str, object], *, strict: bool = True) -> Config:
     try:
         return msgspec.convert(fields, Config, strict=strict)
-    except msgspec.ValidationError as error:
-        raise HearthError(_explained(error)) from None
+    except msgspec.ValidationError:
+        raise next(_faults(fields, Config, "", strict)) from None
 
 
-def _explained(error: msgspec.ValidationError) -> str:
-    problem, _, path = str(error).removesuffix("`").partition(" - at `$.")
-    name = re.sub(r"\[\d+\]", "", path)
-    if field := re.match(r"Object contains unknown field `([^`]*)", problem):
-        return _unknown(f"{name}.{field[1]}".lstrip("."))
-    if problem.startswith("Object missing"):
-        return f"Each engine needs a `kind`: {_TAKES['engines.kind']}."
-    if error.__cause__:
-        return str(error.__cause__)
-    return f"`{name}` must be {_TAKES.get(name, f'a section headed [{name}]')}."
+def _faults(table: object, kind: type[Section], name: str, strict: bool) -> Iterator[HearthError]:
+    """Convert a table's values one by one, to find out which of them msgspec refused."""
+    if isinstance(table, kind):
+        return
+    if not isinstance(table, Mapping):
+        yield SettingError(name)
+        return
+    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+    for key, value in table.items():
+        path = f"{name}.{key}".lstrip(".")
+        if key not in fields:
+            yield HearthError(_unknown(path))
+            continue
+        try:
+            msgspec.convert(value, fields[key].type, strict=strict)
+        except msgspec.ValidationError:
+            if isinstance(default := fields[key].default, Section):
+                yield from _faults(value, type(default), path, strict)
+            elif path == "engines" and isinstance(value, list | tuple):
+                for engine in value:
+                    yield from _faults(engine, EngineSettings, path, strict)
+            yield SettingError(path)
+    if kind is EngineSettings and "kind" not in table:
+        yield HearthError(f"Each engine needs a `kind`: {_TAKES['engines.kind']}.")
 
 
 def _unknown(name: str) -> str:

@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import platformdirs
 
@@ -52,16 +51,3 @@ def bundled(name: str) -> Path:
     """A data folder that a wheel holds inside the package, and a checkout at its root."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parents[1] / name
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file with an owner-only one, so that a crash leaves the old or the new."""
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
-        try:
-            draft.write(content)
-            draft.flush()
-            os.fsync(draft.fileno())
-            draft.close()
-            Path(draft.name).replace(path)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)

@@ -5,8 +5,9 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
+from hearth.drafts import write_whole
 from hearth.errors import HearthError
-from hearth.folders import Folders, write_whole
+from hearth.folders import Folders
 
 
 @contextmanager

@@ -49,7 +49,7 @@ def test_engines_are_added_ordered_and_removed():
         ("set privacy.threshold 0,5", "such as 0.1"),
         ("get port", "no setting 'port'"),
         ("engines add duckduckgo", "set up already"),
-        ("engines add searxng", "needs the `url`"),
+        ("engines add searxng", "needs the address"),
         ("engines add bing", '"wikipedia"'),
         ("engines remove duckduckgo", "only engine"),
         ("engines default brave", "no engine 'brave'"),

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from hearth.folders import Folders
 from hearth.profile import Profile
-from hearth.store.database import FORMATS
+from hearth.store.migrations import FORMATS
 from store.filling import fill
 
 FIXTURE = Path(__file__).with_name("format-1.db")

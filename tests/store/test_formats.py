@@ -1,4 +1,7 @@
 import shutil
+import signal
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -8,7 +11,7 @@ from hearth.portability.exporting import export
 from hearth.profile import Profile
 from hearth.rules import bangs
 from hearth.search.sources import ENGINE_KEYS
-from hearth.store import database, history, ledger, maintenance, pages, pairings
+from hearth.store import formats, history, ledger, maintenance, migrations, pages, pairings
 from hearth.store.tombstones import Tombstones
 from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, contents, fill, learn
 from store.make_format_1 import FIXTURE, PASSPHRASE
@@ -53,9 +56,9 @@ def test_format_1_becomes_what_a_new_profile_is(first, tmp_path):
 @pytest.fixture
 def add_format(monkeypatch, tmp_path):
     def add(steps):
-        script = tmp_path / f"{len(database.FORMATS) + 1}.sql"
+        script = tmp_path / f"{len(migrations.FORMATS) + 1}.sql"
         script.write_text(steps)
-        monkeypatch.setattr(database, "FORMATS", [*database.FORMATS, script])
+        monkeypatch.setattr(migrations, "FORMATS", [*migrations.FORMATS, script])
 
     return add
 
@@ -76,18 +79,67 @@ def test_a_migration_runs_once_and_keeps_all(folders, before, add_format):
 
 
 def test_a_failing_migration_leaves_the_old_format_whole(folders, before, add_format, monkeypatch):
-    released = database.FORMATS
+    released = migrations.FORMATS
     add_format("DELETE FROM visits;")
     add_format("DROP TABLE ledger; INSERT INTO nowhere VALUES (1);")
     with pytest.raises(StorageError, match=r"could not be brought up to date .* left as it is"):
         Profile.open(folders)
-    monkeypatch.setattr(database, "FORMATS", released)
+    monkeypatch.setattr(migrations, "FORMATS", released)
     with closing(Profile.open(folders)) as profile:
         assert contents(profile.db) == before
 
 
+STEP = """
+import os, signal
+from hearth.store.migrations import with_progress
+
+def upgrade(db):
+    for page_id, title in with_progress(db.rows("SELECT id, title FROM pages"), "Shouting"):
+        db.run("UPDATE pages SET loud = ? WHERE id = ?", title.upper(), page_id)
+    if os.environ.get("DIE"):
+        os.kill(os.getpid(), signal.SIGKILL)
+"""
+OPEN_WITH_STEP = """
+import sys
+from pathlib import Path
+from hearth.profile import Profile
+from hearth.store import formats, migrations
+
+formats.__path__.append(str(Path(sys.argv[1]).parent))
+migrations.FORMATS.append(Path(sys.argv[1]))
+Profile.open()
+"""
+
+
+def test_a_python_step_shows_progress_and_survives_a_kill(
+    folders, before, add_format, monkeypatch, tmp_path, capsys
+):
+    (tmp_path / "shout.py").write_text(STEP)
+    released = migrations.FORMATS
+    add_format(
+        "ALTER TABLE pages ADD loud DEFAULT ';';\n-- python: shout\n"
+        "CREATE TABLE later AS SELECT title, loud FROM pages;"
+    )
+    with monkeypatch.context() as killed:
+        killed.setenv("DIE", "1")
+        done = subprocess.run([sys.executable, "-c", OPEN_WITH_STEP, migrations.FORMATS[-1]])
+        assert done.returncode == -signal.SIGKILL
+        killed.setattr(migrations, "FORMATS", released)
+        with closing(Profile.open(folders)) as profile:
+            assert contents(profile.db) == before
+
+    monkeypatch.setattr(formats, "__path__", [*formats.__path__, str(tmp_path)])
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    with closing(Profile.open(folders)) as profile:
+        rows = profile.db.rows("SELECT * FROM later")
+    assert rows
+    assert all(loud == title.upper() for title, loud in rows)
+    assert "Shouting" in capsys.readouterr().err
+
+
 def test_a_newer_format_is_refused_untouched(profile):
-    profile.db.run(f"PRAGMA user_version = {len(database.FORMATS) + 1}")
+    profile.db.run(f"PRAGMA user_version = {len(migrations.FORMATS) + 1}")
     profile.close()
     before = profile.folders.database.read_bytes()
     with pytest.raises(StorageError, match="newer Hearth"):

@@ -43,8 +43,8 @@ def export(file: Path | None, yes: bool) -> None:
 
     It is not encrypted, and holds sealed pages too. `hearth import` reads it back.
     """
+    from hearth.drafts import drafted
     from hearth.portability import exporting
-    from hearth.store.files import drafted
 
     profile = _existing_profile()
     if file is None or str(file) == "-":

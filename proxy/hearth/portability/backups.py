@@ -15,8 +15,9 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from hearth.drafts import drafted, write_whole
 from hearth.errors import HearthError, LockedError
-from hearth.folders import Folders, write_whole
+from hearth.folders import Folders
 from hearth.learning.intake import Tally, record
 from hearth.portability import exporting
 from hearth.portability.merging import merge_lines
@@ -48,7 +49,7 @@ _NOT_ADOPTED = [one.name for one in (_SETTINGS, FOLLOWED, SKIP_LIST, rules.PHRAS
 def back_up(profile: Profile, path: Path, passphrase: str) -> None:
     """Pairings are left out, or restoring would let a revoked one back in."""
     key = keys.passphrase_key(keys.require_length(passphrase))
-    with files.drafted(path) as draft, closing(profile.db.copy_to(draft, key)) as copy:
+    with drafted(path) as draft, closing(profile.db.copy_to(draft, key)) as copy:
         try:
             maintenance.check(copy)
         except DamagedError:

@@ -1,4 +1,4 @@
-"""The encrypted database: connections, transactions and format migrations."""
+"""The encrypted database: connections and transactions."""
 
 import json
 import threading
@@ -11,9 +11,7 @@ from weakref import WeakSet
 import sqlcipher3
 
 from hearth.errors import StorageError
-
-# formats/N.sql turns format N - 1 into format N. A released file never changes.
-FORMATS = sorted((Path(__file__).parent / "formats").glob("*.sql"), key=lambda sql: int(sql.stem))
+from hearth.store.migrations import migrate
 
 SALT_BYTES = 16
 
@@ -69,7 +67,7 @@ class Database:
         with _registering:
             _open.add(self)
         try:
-            self._migrate()
+            migrate(self)
         except BaseException:
             self.close()
             raise
@@ -167,24 +165,6 @@ class Database:
         connection = getattr(self._local, "connection", None)
         if connection and not connection.in_transaction:
             del self._local.connection
-
-    def _migrate(self) -> None:
-        """All steps in one transaction, so a failure leaves what the former Hearth can open."""
-        found = self.value("PRAGMA user_version")
-        if found > len(FORMATS):
-            raise StorageError(f"{self.path} was written by a newer Hearth; upgrade to open it.")
-        if found == len(FORMATS):
-            return
-        steps = "\n".join(script.read_text(encoding="utf-8") for script in FORMATS[found:])
-        try:
-            with self._explained():
-                self._connection().executescript(
-                    f"BEGIN IMMEDIATE; {steps}\nPRAGMA user_version = {len(FORMATS)}; COMMIT;"
-                )
-        except sqlcipher3.DatabaseError as error:
-            raise StorageError(
-                f"{self.path} could not be brought up to date ({error}) and was left as it is."
-            ) from None
 
     @contextmanager
     def _waiting(self, seconds: float) -> Iterator[None]:

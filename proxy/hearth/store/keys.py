@@ -14,8 +14,9 @@ from unicodedata import normalize
 
 from filelock import FileLock
 
+from hearth.drafts import discard_drafts, drafted, write_whole
 from hearth.errors import HearthError, LockedError, StorageError
-from hearth.folders import Folders, write_whole
+from hearth.folders import Folders
 from hearth.store import files, maintenance, system_keyring
 from hearth.store.database import (
     SALT_BYTES,
@@ -42,7 +43,7 @@ def open_database(folders: Folders, passphrase: str | None) -> Database:
     with sole_opener(folders):
         if not folders.database.exists():
             files.set_aside(folders.database)  # a log without its database would damage a new one
-            with files.drafted(folders.database) as draft:
+            with drafted(folders.database) as draft:
                 Database(draft, _new_key(folders, passphrase)).close()
         return open_file(folders, folders.database, passphrase)
 
@@ -63,7 +64,7 @@ def sole_opener(folders: Folders) -> Iterator[None]:
     try:
         folders.create()
         with FileLock(folders.data / "open.lock"):
-            files.discard_draft(folders.database)
+            discard_drafts(folders.database)
             yield
     except OSError as error:
         raise StorageError(f"{error.filename or folders.data}: {error.strerror}.") from None
@@ -76,7 +77,7 @@ def rekey(folders: Folders, passphrase: str | None, new_passphrase: str | None) 
         with closing(open_file(folders, folders.database, passphrase)) as db:
             maintenance.claim(db)
             maintenance.check(db)
-            with files.drafted(folders.database) as draft:
+            with drafted(folders.database) as draft:
                 db.copy_to(draft, _new_key(folders, new_passphrase)).close()
                 db.close()  # Windows replaces no open file
         discard_key(folders, old_salt)
@@ -130,7 +131,6 @@ def _new_key(folders: Folders, passphrase: str | None) -> Key:
         return key
     key = key._replace(salt=_new_salt(KeySource.FILE))
     write_whole(_key_file(folders, key.salt), key.secret)
-    files.sync_folder(folders.settings)
     return key
 
 

@@ -4,6 +4,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from hearth.config import ConfigFile
 from hearth.folders import Folders
 from hearth.store import files, keys
 from hearth.store.database import DamagedError
@@ -23,7 +24,7 @@ def remove_profile(folders: Folders) -> bool:
             for file in files.with_logs(database):
                 file.unlink(missing_ok=True)
             discarded.append(salt is None or keys.discard_key(folders, salt))
-    folders.config.unlink(missing_ok=True)
+    ConfigFile(folders.config).remove()
     for name in _EXTENSIONS:
         with suppress(FileNotFoundError):
             shutil.rmtree(folders.settings / "extension" / name)
@@ -35,7 +36,6 @@ def remove_folders(folders: Folders) -> None:
     """Call with no lock held. A folder that holds anything else stays."""
     for name in _RUNTIME_FILES:
         (folders.data / name).unlink(missing_ok=True)
-    (folders.settings / "config.lock").unlink(missing_ok=True)
     folders.end_pauses()
     own = [folders.settings / "extension", folders.data, folders.settings]
     if folders.data != folders.settings:

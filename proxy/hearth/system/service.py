@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hearth.config import ConfigFile
+from hearth.drafts import write_whole
 from hearth.errors import HearthError
-from hearth.folders import Folders, write_whole
+from hearth.folders import Folders
 from hearth.running import running_port
 from hearth.store.keys import KeySource, key_source
 from hearth.system import service_recipes

@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from hearth.folders import write_whole
+from hearth.drafts import write_whole
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
 from hearth.topics.taxonomy import Taxonomy, Topic

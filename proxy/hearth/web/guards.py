@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from hearth.config import SettingError
 from hearth.errors import HearthError, StorageError
 from hearth.store import pairings
 from hearth.store.pairings import Pairing
@@ -46,6 +47,8 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
         return await handler(request)
     except StorageError as error:
         status, message = 503, str(error)
+    except SettingError as error:  # a form has labels, so the setting's name would not help
+        status, message = 400, f"That value must be {error.expected}."
     except HearthError as error:
         status, message = 400, str(error)
     except web.HTTPRequestEntityTooLarge:

@@ -27,6 +27,8 @@ def test_a_broken_file_stops_searches_until_it_is_mended(server, engine, folders
         server.call("GET", "/api/settings"),
     ):
         assert (reply.status, "'network.sock'" in reply.json()["error"]) == (400, True)
+        reply = server.call("PATCH", "/api/settings", {"changes": {"network.port": 0}})
+        assert reply.json()["error"] == "That value must be a whole number from 1 to 65535."
     assert engine.log == []
     folders.config.write_text(good)
     server.search("jaguar")
