@@ -5,11 +5,11 @@ tells the engine nothing. What makes a query ambiguous is being a name that many
 by, as the cat, the car and the guitar all go by "jaguar".
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from hearth.engines import Result
+from hearth.text.query_syntax import parse_query
 from hearth.text.terms import terms
 from hearth.text.urls import site_of
 
@@ -18,12 +18,10 @@ LONGEST_NAME = 3  # terms; a longer query has said what it means
 MANY_SITES = 3
 ONE_SITE_SHARE = 0.7
 
-_OPERATOR = re.compile(r'"[^"]+"|“[^”]+”|(?<!\S)(?:-\w|(?:site|filetype|intitle|inurl):\S)')
-
 
 def is_clear(query: str, first_page: Sequence[Result]) -> bool:
     asked, top = terms(query), first_page[:FIRST_RESULTS]
-    if len(set(asked)) > LONGEST_NAME or _OPERATOR.search(query):
+    if len(set(asked)) > LONGEST_NAME or parse_query(query).has_operators:
         return True
     if not asked or not top:
         return False
