@@ -15,12 +15,11 @@ from hearth.errors import HearthError, StorageError
 from hearth.store import pairings
 from hearth.store.pairings import Pairing
 from hearth.web.rendering import error_page, refusal_page
-from hearth.web.routing import SITE, Also, Handler, Route, json_response
+from hearth.web.routing import PAIRING, SITE, Also, Handler, Route, json_response
 
 MAX_BODY_BYTES = 8_000_000
 
 ACCESS = web.AppKey("access", dict[Handler, Route])
-PAIRING = web.RequestKey("pairing", Pairing)
 
 _COOKIE_SECONDS = 365 * 86_400
 _HEADERS = {

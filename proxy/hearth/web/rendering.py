@@ -21,7 +21,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals["demo"] = None
+_templates.globals |= {"demo": None, "role": None}
 _templates.filters |= {
     "day": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y}".lstrip("0"),
     "path": lambda url: unquote(urlsplit(url).path[:90]).rstrip("/").replace("/", " › "),

@@ -11,9 +11,11 @@ from hearth.app import Hearth
 from hearth.errors import HearthError
 from hearth.history import pages as own
 from hearth.rules.bangs import redirect_for
+from hearth.search.impersonal import without_history
 from hearth.search.outcome import Outcome
 from hearth.search.parameters import Parameters, Tab
 from hearth.search.request import MAX_PAGE, SearchRequest
+from hearth.store.pairings import Pairing, Role
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
 from hearth.web.routing import ServerState, converted
@@ -29,24 +31,26 @@ _LANGUAGES = {
 }
 
 
-async def search(site: ServerState, request: web.Request) -> object:
-    asked = await _parameters(request)
+async def search(site: ServerState, device: Pairing, request: web.Request) -> object:
+    asked = _permitted(await _parameters(request), device.role)
     hearth, as_page = site.hearth, asked.format == "html"
     if as_page and not asked.q.strip():
         raise web.HTTPSeeOther("/")
     wanted = await asyncio.to_thread(_request, hearth, asked)
     if asked.tab == "history":
-        return await asyncio.to_thread(_own_history, site, asked, wanted)
+        return await asyncio.to_thread(_own_history, site, device.role, asked, wanted)
     if target := await _bang(hearth, wanted):
         return web.Response(status=302, headers={"Location": target})
     if not as_page:
-        return (await hearth.searcher.search(wanted)).as_json()
+        return _shown_to(device.role, await hearth.searcher.search(wanted)).as_json()
 
     shown = await hearth.searcher.recall(asked.view) if asked.view else None
     if shown is None or shown.request != wanted:
         patience = None if asked.tab == "images" else _PATIENCE_SECONDS  # thumbnails go as one set
         shown = await hearth.searcher.search(wanted, patience)
-    return await asyncio.to_thread(_results_page, site, asked, shown)
+    return await asyncio.to_thread(
+        _results_page, site, device.role, asked, _shown_to(device.role, shown)
+    )
 
 
 def describe(hearth: Hearth) -> object:
@@ -69,6 +73,19 @@ async def _parameters(request: web.Request) -> Parameters:
     return converted(fields, Parameters, from_text=True)
 
 
+def _permitted(asked: Parameters, role: Role) -> Parameters:
+    """A lens would let a search-only device probe for the user's interests, one at a time."""
+    if role is not Role.SEARCH:
+        return asked
+    if asked.tab == "history":
+        raise web.HTTPForbidden(reason="This device may only search the web")
+    return replace(asked, only=None, without=None, like=None)
+
+
+def _shown_to(role: Role, outcome: Outcome) -> Outcome:
+    return without_history(outcome) if role is Role.SEARCH else outcome
+
+
 def _request(hearth: Hearth, asked: Parameters) -> SearchRequest:
     """Like SearXNG, pass over engines that are not here: its clients ask for Google and Bing."""
     here = {name for one in hearth.sources.all() for name in (one.name, one.operator)}
@@ -82,21 +99,24 @@ async def _bang(hearth: Hearth, wanted: SearchRequest) -> str | None:
     return await asyncio.to_thread(redirect_for, hearth.profile.db, text) if "!" in text else None
 
 
-def _results_page(site: ServerState, asked: Parameters, outcome: Outcome) -> web.Response:
+def _results_page(
+    site: ServerState, role: Role, asked: Parameters, outcome: Outcome
+) -> web.Response:
     hits = outcome.hits
     return render(
         "results.html",
+        role=role,
         asked=asked,
         outcome=outcome,
         hits=sorted(hits, key=lambda hit: hit.engine_rank) if asked.order == "engine" else hits,
         languages=_LANGUAGES,
         sources=site.hearth.sources.all(),
-        model_problem=site.hearth.models.problem,
+        model_problem=role is Role.FULL and site.hearth.models.problem,
         **surroundings(site),
     )
 
 
-def _own_history(site: ServerState, asked: Parameters, wanted: SearchRequest) -> object:
+def _own_history(site: ServerState, role: Role, asked: Parameters, wanted: SearchRequest) -> object:
     profile, query = site.hearth.profile, wanted.query
     pages = own.own_pages(
         profile,
@@ -109,4 +129,6 @@ def _own_history(site: ServerState, asked: Parameters, wanted: SearchRequest) ->
     if asked.format == "json":
         return {"query": query.text, "results": [own.page_as_json(page) for page in pages]}
     has_more = len(pages) == _HISTORY_PAGE and wanted.page < MAX_PAGE
-    return render("history.html", asked=asked, pages=pages, has_more=has_more, **surroundings(site))
+    return render(
+        "history.html", role=role, asked=asked, pages=pages, has_more=has_more, **surroundings(site)
+    )

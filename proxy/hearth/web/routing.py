@@ -21,7 +21,7 @@ from hearth.config import Config
 from hearth.demo.readers import Demo
 from hearth.errors import HearthError
 from hearth.store import Database
-from hearth.store.pairings import Role, new_code
+from hearth.store.pairings import Pairing, Role, new_code
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 Shape = TypeVar("Shape")
@@ -65,6 +65,7 @@ class ServerState:
 
 
 SITE = web.AppKey("site", ServerState)
+PAIRING = web.RequestKey("pairing", Pairing)
 
 
 def json_response(content: object, status: int = 200) -> web.Response:
@@ -97,6 +98,8 @@ def handler_for(function: Callable[..., Any]) -> Handler:
 
 
 async def _argument(request: web.Request, need: type) -> object:
+    if need is Pairing:
+        return request[PAIRING]
     site = request.app[SITE]
     given = {Hearth: site.hearth, ServerState: site, web.Request: request}
     if need in given:

@@ -12,8 +12,8 @@ from hearth.store.pairings import Pairing
 from hearth.text.terms import tidy
 from hearth.visit import moment
 from hearth.web.api.common import Which
-from hearth.web.guards import PAIRING, set_cookie
-from hearth.web.routing import ServerState, json_response
+from hearth.web.guards import set_cookie
+from hearth.web.routing import PAIRING, ServerState, json_response
 
 Short = Annotated[str, Meta(max_length=200)]
 

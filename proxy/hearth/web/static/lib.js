@@ -8,7 +8,21 @@ export const session = {
   set token(value) {
     localStorage.setItem("token", value);
   },
+  /** The role only decides which controls are shown. It is the server that enforces it. */
+  get role() {
+    return localStorage.getItem("role") ?? "everything";
+  },
+  set role(value) {
+    localStorage.setItem("role", (document.documentElement.dataset.role = value));
+  },
+  /** Whether this browser may be shown suggestions, and report what the user does. */
+  get learns() {
+    return Boolean(this.token) && this.role !== "search";
+  },
 };
+
+// A results page comes with the role. Other pages are the same for everyone, and use the last known.
+if (session.token) session.role = document.documentElement.dataset.role ?? session.role;
 
 /** A raw request with the token, for uploads and downloads. Throws the server's own message. */
 export async function request(path, options = {}) {

@@ -42,7 +42,7 @@ form.addEventListener("change", ({ target }) => {
 
 function learnChoice(event) {
   const result = event.target.closest("h2 a")?.closest(".result");
-  if (!result || event.button > 1 || !query || isPrivate !== undefined || !session.token) return;
+  if (!result || event.button > 1 || !query || isPrivate !== undefined || !session.learns) return;
   api("POST", "/api/clicks", {
     query,
     url: linkOf(result).getAttribute("href"),

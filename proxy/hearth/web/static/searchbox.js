@@ -40,7 +40,7 @@ function step(by) {
 
 input.addEventListener("input", async () => {
   const q = (typed = input.value);
-  if (!session.token || isPrivate()) return;
+  if (!session.learns || isPrivate()) return;
   const { suggestions } = await api("GET", "/api/suggest", { q });
   if (q === input.value && document.activeElement === input) offer(suggestions);
 });
@@ -58,7 +58,7 @@ input.addEventListener("blur", () => offer([]));
 
 input.form.addEventListener("submit", () => {
   const isNew = input.value.trim() && input.value !== input.defaultValue;
-  if (isNew && session.token && !isPrivate()) api("POST", "/api/searches", { query: input.value });
+  if (isNew && session.learns && !isPrivate()) api("POST", "/api/searches", { query: input.value });
 });
 
 /** Whether a key press is meant for the page, and not for a field or the browser. */
