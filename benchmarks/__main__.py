@@ -7,7 +7,16 @@ from pathlib import Path
 
 from benchmarks.plots import PLOTS
 
-NAMES = ("relevance", "sealing", "privacy", "generalisation", "recommendations", "speed", "soak")
+NAMES = (
+    "relevance",
+    "sealing",
+    "privacy",
+    "generalisation",
+    "recommendations",
+    "history",
+    "speed",
+    "soak",
+)
 
 parser = argparse.ArgumentParser(description="Prints each benchmark's figures as JSON.")
 parser.add_argument("data", type=Path, help="the folder with the public data sets")

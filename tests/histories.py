@@ -6,6 +6,8 @@ import time
 from contextlib import closing
 
 from hearth.importers.browsers import find_profiles
+from hearth.store import pages
+from hearth.store.page_search import PageFilter, newest_matching
 
 _WHOLE_CHAIN = 0x30000000
 _SCHEMA = """
@@ -64,3 +66,7 @@ def stored(profile):
 def visit_lines(count):
     visits = ({"url": f"https://site.example/{number}"} for number in range(count))
     return "".join(json.dumps(visit) + "\n" for visit in visits)
+
+
+def pages_with(db, term):
+    return pages.by_id(db, newest_matching(db, term, PageFilter(), 50))

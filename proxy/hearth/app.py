@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from hearth.background import Background, Chore
 from hearth.errors import HearthError
+from hearth.history.finder import PageFinder
 from hearth.importers.following import follow_browsers
 from hearth.learning.forgetting import expire
 from hearth.learning.learner import Learner
@@ -29,6 +30,7 @@ class Hearth:
         self.sources = sources or OutsideEngines(profile)
         self.ranker = Ranker(profile, models)
         self.learner = Learner(profile, models, self.ranker)
+        self.finder = PageFinder(profile, models, self.ranker)
         self.advisor = Advisor(profile, models)
         self.personaliser = Personaliser(profile, models, self.ranker, self.advisor)
         self.searcher = Searcher(profile, models, self.personaliser, self.sources)

@@ -6,6 +6,7 @@ from hearth.learning.intake import record
 from hearth.ranking.worth import HALF_LIFE_DAYS
 from hearth.store import filings, history, pages
 from hearth.visit import Visit
+from histories import pages_with
 
 NOON = datetime(2026, 12, 1, 12, tzinfo=UTC)
 URL = "https://a.example/p"
@@ -21,7 +22,7 @@ def learn(hearth, *visits):
 def test_a_page_is_filed_and_indexed(hearth):
     page = learn(hearth, Visit(URL, LEOPARD))
     assert page.topic == "Science/Biology/Wildlife"
-    assert pages.containing(hearth.profile.db, ["leopard"], limit=5) == [page]
+    assert pages_with(hearth.profile.db, "leopard") == [page]
     assert history.pending(hearth.profile.db) == 0
 
 
@@ -52,5 +53,5 @@ def test_without_a_model_pages_stay_unfiled_and_can_be_found(hearth, tmp_path):
     hearth.profile.config.update({"ranking.model": str(tmp_path / "nowhere")})
     page = learn(hearth, Visit(URL, LEOPARD))
     assert page.topic is None
-    assert pages.containing(hearth.profile.db, ["leopard"], limit=5) == [page]
+    assert pages_with(hearth.profile.db, "leopard") == [page]
     assert "nowhere" in hearth.models.problem

@@ -11,8 +11,9 @@ from hearth.portability.exporting import export
 from hearth.profile import Profile
 from hearth.rules import bangs
 from hearth.search.sources import ENGINE_KEYS
-from hearth.store import formats, history, ledger, maintenance, migrations, pages, pairings
+from hearth.store import formats, history, ledger, maintenance, migrations, pairings
 from hearth.store.tombstones import Tombstones
+from histories import pages_with
 from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, contents, fill, learn
 from store.make_format_1 import FIXTURE, PASSPHRASE
 
@@ -33,9 +34,7 @@ def test_format_1_opens_whole(first):
     maintenance.check(db)
     assert [table for table, rows in contents(db).items() if not rows] == []
     assert history.status(db)[:2] == (6, 6)
-    assert [page.title for page in pages.containing(db, ["caiman"], limit=5)] == [
-        "The jaguar in the wild"
-    ]
+    assert [page.title for page in pages_with(db, "caiman")] == ["The jaguar in the wild"]
     assert ledger.told(db, "duckduckgo") == {WILDLIFE: 1.0}
     assert first.policy().is_sealed(BIRDS)
     assert Tombstones(db).cover("site", ["gone.example"], 1)

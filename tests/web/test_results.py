@@ -68,7 +68,7 @@ def test_a_bad_parameter_is_named_and_nothing_is_sent(server, engine, fields, ca
 def test_a_get_changes_nothing_in_the_profile(server):
     server.search("planted by a redirect")
     server.settle()
-    assert server.api("GET", "/api/suggest", q="planted") == {"suggestions": []}
+    assert server.api("GET", "/api/suggest", q="planted") == {"suggestions": [], "pages": []}
 
 
 def test_suggestions_come_from_past_queries_and_keep_sealed_ones_back(server, engine):

@@ -14,6 +14,7 @@ from hearth.cli import (
     data,
     extension,
     forgetting,
+    history,
     importing,
     interests,
     privacy,
@@ -29,7 +30,7 @@ from hearth.errors import HearthError
 
 COMMANDS: dict[str, list[click.Command]] = {
     "Start": [serve.serve, serve.demo, access.open_in_browser, importing.import_history],
-    "Search": [search.search, search.images, search.history, bangs.bangs],
+    "Search": [search.search, search.images, history.history, bangs.bangs],
     "Recommendations": [
         recommend.sites,
         recommend.related,

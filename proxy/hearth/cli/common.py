@@ -29,6 +29,9 @@ _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
+time_option = click.option(
+    "--time", "time_range", type=click.Choice(["day", "week", "month", "year"]), help="How recent."
+)
 query_argument = click.argument(
     "query", nargs=-1, required=True, callback=lambda _context, _argument, words: " ".join(words)
 )

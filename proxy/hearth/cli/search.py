@@ -1,7 +1,7 @@
 """Searching in the terminal."""
 
 import textwrap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,28 +12,22 @@ from hearth.cli.common import (
     echo,
     json_option,
     note,
-    open_profile,
     print_json,
     query_argument,
-    sealed_option,
     styled,
-    visibility,
+    time_option,
     with_hearth,
 )
+from hearth.cli.history import show_pages
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
-    from hearth.engines import TimeRange
     from hearth.search.outcome import Outcome
     from hearth.search.parameters import Parameters
-    from hearth.store.pages import Page
 
-_time_option = click.option(
-    "--time", "time_range", type=click.Choice(["day", "week", "month", "year"]), help="How recent."
-)
 _ENGINE_OPTIONS = (
-    _time_option,
+    time_option,
     click.option("--engine", "engines", help="Which of your engines to ask."),
     click.option("--language", help="Such as en or en-GB."),
     click.option("--safe", "safesearch", type=click.IntRange(0, 2), help="0 is off, 2 strict."),
@@ -82,30 +76,6 @@ def images(query: str, more_like: str | None, count: int, as_json: bool, **optio
         raise click.UsageError("A private search records nothing, so it takes no like or dislike.")
     parameters = Parameters(query, categories="images", like=more_like, **options)
     with_hearth(partial(_search, parameters, verdicts, count, as_json))
-
-
-@click.command()
-@query_argument
-@_time_option
-@count_option(10)
-@sealed_option
-@json_option
-def history(
-    query: str, time_range: "TimeRange | None", count: int, sealed: bool, as_json: bool
-) -> None:
-    """Search the pages that you have read. Nothing is sent."""
-    from hearth.history import pages as own
-    from hearth.search.request import query_text
-
-    profile, text = open_profile(), query_text(query)
-    beside = visibility(profile, asked=sealed).beside_query(text)
-    pages = own.own_pages(profile, text, beside, within=time_range, limit=count)
-    if as_json:
-        print_json({"query": text, "results": [own.page_as_json(page) for page in pages]})
-    elif pages:
-        _show_own_pages(pages)
-    else:
-        note("No page that you have read matches.")
 
 
 async def _search(
@@ -176,7 +146,7 @@ def _show(outcome: "Outcome", count: int) -> None:
     _show_sent(outcome)
     if outcome.local_results.history:
         echo(styled("\nFrom your history", bold=True))
-        _show_own_pages(outcome.local_results.history)
+        show_pages(outcome.local_results.history)
     for hit in outcome.hits[:count]:
         moved = hit.engine_rank - hit.rank
         arrow = f"  {'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""
@@ -188,10 +158,3 @@ def _show(outcome: "Outcome", count: int) -> None:
             echo(styled(f"    {reason}", fg="yellow"))
         if hit.opinion and hit.opinion.note:
             echo(styled(f"    Your note: {hit.opinion.note}", fg="yellow"))
-
-
-def _show_own_pages(pages: Iterable["Page"]) -> None:
-    from hearth.visit import moment
-
-    for page in pages:
-        echo(f"  {moment(page.last_at).date()}  {page.title}  ", styled(page.url, fg="cyan"))

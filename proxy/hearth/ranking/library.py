@@ -79,6 +79,14 @@ class Library:
             vectors = restore(self._vectors[rows])
             return CandidatePages(ids, vectors, self._worth_now[rows], np.isin(ids, mentions))
 
+    def cosines(self, query: Vectors, page_ids: Sequence[int], nearest: int) -> dict[int, float]:
+        with self._lock:
+            rough = _least(self._distances(query), np.arange(self.size), NEAREST)
+            close = _least(-restore(self._vectors[rough]) @ query, np.arange(len(rough)), nearest)
+            rows = np.concatenate([self._rows(page_ids), rough[close]])
+            cosines = restore(self._vectors[rows]) @ query
+            return dict(zip(self._ids[rows].tolist(), cosines.tolist(), strict=True))
+
     def worthiest(self, count: int) -> list[int]:
         with self._lock:
             rows = _least(-self._worth_now, np.flatnonzero(self._worth_now), count)

@@ -20,6 +20,7 @@ from hearth.store import library, visits
 from hearth.store.cache import VersionedCache
 from hearth.store.visits import ChosenPage
 from hearth.text.terms import terms
+from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader
 from hearth.uih.hierarchy import Cluster, readable_clusters
 
@@ -65,6 +66,10 @@ class Ranker:
         memory = self._current()
         hierarchy = memory.hierarchy
         return readable_clusters(hierarchy, memory.library.topics(hierarchy.all_page_ids()))
+
+    def cosines(self, vector: Vectors, page_ids: Sequence[int], nearest: int) -> dict[int, float]:
+        """The vector's cosine with these pages, and with so many of the nearest besides."""
+        return self._current().library.cosines(vector, page_ids, nearest)
 
     def begin(
         self,

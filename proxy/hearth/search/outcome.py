@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from hearth.engines import EngineError, Extras, Source
-from hearth.history.pages import page_as_json
+from hearth.history.finder import page_as_json
 from hearth.privacy.gate import Disclosure
 from hearth.search.hits import Hit
 from hearth.search.personal import LocalResults

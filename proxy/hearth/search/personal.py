@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from hearth.engines import Result
-from hearth.history import pages as own
+from hearth.history.suggestions import completions, pages_read
+from hearth.privacy.budget import INTEREST_PAGES
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.meaning import encode_results
@@ -26,6 +27,7 @@ from hearth.topics.model import ModelLoader
 _OWN_PAGES = 3
 _TOP_SITES = 6
 _SUGGESTIONS = 8
+_LENSES = 12
 
 
 class LocalResults(msgspec.Struct, frozen=True):
@@ -75,10 +77,10 @@ class Personaliser:
 
     def local_results(self, text: str, visibility: Visibility) -> LocalResults:
         return LocalResults(
-            history=own.own_pages(self._profile, text, visibility, limit=_OWN_PAGES),
+            history=pages_read(self._profile, text, visibility, limit=_OWN_PAGES),
             sites=self.top_sites(text, visibility)[:_TOP_SITES],
             related=self._advisor.related_queries(text, visibility),
-            lenses=own.main_interests(self._profile),
+            lenses=_main_interests(self._profile),
         )
 
     def top_sites(self, text: str, visibility: Visibility) -> list[SiteHeat]:
@@ -91,7 +93,17 @@ class Personaliser:
 
     def suggestions(self, typed: str, visibility: Visibility) -> list[str]:
         """Past queries that start with what was typed, then ones that are related to it."""
-        found = own.completions(self._profile, typed, visibility, _SUGGESTIONS)
+        found = completions(self._profile.db, typed, visibility, _SUGGESTIONS)
         if len(found) < _SUGGESTIONS and typed.strip():
             found += (r.query for r in self._advisor.related_queries(typed, visibility))
         return list(dict.fromkeys(found))[:_SUGGESTIONS]
+
+
+def _main_interests(profile: Profile) -> list[str]:
+    policy, counts = profile.policy(), profile.pages_by_topic()
+    shown = [
+        topic
+        for topic, count in counts.items()
+        if count >= INTEREST_PAGES and not (policy.is_sealed(topic) or policy.is_muted(topic))
+    ]
+    return sorted(shown, key=lambda topic: -counts[topic])[:_LENSES]

@@ -20,8 +20,13 @@ class SearchRequest(msgspec.Struct, frozen=True):
     like: str | None = None  # an image among the results: put those like it first
 
     def __post_init__(self) -> None:
-        if not 1 <= self.page <= MAX_PAGE:
-            raise HearthError(f"The page number must be from 1 to {MAX_PAGE}.")
+        checked_page(self.page, MAX_PAGE)
+
+
+def checked_page(number: int, last: int) -> int:
+    if not 1 <= number <= last:
+        raise HearthError(f"The page number must be from 1 to {last}.")
+    return number
 
 
 def query_text(typed: str) -> str:

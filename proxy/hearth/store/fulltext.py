@@ -74,3 +74,13 @@ def _replace_signposts(db: Database, index: Index, words: list[bytes]) -> None:
                 segment,
                 signpost,
             )
+
+
+def matching_groups(groups: Iterable[Iterable[str]]) -> str:
+    """An expression for one term of every group."""
+    return " AND ".join(f"({matching(group, 'OR')})" for group in groups) or '""'
+
+
+def matching_phrases(phrases: Iterable[list[str]], operator: Literal["AND", "OR"]) -> str | None:
+    """An expression for runs of terms, or None if there is none."""
+    return f" {operator} ".join(f'"{" ".join(terms)}"' for terms in phrases if terms) or None

@@ -38,34 +38,6 @@ def by_id(db: Database, ids: list[int]) -> list[Page]:
     return [found[page_id] for page_id in ids if page_id in found]
 
 
-def containing(
-    db: Database,
-    terms: list[str],
-    *,
-    hidden_topics: Collection[str] = (),
-    since: float = 0,
-    limit: int,
-    offset: int = 0,
-) -> list[Page]:
-    """Pages with all the terms, best match first."""
-    ids = db.column(
-        """SELECT page_id FROM (
-               SELECT page_id, bm25(page_terms, 4, 1) AS score
-               FROM page_terms CROSS JOIN filings ON page_id = page_terms.rowid
-               WHERE page_terms MATCH ? AND last_at >= ?
-                 AND coalesce(topic, '') NOT IN (SELECT value FROM json_each(?))
-               ORDER BY page_terms.rowid DESC LIMIT ?
-           ) ORDER BY score, page_id DESC LIMIT ? OFFSET ?""",
-        matching(terms),
-        since,
-        list(hidden_topics),
-        max(_NEWEST_MATCHES, 10 * limit),
-        limit,
-        offset,
-    )
-    return by_id(db, ids)
-
-
 def count_by_topic(db: Database) -> dict[str, int]:
     return dict(db.rows("SELECT topic, count(*) FROM filings WHERE topic NOT NULL GROUP BY topic"))
 

@@ -24,6 +24,7 @@ _templates = Environment(
 _templates.globals |= {"demo": None, "role": None}
 _templates.filters |= {
     "day": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y}".lstrip("0"),
+    "clock": lambda seconds: f"{datetime.fromtimestamp(seconds):%H:%M}",
     "path": lambda url: unquote(urlsplit(url).path[:90]).rstrip("/").replace("/", " › "),
     "topic_name": lambda topic: topic.rpartition("/")[2],
 }

@@ -9,19 +9,18 @@ from msgspec.structs import replace
 
 from hearth.app import Hearth
 from hearth.errors import HearthError
-from hearth.history import pages as own
 from hearth.rules.bangs import redirect_for
 from hearth.search.impersonal import without_history
 from hearth.search.outcome import Outcome
 from hearth.search.parameters import Parameters, Tab
-from hearth.search.request import MAX_PAGE, SearchRequest
+from hearth.search.request import SearchRequest
 from hearth.store.pairings import Pairing, Role
+from hearth.web.history import own_history
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
 from hearth.web.routing import ServerState, converted
 
 _PATIENCE_SECONDS = 1.5
-_HISTORY_PAGE = 50
 _LANGUAGES = {
     **{"all": "Any language", "en": "English", "en-US": "English (US)", "en-GB": "English (UK)"},
     **{"en-IN": "English (India)", "de-DE": "Deutsch", "es-ES": "Español", "fr-FR": "Français"},
@@ -34,11 +33,11 @@ _LANGUAGES = {
 async def search(site: ServerState, device: Pairing, request: web.Request) -> object:
     asked = _permitted(await _parameters(request), device.role)
     hearth, as_page = site.hearth, asked.format == "html"
+    if asked.tab == "history":
+        return await asyncio.to_thread(own_history, site, device.role, asked)
     if as_page and not asked.q.strip():
         raise web.HTTPSeeOther("/")
     wanted = await asyncio.to_thread(_request, hearth, asked)
-    if asked.tab == "history":
-        return await asyncio.to_thread(_own_history, site, device.role, asked, wanted)
     if target := await _bang(hearth, wanted):
         return web.Response(status=302, headers={"Location": target})
     if not as_page:
@@ -113,22 +112,4 @@ def _results_page(
         sources=site.hearth.sources.all(),
         model_problem=role is Role.FULL and site.hearth.models.problem,
         **surroundings(site),
-    )
-
-
-def _own_history(site: ServerState, role: Role, asked: Parameters, wanted: SearchRequest) -> object:
-    profile, query = site.hearth.profile, wanted.query
-    pages = own.own_pages(
-        profile,
-        query.text,
-        site.hearth.visibility(asked=asked.sealed).beside_query(query.text),
-        within=query.time_range,
-        limit=_HISTORY_PAGE,
-        offset=_HISTORY_PAGE * (wanted.page - 1),
-    )
-    if asked.format == "json":
-        return {"query": query.text, "results": [own.page_as_json(page) for page in pages]}
-    has_more = len(pages) == _HISTORY_PAGE and wanted.page < MAX_PAGE
-    return render(
-        "history.html", role=role, asked=asked, pages=pages, has_more=has_more, **surroundings(site)
     )

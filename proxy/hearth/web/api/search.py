@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.engines import Query, Result
+from hearth.history.suggestions import destinations
 from hearth.learning.result_pages import unwrap
 from hearth.search.request import SearchRequest, query_text
 from hearth.text.terms import tidy
@@ -19,7 +20,11 @@ class Found(Struct):
 
 
 def suggest(hearth: Hearth, asked: Asked) -> object:
-    return {"suggestions": hearth.personaliser.suggestions(asked.q, hearth.visibility())}
+    visibility = hearth.visibility()
+    return {
+        "suggestions": hearth.personaliser.suggestions(asked.q, visibility),
+        "pages": [page._asdict() for page in destinations(hearth.profile, asked.q, visibility)],
+    }
 
 
 def heat(hearth: Hearth, asked: Asked) -> object:

@@ -14,15 +14,28 @@ input.ariaAutoComplete = "list";
 input.setAttribute("aria-controls", list.id);
 offer([]);
 
-function offer(texts) {
-  const option = (text, index) =>
-    el("li", { id: `suggestion-${index}`, role: "option", onmousedown: () => choose(text) }, text);
-  list.replaceChildren(...texts.map(option));
-  list.hidden = !texts.length;
+/** Offers past searches, and below them sites and pages that open directly. */
+function offer(texts, pages = []) {
+  const options = [
+    ...texts.map((text) => el("li", { onmousedown: () => choose(text) }, text)),
+    ...pages.map(pageOption),
+  ];
+  options.forEach((option, index) => Object.assign(option, { id: `suggestion-${index}`, role: "option" }));
+  list.replaceChildren(...options);
+  list.hidden = !options.length;
   input.ariaExpanded = String(!list.hidden);
   input.removeAttribute("aria-activedescendant");
   selected = -1;
 }
+
+function pageOption({ url, title, site }) {
+  const link = el("a", { href: url, rel: "noreferrer", tabindex: -1 }, title);
+  if (title !== site) link.append(" ", el("small", { class: "muted" }, site));
+  // The box keeps the focus, or the list would close before the click arrives.
+  return el("li", { class: "page", onmousedown: (event) => event.preventDefault() }, link);
+}
+
+const selectedLink = () => list.children[selected]?.querySelector("a");
 
 function choose(text) {
   input.value = text;
@@ -34,21 +47,22 @@ function step(by) {
   const places = options.length + 1; // the last place is what was typed
   selected = ((selected + 1 + by + places) % places) - 1;
   options.forEach((option, index) => (option.ariaSelected = String(index === selected)));
-  input.value = options[selected]?.textContent ?? typed;
+  input.value = selectedLink() ? typed : (options[selected]?.textContent ?? typed);
   input.setAttribute("aria-activedescendant", options[selected]?.id ?? "");
 }
 
 input.addEventListener("input", async () => {
   const q = (typed = input.value);
   if (!session.learns || isPrivate()) return;
-  const { suggestions } = await api("GET", "/api/suggest", { q });
-  if (q === input.value && document.activeElement === input) offer(suggestions);
+  const { suggestions, pages } = await api("GET", "/api/suggest", { q });
+  if (q === input.value && document.activeElement === input) offer(suggestions, pages);
 });
 
 input.addEventListener("keydown", (event) => {
   const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (event.isComposing) return;
   if (by && !list.hidden) step(by);
+  else if (event.key === "Enter" && selectedLink()) selectedLink().click();
   else if (event.key === "Escape") list.hidden ? input.blur() : offer([]);
   else return;
   event.preventDefault();

@@ -1,0 +1,208 @@
+"""Finding a page that the user has read, by its words and by its meaning together."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple
+
+from hearth.engines import TimeRange
+from hearth.history.filters import page_filter
+from hearth.history.passages import best_passage
+from hearth.history.vocabulary import Vocabulary
+from hearth.privacy.visibility import Visibility
+from hearth.profile import Profile
+from hearth.ranking.ranker import Ranker
+from hearth.ranking.worth import faded
+from hearth.store import page_search, pages
+from hearth.store.cache import VersionedCache
+from hearth.store.fulltext import matching, matching_groups
+from hearth.store.page_search import PageFilter, Usage
+from hearth.store.pages import Page
+from hearth.text.query_syntax import ParsedQuery, parse_query
+from hearth.text.terms import terms, words
+from hearth.text.urls import stored_address
+from hearth.topics.model import ModelLoader
+from hearth.visit import moment
+
+# Candidates are limited in number, so that a common word costs the same in any size of history.
+WITH_ALL_WORDS = 600
+OF_EACH_KIND = 150
+MOST_TERMS = 8
+# A page without all the words is shown from these cosines on: with some of the words, or none.
+CLOSE_WITH_WORDS, CLOSE = 0.25, 0.4
+VARIANT = 0.5  # what another form of a word counts, against the word itself
+
+
+@dataclass(frozen=True)
+class HistoryWeights:
+    """Against a cosine, which weighs 1. `python -m benchmarks DATA history` chooses them."""
+
+    words: float = 0.5  # BM25, as a share of the best page's
+    all_words: float = 0.2
+    in_title: float = 0.3  # the query word for word, by its share of the title
+    usage: float = 0.03  # times the logarithm of how often, how long and how lately it was read
+
+
+class FoundPages(NamedTuple):
+    pages: list[Page]  # each with the passage that matches as its text
+    terms: list[str]  # to mark in them
+    is_by_day: bool = False  # there were no words to search for, so these are the latest visits
+
+
+class Match(NamedTuple):
+    page_id: int
+    words: float
+    all_words: float
+    cosine: float
+    in_title: float
+    usage: float
+
+    def score(self, weights: HistoryWeights) -> float:
+        return (
+            self.cosine
+            + weights.words * self.words
+            + weights.all_words * self.all_words
+            + weights.in_title * self.in_title
+            + weights.usage * self.usage
+        )
+
+
+class PageFinder:
+    def __init__(self, profile: Profile, models: ModelLoader, ranker: Ranker) -> None:
+        self._profile, self._db, self._models, self._ranker = profile, profile.db, models, ranker
+        self._vocabulary = VersionedCache[Vocabulary]()
+
+    def find(
+        self,
+        typed: str,
+        visibility: Visibility,
+        *,
+        within: TimeRange | None = None,
+        limit: int,
+        offset: int = 0,
+    ) -> FoundPages:
+        query, shown = parse_query(typed), slice(offset, offset + limit)
+        if query.text:
+            visibility = visibility.beside_query(query.text)
+        hidden = visibility.hidden_among(self._profile.pages_by_topic())
+        among = page_filter(query, hidden, within)
+        if pasted := self._at_address(query, among):
+            return FoundPages(self._with_passages(pasted[shown], []), [])
+        if not words(query.text):
+            return self._by_day(among, shown)
+        groups = self.with_variants(query.text)
+        matches = self.matches(query.text, groups, among)
+        best = sorted(matches, key=lambda one: (-one.score(HistoryWeights()), -one.page_id))
+        sought = list(dict.fromkeys(chain.from_iterable(groups)))
+        found = self._with_passages([match.page_id for match in best[shown]], sought)
+        return FoundPages(found, sought)
+
+    def matches(self, text: str, groups: list[list[str]], among: PageFilter) -> list[Match]:
+        """The pages worth showing, with their signals. A group is a term and then its variants."""
+        all_words, some_words = self._by_words(text, groups, among)
+        cosines = self._by_meaning(text, [*all_words, *some_words])
+        fitting = all_words.keys() | {
+            page_id
+            for page_id, cosine in cosines.items()
+            if cosine >= (CLOSE_WITH_WORDS if page_id in some_words else CLOSE)
+        }
+        relevance = self._relevance(groups, fitting)
+        return [
+            Match(
+                page_id=page_id,
+                words=relevance.get(page_id, 0),
+                all_words=all_words.get(page_id, 0),
+                cosine=cosines.get(page_id, 0),
+                in_title=_share_of_title(text, usage.title) if page_id in all_words else 0,
+                usage=usage_score(usage),
+            )
+            for page_id, usage in page_search.usage(self._db, fitting, among).items()
+        ]
+
+    def with_variants(self, text: str) -> list[list[str]]:
+        vocabulary = self._vocabulary.get(self._db.version().epoch, lambda: Vocabulary(self._db))
+        vocabulary.catch_up()
+        asked = list(dict.fromkeys(terms(text)))[:MOST_TERMS]
+        return [[term, *vocabulary.variants(term)] for term in asked]
+
+    def _by_words(
+        self, text: str, groups: list[list[str]], among: PageFilter
+    ) -> tuple[dict[int, float], set[int]]:
+        """The pages with all the words, each with how exactly, and those with some."""
+        if not groups:  # only function words, as in "The Who", and the index holds none of those
+            titled = page_search.titled(self._db, words(text), among, OF_EACH_KIND)
+            return dict.fromkeys(titled, 1.0), set()
+
+        def newest(expression: str, limit: int = OF_EACH_KIND) -> list[int]:
+            return page_search.newest_matching(self._db, expression, among, limit)
+
+        exact = matching(group[0] for group in groups)
+        exactly = newest(exact, WITH_ALL_WORDS)
+        if len(exactly) == WITH_ALL_WORDS:
+            return dict.fromkeys(exactly + newest(f"title : ({exact})"), 1.0), set()
+        loosely = newest(matching_groups(groups))
+        some = {page for group in groups if groups[1:] for page in newest(matching(group, "OR"))}
+        return dict.fromkeys(loosely, VARIANT) | dict.fromkeys(exactly, 1.0), some
+
+    def _by_meaning(self, text: str, page_ids: list[int]) -> dict[int, float]:
+        if (model := self._models.current()) is None:
+            return {}
+        return self._ranker.cosines(model.encoder.encode_one(text), page_ids, OF_EACH_KIND)
+
+    def _relevance(self, groups: list[list[str]], page_ids: set[int]) -> dict[int, float]:
+        exact = page_search.bm25(self._db, matching((g[0] for g in groups), "OR"), page_ids)
+        variants = [variant for rank in zip_longest(*groups) for variant in rank if variant]
+        loose = page_search.bm25(self._db, matching(variants[len(groups) :], "OR"), page_ids)
+        scores = {page: exact.get(page, 0) + VARIANT * loose.get(page, 0) for page in page_ids}
+        best = max(scores.values(), default=0) or 1
+        return {page: score / best for page, score in scores.items()}
+
+    def _at_address(self, query: ParsedQuery, among: PageFilter) -> list[int]:
+        """The page whose address was pasted, with or without its scheme."""
+        if " " in query.text or "." not in query.text:
+            return []
+        address = stored_address(query.text) or stored_address(f"https://{query.text}")
+        known = pages.by_key(self._db, [address.key] if address else [])
+        return list(page_search.usage(self._db, [page.id for page in known.values()], among))
+
+    def _by_day(self, among: PageFilter, shown: slice) -> FoundPages:
+        visits = list(islice(self._once_a_day(among), shown.start, shown.stop))
+        found = {page.id: page for page in self._with_passages([page for page, _ in visits], [])}
+        dated = [found[page]._replace(last_at=at) for page, at in visits if page in found]
+        return FoundPages(dated, [], is_by_day=True)
+
+    def _once_a_day(self, among: PageFilter) -> Iterator[tuple[int, float]]:
+        seen = set()
+        for page_id, at in page_search.visits_newest_first(self._db, among):
+            if (page_and_day := (page_id, date.fromtimestamp(at))) not in seen:
+                seen.add(page_and_day)
+                yield page_id, at
+
+    def _with_passages(self, page_ids: list[int], sought: Sequence[str]) -> list[Page]:
+        texts = page_search.texts(self._db, page_ids)
+        return [
+            page._replace(text=best_passage(texts.get(page.id, ""), sought[: 2 * MOST_TERMS]))
+            for page in pages.by_id(self._db, page_ids)
+        ]
+
+
+def usage_score(usage: Usage) -> float:
+    return math.log1p(faded(usage.worth, max(0.0, time.time() - usage.last_at)))
+
+
+def page_as_json(page: Page) -> dict[str, Any]:
+    return {
+        "url": page.url,
+        "title": page.title,
+        "content": page.text,
+        "topic": page.topic,
+        "visited_at": moment(page.last_at),
+    }
+
+
+def _share_of_title(text: str, title: str) -> float:
+    asked, said = " ".join(words(text)), " ".join(words(title))
+    return math.sqrt(len(asked) / len(said)) if f" {asked} " in f" {said} " else 0

@@ -1,0 +1,97 @@
+"""What the history offers unasked: while the user types, and beside a web search."""
+
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from hearth.errors import HearthError
+from hearth.history.filters import page_filter
+from hearth.history.finder import usage_score
+from hearth.privacy.visibility import Visibility
+from hearth.profile import Profile
+from hearth.store import Database, page_search, pages, queries, visits
+from hearth.store.fulltext import matching
+from hearth.store.page_search import PageFilter
+from hearth.store.pages import Page
+from hearth.store.queries import PastQuery
+from hearth.text.query_syntax import parse_query
+from hearth.text.terms import stem, terms, words
+
+_CANDIDATES = 400  # the newest, so that a common word costs the same in any size of history
+_CANDIDATES_WHILE_TYPING = 30
+_SITES, _PAGES = 2, 3
+_BYTES_FOR_PAGES = 3
+# A query that the model could not file may be on anything, so one letter does not bring it up.
+_BYTES_FOR_UNFILED = 4
+
+
+class Destination(NamedTuple):
+    url: str
+    title: str
+    site: str
+
+
+def pages_read(profile: Profile, typed: str, visibility: Visibility, limit: int) -> list[Page]:
+    """The best pages that have every word of a web search."""
+    db, query = profile.db, parse_query(typed)
+    expression = matching(terms(query.text))
+    with suppress(HearthError):  # the engine may understand an operator that Hearth does not
+        among = page_filter(query, visibility.hidden_among(profile.pages_by_topic()))
+        found = page_search.newest_matching(db, expression, among, _CANDIDATES)
+        scores = page_search.bm25(db, expression, found)
+        return pages.by_id(db, sorted(scores, key=lambda page: (-scores[page], -page))[:limit])
+    return []
+
+
+def destinations(profile: Profile, typed: str, visibility: Visibility) -> list[Destination]:
+    """Sites whose name, and pages whose title, starts to be what has been typed."""
+    if len(typed.strip().encode()) < _BYTES_FOR_PAGES:
+        return []
+    among = PageFilter(visibility.hidden_among(profile.pages_by_topic()))
+    return _sites(profile.db, typed, visibility) + _pages(profile.db, typed, among)
+
+
+def completions(db: Database, typed: str, visibility: Visibility, limit: int) -> list[str]:
+    """Past queries that start with what has been typed."""
+    if not typed.strip():
+        return []
+    hides = visibility.hides_topic
+
+    def is_open(query: PastQuery) -> bool:
+        if query.topic is None and len(typed.encode()) < _BYTES_FOR_UNFILED:
+            return False
+        chosen = queries.led_to(db, query.id)
+        return not (hides(query.topic) or (chosen and all(map(hides, chosen))))
+
+    found = queries.starting_with(db, typed, 4 * limit)
+    unsealed = list(filter(is_open, found))
+    # A letter or two can look sealed to the classifier without the user meaning anything by them.
+    meant = (
+        len(unsealed) < len(found)
+        and len(typed) >= 5
+        and visibility.beside_query(typed).shows_sealed
+    )
+    return [query.text for query in (found if meant else unsealed)[:limit]]
+
+
+def _sites(db: Database, typed: str, visibility: Visibility) -> list[Destination]:
+    start = typed.strip().lower().rpartition("://")[2].removeprefix("www.")
+    return [
+        Destination(urljoin(url, "/"), site, site)
+        for site, url in page_search.sites_starting_with(db, start, _SITES)
+        if (topics := visits.topics_of_site(db, site)) and not visibility.hides_site(topics)
+    ]
+
+
+def _pages(db: Database, typed: str, among: PageFilter) -> list[Destination]:
+    if not (typed_words := words(typed)):
+        return []
+    *complete, last = typed_words
+    asked = [matching(terms(word)) for word in complete if terms(word)]
+    expression = " AND ".join([*asked, f"({matching([stem(last)])} OR {matching([last])} *)"])
+    found = page_search.newest_matching(
+        db, f"title : ({expression})", among, _CANDIDATES_WHILE_TYPING
+    )
+    usage = page_search.usage(db, found, PageFilter())
+    best = sorted(usage, key=lambda page: -usage_score(usage[page]))[:_PAGES]
+    return [Destination(p.url, p.title or p.site, p.site) for p in pages.by_id(db, best)]

@@ -1,0 +1,35 @@
+"""The My history tab of /search, as a page and as JSON."""
+
+from hearth.history.finder import page_as_json
+from hearth.history.passages import marked
+from hearth.search.parameters import Parameters
+from hearth.search.request import checked_page, query_text
+from hearth.store.pairings import Role
+from hearth.web.pages import surroundings
+from hearth.web.rendering import render
+from hearth.web.routing import ServerState
+
+_PAGE_SIZE = 50
+_LAST_PAGE = 200
+
+
+def own_history(site: ServerState, role: Role, asked: Parameters) -> object:
+    hearth, text = site.hearth, query_text(asked.q) if asked.q.strip() else ""
+    found = hearth.finder.find(
+        text,
+        hearth.visibility(asked=asked.sealed),
+        within=asked.time_range,
+        limit=_PAGE_SIZE,
+        offset=_PAGE_SIZE * (checked_page(asked.pageno, _LAST_PAGE) - 1),
+    )
+    if asked.format == "json":
+        return {"query": text, "results": [page_as_json(page) for page in found.pages]}
+    return render(
+        "history.html",
+        role=role,
+        asked=asked,
+        found=found,
+        marked=marked,
+        has_more=len(found.pages) == _PAGE_SIZE and asked.pageno < _LAST_PAGE,
+        **surroundings(site),
+    )
