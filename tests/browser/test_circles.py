@@ -52,3 +52,15 @@ def test_two_profiles_exchange_a_circle(server, page, chromium, engine, tmp_path
         expect(friend.locator("#state")).to_contain_text("Nothing to suggest")
         friend.get_by_role("button", name="Undo").click()
         expect(find).to_have_count(1)
+
+
+def test_an_unticked_opinion_is_still_unticked_on_the_next_visit(server, page):
+    server.learn([{"url": "https://birds.example/", "title": "Herons and other wading birds"}])
+    server.api("PUT", "/api/sites/birds.example", {"rating": 5})
+    page.goto(f"{server.address}/circles")
+    with page.expect_response("**/api/share/withheld"):
+        page.get_by_label("birds.example").uncheck()
+    server.api("PUT", "/api/sites/birds.example", {"rating": 4})
+    page.reload()
+    expect(page.get_by_label("birds.example")).not_to_be_checked()
+    assert server.api("POST", "/api/share/preview", {"name": "Mine"})["opinions"] == []

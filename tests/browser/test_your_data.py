@@ -23,8 +23,10 @@ def test_forgetting_retention_and_downloads(page, server):
 
     page.get_by_label("Site", exact=True).fill("owls.example")
     page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("This removes 1 page and 1 visit.")
+    assert server.api("GET", "/api/data")["pages"] == 3
     page.get_by_role("dialog").get_by_role("button", name="Forget").click()
-    expect(page.get_by_text("Forgotten: 1 page, 1 visit, 0 searches.")).to_be_visible()
+    expect(page.get_by_text("Forgotten: 1 page and 1 visit.")).to_be_visible()
 
     page.get_by_role("combobox", name="Keep history for").select_option("30")
     page.get_by_role("button", name="Save").click()

@@ -15,8 +15,23 @@ def test_a_running_server_follows_what_the_command_forgets(server):
     assert server.search("owls")["history"]
     assert "--yes" in refusal("forget", "--everything")
     done = run_hearth("forget", "--site", "owls.example", "--json")
-    assert json.loads(done.stdout) == {"pages": 1, "visits": 1, "queries": 0}
+    assert json.loads(done.stdout) == {
+        "pages": 1,
+        "visits": 1,
+        "queries": 0,
+        "bookmarks": 0,
+        "decisions": 0,
+        "requests": 0,
+    }
     assert not server.search("owls")["history"]
     assert server.api("POST", "/api/visits", {"visits": [page]})["visits"] == 0
     run_hearth("forget", "--lift")
     assert server.api("POST", "/api/visits", {"visits": [page]})["visits"] == 1
+
+
+def test_it_counts_before_it_asks_and_names_a_rating_that_went():
+    run_hearth("rate", "rated.example", "5")
+    asked = run_hearth("forget", "--everything", check=False)
+    assert asked.returncode and "Ratings, notes and rules to forget: 1" in asked.stderr
+    done = run_hearth("forget", "--site", "rated.example")
+    assert "Ratings, notes and rules forgotten: 1" in done.stdout

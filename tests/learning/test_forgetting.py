@@ -5,10 +5,22 @@ import pytest
 from hearth.actions import forgetting as actions
 from hearth.errors import HearthError
 from hearth.importers.importing import Report, import_files
-from hearth.learning.forgetting import Forgotten, Target, expire, forget
+from hearth.learning.forgetting import Target, expire, forget
 from hearth.learning.intake import record, record_search
 from hearth.portability.exporting import export
-from hearth.store import dismissals, filings, history, images, ledger, maintenance, opinions, rules
+from hearth.store import (
+    dismissals,
+    filings,
+    front_ends,
+    history,
+    images,
+    ledger,
+    maintenance,
+    opinions,
+    rules,
+)
+from hearth.store.erasure import Forgotten
+from hearth.topics.model import ModelLoader
 from hearth.visit import Visit, moment
 from store.filling import DAY, ago, contents, decrypted, fill, learn, tables_with
 
@@ -57,6 +69,10 @@ def plant_site(profile):
     record(profile, [Visit("https://zoo.example/links", visited_at=ago(4), links=(URL,))])
     opinions.write(profile.db, opinions.Opinion("", SITE, None, 4, "", time.time() - DAY))
     rules.write(profile.db, SITE, "pin")
+    front_ends.write(profile.db, SITE, "https://lite.example", time.time())
+    record(profile, [Visit(f"https://www.bing.com/search?q={CANARY}+login", visited_at=ago(2))])
+    record_search(profile, f"site:{SITE} prices")
+    log_request(profile, f"is {CANARY} down", time.time())
     dismissals.set_site(profile.db, f"shop.{SITE}", dismissed=True)
 
 
@@ -112,7 +128,7 @@ def test_everything_leaves_only_decisions_and_the_ledger(profile):
     }
     assert left == {
         *("circles", "circle_opinions", "marks", "preferences", "site_rules", "ledger"),
-        *("pairings", "pairing_codes", "tombstones", "version", "sqlite_sequence"),
+        *("pairings", "pairing_codes", "tombstones", "version", "sqlite_sequence", "clock"),
     }
     assert rules.read(profile.db) == {"spam.example": "block"}
     assert record(profile, [Visit("https://never-seen.example/")]).visits == 1
@@ -178,6 +194,9 @@ def test_an_unknown_page_costs_no_cache_and_is_still_kept_out(profile):
         (Target(), "Name one thing"),
         (Target(site=SITE, everything=True), "Name one thing"),
         (Target(site=""), "is not a site"),
+        (Target(site="example"), "write its whole name"),
+        (Target(site="*.co.uk"), "an ending that many sites share"),
+        (Target(site="github.io"), "an ending that many sites share"),
         (Target(url="not an address"), "not a web address"),
         (Target(topic=""), "There is no topic"),
         (Target(since=""), "must be in the past"),
@@ -224,3 +243,73 @@ def test_the_request_log_lasts_thirty_days_or_until_it_is_switched_off(profile):
     profile.config.update({"privacy.request_log": False})
     expire(profile)
     assert CANARY.encode() not in decrypted(profile.db)
+
+
+def test_a_site_that_is_also_a_public_suffix_goes_alone(profile):
+    visits = [Visit(f"https://{host}.nhs.uk/", visited_at=ago(1)) for host in ("www", "clinic")]
+    record(profile, visits)
+    forget(profile, Target(site="nhs.uk"))
+    assert urls(profile) == {"https://clinic.nhs.uk/"}
+    older = [Visit(visit.url, visited_at=ago(2)) for visit in visits]
+    assert record(profile, older).totals() == {"visits": 1, "bookmarks": 0, "skipped": 1}
+
+
+@pytest.mark.parametrize(
+    ("site", "gone", "kept"),
+    [
+        ("quietmeadow.co.uk", ["Quiet Meadow login", "quietmeadow.co.uk"], ["quietmeadows", "uk"]),
+        ("docs.python.org", ["site:docs.python.org zip"], ["python decorators", "docs"]),
+        ("x.com", ["x.com login"], ["solve for x"]),
+        ("bücher.example", ["Bücher versand"], ["versand"]),
+    ],
+)
+def test_searches_that_spell_a_site_go_with_it_and_stay_out(profile, site, gone, kept):
+    for text in gone + kept:
+        record_search(profile, text)
+    assert forget(profile, Target(site=site)) == Forgotten(queries=len(gone))
+    record(profile, [Visit("https://a.example/", visited_at=ago(1), query=f"{gone[0]} again")])
+    assert queries(profile) == set(kept)
+
+
+def test_a_dry_run_gives_the_same_count_and_changes_nothing(profile):
+    fill(profile)
+    before = contents(profile.db)
+    counted = forget(profile, Target(everything=True), dry_run=True)
+    assert contents(profile.db) == before
+    assert counted == forget(profile, Target(everything=True))
+    assert (counted.visits, counted.bookmarks, counted.decisions, counted.requests) == (6, 1, 6, 1)
+
+
+def test_a_time_takes_its_pins_for_good_and_leaves_its_blocks(profile, tmp_path):
+    db, now = profile.db, time.time()
+    rules.write(db, "old.example", "pin", now - DAY)
+    rules.write(db, "new.example", "pin", now - 60)
+    rules.write(db, "spam.example", "block", now - 60)
+    (exported := tmp_path / "before.jsonl").write_bytes(b"".join(export(db)))
+    assert forget(profile, Target(since="1h")) == Forgotten(decisions=1)
+    list(import_files(profile, [exported], Report()))
+    assert rules.read(db) == {"old.example": "pin", "spam.example": "block"}
+
+
+def test_a_topic_takes_the_notes_on_sites_that_were_never_read(hearth, profile):
+    notes = {
+        "first.example": "Good advice on insulin doses for diabetes",
+        "second.example": "The best sourdough bread recipes",
+        "third.example": "Love it",
+    }
+    for site, note in notes.items():
+        opinions.write(profile.db, opinions.Opinion("", site, None, 5, note, time.time()))
+    assert actions.forget(profile, hearth.models, Target(topic="Health")).decisions == 1
+    assert {one.site for one in opinions.read(profile.db)} == {"second.example", "third.example"}
+
+
+def test_a_topic_waits_for_a_model_and_then_reads_what_was_stored_without_one(
+    hearth, profile, monkeypatch
+):
+    absent = ModelLoader(profile.config)
+    for method in ("current", "fetch"):
+        monkeypatch.setattr(absent, method, lambda: None)
+    learn(profile, [Visit(URL, "Insulin doses for type 2 diabetes")], absent)
+    with pytest.raises(HearthError, match="Nothing was forgotten"):
+        actions.forget(profile, absent, Target(topic="Health"))
+    assert actions.forget(profile, hearth.models, Target(topic="Health")).pages == 1

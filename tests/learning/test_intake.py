@@ -89,3 +89,19 @@ def test_what_the_user_does_while_visits_are_being_read_still_counts(profile, ch
         change(profile)
 
     assert record(profile, visits(), live=True).skipped == {reason: 1}
+
+
+@pytest.mark.parametrize(
+    ("referrer", "query", "kept"),
+    [
+        ("https://drive.google.com/drive/search?q=divorce", "divorce", []),
+        ("https://kagi.com/search?q=divorce", None, []),
+        ("http://wiki.internal/find?text=layoffs", "layoffs", []),
+        ("https://duckduckgo.com/?q=owls", None, ["owls"]),
+        ("http://127.0.0.1:8642/search?q=owls", "owls", ["owls"]),
+    ],
+)
+def test_words_typed_into_an_unrecorded_site_are_not_stored(profile, referrer, query, kept):
+    skiplist.add(profile.db, "kagi.com")
+    assert record(profile, [Visit("https://a.example/", referrer=referrer, query=query)]).visits
+    assert stored(profile, "text", "queries") == kept

@@ -110,3 +110,14 @@ def test_the_number_of_lists_is_limited(db):
         add_list(db, NEW.encode(), str(number))
     with pytest.raises(HearthError, match="remove a list first"):
         add_list(db, NEW.encode(), "one more")
+
+
+@pytest.mark.parametrize(
+    ("line", "count", "fitting"), [("/a.*b.*c.*zqx{}/", 2000, 2), ("/[a-m].{{20}}[^{}]/", 8, 1)]
+)
+def test_regular_expressions_are_limited_across_lists(db, line, count, fitting):
+    text = "\n".join(map(line.format, range(count))).encode()
+    for number in range(fitting):
+        assert add_list(db, text, str(number)).rules == count
+    with pytest.raises(HearthError, match=r"at most .* regular expressions"):
+        add_list(db, text, "one more")

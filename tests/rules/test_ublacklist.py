@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from hearth.rules.list_index import RuleIndex
 from hearth.rules.ublacklist import MAX_REGEXES, Action, parse
+from hearth.store.rules import MAX_BROAD_STEPS
 from hearth.text.urls import host_of
 
 
@@ -97,3 +98,13 @@ def test_any_text_parses_and_compiles(text):
     ruleset = parse(text)
     assert len(ruleset) + len(ruleset.skipped) <= len(text.splitlines())
     assert action(f"{text}\n@1<all_urls>", "https://a.example/") == Action.HIGHLIGHT
+
+
+def test_expressions_that_would_run_on_every_result_have_a_lower_limit():
+    broad = [f"/[a-m].{{20}}[^{number}]/" for number in range(100)]
+    ruleset = parse("\n".join([*broad, "/a.*b.*c.*zqx1/"]))
+    assert 0 < ruleset.broad_steps <= MAX_BROAD_STEPS
+    assert {one.reason for one in ruleset.skipped} == {
+        "past the limit on regular expressions without fixed text"
+    }
+    assert RuleIndex([ruleset]).action("abczqx1", "", "a.example") == Action.BLOCK

@@ -14,6 +14,7 @@ from hearth.store import (
     circles,
     dismissals,
     filings,
+    front_ends,
     images,
     ledger,
     marks,
@@ -54,7 +55,8 @@ def fill(profile):
     marks.write(db, BIRDS, Mark(sealed=True))
     marks.write(db, "Science", Mark(sensitivity=0.5, muted=True))
     rules.write(db, "spam.example", "block")
-    rules.write(db, "cats.example", "pin")
+    rules.write(db, "cats.example", "pin", now - 6 * DAY)
+    front_ends.write(db, "zoo.example", "https://lite.zoo.example", now - 6 * DAY)
     hide_phrase(db, "you won't believe")
     subscriptions.add_list(db, b"*://*.farm.example/*\n", "Content farms")
     add_own(db, bangs.make_bang("zoo", "The zoo", "https://zoo.example/find?q=%s"))
@@ -62,7 +64,7 @@ def fill(profile):
     ENGINE_KEYS.set(db, {"brave": ENGINE_KEY})
     opinions.write(db, opinions.Opinion("", "cats.example", None, 5, "Fine photographs", now))
     page = "cats.example/jaguar", "cats.example", "https://cats.example/jaguar"
-    opinions.write(db, opinions.Opinion(*page, 4, "", now))
+    opinions.write(db, opinions.Opinion(*page, 4, "", now, withheld=True))
     dismissals.set_site(db, "dull.example", dismissed=True)
     dismissals.set_query(db, "sourdough starter", dismissed=True)
     images.write(db, images.Verdict("https://img.example/1.jpg", *page[:2], "Cub", "jaguar cub", 1))

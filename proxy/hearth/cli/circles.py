@@ -41,7 +41,7 @@ def circle(as_json: bool) -> None:
         return
     rows = [(c.name, c.fingerprint, c.trust, c.opinions, c.issued.date()) for c in followed]
     headings = ["Name", "Fingerprint", "Trust", "Opinions", "Issued"]
-    print_listing(headings, rows, "You follow no circle; `hearth circle follow` takes one in.")
+    print_listing(headings, rows, "You follow no circle; `hearth circle follow` adds one.")
     for one in followed:
         if one.problem:
             note(f"{one.name} could not be updated: {one.problem}")
@@ -50,8 +50,8 @@ def circle(as_json: bool) -> None:
 @circle.command()
 @click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--name", help="What your followers see. Needed the first time.")
-@click.option("--add", multiple=True, metavar="SITE|URL", help="Pick a sealed or unread one.")
-@click.option("--omit", multiple=True, metavar="SITE|URL", help="Leave this one out.")
+@click.option("--add", multiple=True, metavar="SITE|URL", help="Share one that is held back.")
+@click.option("--omit", multiple=True, metavar="SITE|URL", help="Leave one out from now on.")
 @yes_option
 def export(
     path: Path, name: str | None, add: tuple[str, ...], omit: tuple[str, ...], yes: bool
@@ -61,16 +61,17 @@ def export(
 
     profile = open_profile()
     shown = visibility(profile, asked=True)
-    standing = {offer.id: offer.standing for offer in sharing.offers(profile.db, shown)}
-    if not standing.keys() >= {*add, *omit}:
+    offers = {offer.id: offer for offer in sharing.offers(profile.db, shown)}
+    if not offers.keys() >= {*add, *omit}:
         raise HearthError("--add and --omit take a site or address just as you rated it.")
-    picked = {one for one in standing if standing[one] == "open" or one in add} - set(omit)
+    picked = {one for one in offers if offers[one].is_picked_by_default or one in add} - set(omit)
     draft = sharing.compose(profile.db, shown, name or sharing.NAME.get(profile.db), picked)
     _print_opinions(draft.opinions)
-    if held_back := len(standing.keys() - picked - set(omit)):
-        note(f"Held back as sealed or unread: {held_back}. Pick each with --add.")
+    if held_back := len(offers.keys() - picked - set(omit)):
+        note(f"Held back as sealed, unread or left out before: {held_back}. Pick each with --add.")
     confirm("Sign and write these?", yes=yes)
-    path.write_bytes(sharing.publish(profile.db, draft))
+    path.write_bytes(sharing.publish(profile.db, shown, draft))
+    sharing.set_withheld(profile.db, omit, True)
     note(f"Wrote {path}. Your fingerprint is {sharing.own_fingerprint(profile.db)}.")
 
 
@@ -78,7 +79,7 @@ def export(
 @click.argument("source", metavar="FILE|URL")
 @click.option("--trust", type=click.FloatRange(0, 1), help="From 0 to 1; 0.5 for a new circle.")
 def follow(source: str, trust: float | None) -> None:
-    """Follow a circle, or take in its newer file."""
+    """Follow a circle, or update it from a newer file."""
     from hearth.recommend.circles import file, following
     from hearth.text.urls import host_of
 

@@ -1,5 +1,8 @@
 """The `forget` command."""
 
+import sys
+from typing import TYPE_CHECKING
+
 import click
 
 from hearth.cli.common import (
@@ -14,10 +17,13 @@ from hearth.cli.common import (
 )
 from hearth.errors import HearthError
 
+if TYPE_CHECKING:
+    from hearth.store.erasure import Forgotten
+
 
 @click.command()
 @click.option("--url", metavar="ADDRESS", help="One page.")
-@click.option("--site", metavar="SITE", help="A site, with its subdomains.")
+@click.option("--site", metavar="SITE", help="A site, its subdomains and searches for its name.")
 @click.option("--query", metavar="WORDS", help="A search.")
 @click.option("--topic", metavar="PATH", help="A topic, with all below it.")
 @click.option("--since", metavar="WHEN", help="All since a date, or in the last 30m, 2h, 7d or 4w.")
@@ -28,7 +34,6 @@ from hearth.errors import HearthError
 def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
     """Forget something, and all that was learned from it."""
     import msgspec
-    from msgspec.structs import astuple
 
     from hearth.actions import forgetting as actions
     from hearth.learning import forgetting
@@ -44,19 +49,30 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
         tombstones.lift(profile.db)
         note("An import or a restore may now bring back what was forgotten.")
         return
-    if wanted["topic"] or wanted["since"] or wanted["everything"]:
-        what = f"all on {wanted['topic']}" if wanted["topic"] else "everything"
-        since = f" since {wanted['since']}" if wanted["since"] else ""
-        confirm(f"Forget {what}{since}? This cannot be undone.", yes=yes)
     try:
-        gone = actions.forget(
-            profile, ModelLoader(profile.config), msgspec.convert(wanted, forgetting.Target)
-        )
+        target = msgspec.convert(wanted, forgetting.Target)
     except msgspec.ValidationError:
         raise HearthError("A query has from 1 to 1,000 characters.") from None
+    models = ModelLoader(profile.config)
+    is_broad = target.topic or target.since or target.everything
+    if not yes and (is_broad or (target.site and sys.stdin.isatty())):
+        for kind, count in _counts(actions.forget(profile, models, target, dry_run=True)):
+            note(f"{kind} to forget: {count:,}")
+        confirm("Forget these? This cannot be undone.", yes=False)
+    gone = actions.forget(profile, models, target)
     if as_json:
         print_json(gone)
     else:
-        for kind, count in zip(("Pages", "Visits", "Searches"), astuple(gone), strict=True):
+        for kind, count in _counts(gone):
             echo(f"{kind} forgotten: {count:,}")
     learn_pending(profile)
+
+
+def _counts(gone: "Forgotten") -> list[tuple[str, int]]:
+    usual = [("Pages", gone.pages), ("Visits", gone.visits), ("Searches", gone.queries)]
+    rarer = [
+        ("Bookmarks", gone.bookmarks),
+        ("Ratings, notes and rules", gone.decisions),
+        ("Logged requests", gone.requests),
+    ]
+    return usual + [(kind, count) for kind, count in rarer if count]

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Collection
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,11 +11,13 @@ from msgspec.structs import astuple
 from hearth.errors import HearthError
 from hearth.learning.result_pages import own_search, query_of, unwrap
 from hearth.profile import Profile
-from hearth.store import ledger, queries
-from hearth.store.erasure import Erasure, erasing
+from hearth.store import clock, ledger, queries
+from hearth.store.erasure import Erasure, Forgotten, erasing
+from hearth.store.opinions import Opinion
+from hearth.store.sites import require_site
 from hearth.text.dates import parse_date
 from hearth.text.terms import tidy
-from hearth.text.urls import host_of, parse_site, stored_address
+from hearth.text.urls import host_of, stored_address
 from hearth.visit import MAX_QUERY_LENGTH
 
 MAX_URLS = 5000
@@ -34,43 +37,44 @@ class Target(Struct, forbid_unknown_fields=True):
     everything: bool = False
 
 
-class Forgotten(Struct):
-    pages: int
-    visits: int
-    queries: int
+def forget(
+    profile: Profile, target: Target, unread: Collection[Opinion] = (), *, dry_run: bool = False
+) -> Forgotten:
+    """Forget all of the target or, on an error, none. The ledger stays: engines do not forget.
 
-
-def forget(profile: Profile, target: Target) -> Forgotten:
-    """All of it or, on an error, none. The ledger stays: an engine does not forget."""
+    `unread` are the opinions on the target's topic whose sites or pages were never read.
+    """
     if sum(field is not None and field is not False for field in astuple(target)) != 1:
         raise HearthError("Name one thing to forget: url, site, query, topic, since or everything.")
-    topic = None if target.topic is None else _known_topic(profile, target.topic)
-    with erasing(profile.db) as erasure:
+    with erasing(profile.db, dry_run=dry_run) as erasure:
         if target.url is not None:
             _forget_addresses(erasure, [_web_address(target.url)])
         elif target.urls is not None:
             _forget_addresses(erasure, target.urls)
         elif target.site is not None:
-            erasure.of_site(parse_site(target.site))
+            erasure.of_site(require_site(profile.db, target.site, allow_hosting=False))
         elif target.query is not None:
             erasure.of_queries([query_key(target.query)])
-        elif topic is not None:
-            erasure.of_topic(topic)
+        elif target.topic is not None:
+            erasure.of_topic(known_topic(profile, target.topic))
+            erasure.of_pages([opinion.key for opinion in unread if opinion.key])
+            erasure.of_likings([opinion.site for opinion in unread if not opinion.key])
         elif target.since is not None:
             erasure.since(_past(target.since))
         else:
             erasure.of_everything()
-    return Forgotten(erasure.pages, erasure.visits, erasure.queries)
+    return erasure.gone
 
 
 def expire(profile: Profile) -> None:
     """Apply the retention setting and the request log's limits."""
-    settings = profile.config.read().privacy
-    with erasing(profile.db) as erasure:
-        ledger.expire_requests(profile.db, keep_recent=settings.request_log)
+    db, settings = profile.db, profile.config.read().privacy
+    with erasing(db) as erasure:
+        now = clock.trusted_time(db)
+        ledger.expire_requests(db, now, keep_recent=settings.request_log)
         if settings.retention_days:
-            erasure.before(time.time() - settings.retention_days * 86_400)
-    profile.db.empty_log()  # also for a forgetting that a long read kept from doing so
+            erasure.before(now - settings.retention_days * 86_400)
+    db.empty_log()  # a long read may have kept an earlier forgetting from emptying it
 
 
 def query_key(typed: str) -> str:
@@ -95,7 +99,7 @@ def _web_address(text: str) -> str:
     raise HearthError("That is not a web address; write it like https://example.org/page.")
 
 
-def _known_topic(profile: Profile, path: str) -> str:
+def known_topic(profile: Profile, path: str) -> str:
     """A former taxonomy's topic can be forgotten too, for as long as it has pages."""
     return path if path in profile.pages_by_topic() else profile.require_topic(path)
 

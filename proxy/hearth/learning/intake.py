@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from hearth.learning.result_pages import query_of, unwrap
+from hearth.learning.result_pages import own_search, query_of, unwrap
 from hearth.profile import Profile
-from hearth.store import history, queries
+from hearth.store import clock, history, queries
 from hearth.store.history import UNDATED, VisitRow
 from hearth.store.preferences import Preference
 from hearth.store.skiplist import SKIP_LIST
@@ -47,6 +47,7 @@ def record(
     tally = tally or Tally()
     drafts = [draft(visit, live=live) for visit in visits]  # other writers need not wait for this
     with profile.db.change():
+        clock.observe(profile.db)
         intake = Intake(profile, live=live)
         for entry in map(intake.admit, drafts):
             if isinstance(entry, str):
@@ -100,6 +101,7 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
         is_results_page=bool(searched),
         rank=visit.rank,
         engine_rank=visit.engine_rank,
+        searched_on=_searched_on(visit) if query and not searched else None,
     )
 
 
@@ -111,7 +113,7 @@ class Intake:
         self._skip_list = SKIP_LIST.get(profile.db)
         self._forgotten = Tombstones(profile.db)
         days = profile.config.read().privacy.retention_days
-        self._oldest = time.time() - days * 86_400 if days else UNDATED
+        self._oldest = clock.trusted_time(profile.db) - days * 86_400 if days else UNDATED
 
     def admit(self, entry: VisitRow | str) -> VisitRow | str:
         """A draft as it will be stored, or the reason why it will not be."""
@@ -124,7 +126,7 @@ class Intake:
             return "on the skip list"
         if UNDATED < at < self._oldest and not entry.bookmark:
             return "older than the retention setting"
-        query = entry.query if self._may_keep_query(entry.query, at) else None
+        query = entry.query if self._may_keep_query(entry) else None
         is_forgotten = self._forgotten.cover_any(at, page=[entry.key], site=sites)
         if is_forgotten or (entry.is_results_page and not query):
             return FORGOTTEN
@@ -134,8 +136,13 @@ class Intake:
             query=query, referrer_site=referrer, linked_sites=tuple(islice(linked, _KEPT_LINKS))
         )
 
-    def _may_keep_query(self, text: str | None, at: float) -> bool:
-        return not self._forgotten.cover("query", [queries.key_of(text)], at) if text else False
+    def _may_keep_query(self, entry: VisitRow) -> bool:
+        site, at = entry.searched_on, entry.at
+        if not entry.query or (
+            site and not (is_public_host(site) and self._may_keep_site(site, at))
+        ):
+            return False  # words typed into a site that is not recorded are not recorded either
+        return not self._forgotten.cover("query", [queries.key_of(entry.query)], at)
 
     def _may_keep_site(self, site: str | None, at: float) -> bool:
         if site is None:
@@ -144,7 +151,13 @@ class Intake:
         return self._skip_list.isdisjoint(sites) and not self._forgotten.cover("site", sites, at)
 
 
+def _searched_on(visit: Visit) -> str | None:
+    """The site where the search that led to a visit was typed, unless that was Hearth itself."""
+    referrer = visit.referrer or ""
+    return None if own_search(referrer) else site_of(referrer) or None
+
+
 def _far_end(url: str, own_site: str) -> str | None:
-    """Of an edge in the site graph. An engine leads everywhere, and so says nothing."""
+    """The other site in a link or referrer. Engines are left out, as they link to everything."""
     site = site_of(url)
     return site if site != own_site and is_public_host(site) and not query_of(url) else None

@@ -8,7 +8,17 @@ from msgspec.structs import asdict
 from hearth.portability import lines
 from hearth.portability.lines import Line
 from hearth.recommend.circles.file import Shared
-from hearth.store import Database, bangs, circles, ledger, marks, opinions, records, rules
+from hearth.store import (
+    Database,
+    bangs,
+    circles,
+    front_ends,
+    ledger,
+    marks,
+    opinions,
+    records,
+    rules,
+)
 from hearth.store.records import StoredPage
 from hearth.store.skiplist import SKIP_LIST
 from hearth.visit import Visit, moment
@@ -76,7 +86,10 @@ def _moves(db: Database) -> Iterator[Line]:
 
 
 def _rules(db: Database) -> Iterator[Line]:
-    yield from (lines.SiteRuleLine(site, rule) for site, rule in rules.read(db).items())
+    for site, rule, at in rules.dated(db):
+        yield lines.SiteRuleLine(site, rule, moment(at) if at else None)
+    for site, address, at in front_ends.read(db):
+        yield lines.FrontEndLine(site, address, moment(at))
     yield from map(lines.PhraseLine, rules.PHRASES.get(db))
     for about in rules.LISTS.get(db).values():
         yield lines.RuleListLine(about, rules.list_text(db, about.id))
@@ -90,7 +103,9 @@ def _bangs(db: Database) -> Iterator[Line]:
 
 def _opinions(db: Database) -> Iterator[Line]:
     for one in opinions.read(db):
-        yield lines.OpinionLine(one.site, moment(one.at), one.url, one.rating, one.note)
+        yield lines.OpinionLine(
+            one.site, moment(one.at), one.url, one.rating, one.note, bool(one.withheld)
+        )
     for site, at in records.dismissed_sites(db):
         yield lines.DismissedSiteLine(site, moment(at))
 

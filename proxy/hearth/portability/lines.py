@@ -51,6 +51,13 @@ class MovedPageLine(Line, tag="moved"):
 class SiteRuleLine(Line, tag="rule"):
     site: Name
     rule: Rule
+    at: Moment | None = None
+
+
+class FrontEndLine(Line, tag="front_end"):
+    site: Name
+    address: Address
+    at: Moment
 
 
 class PhraseLine(Line, tag="phrase"):
@@ -72,6 +79,7 @@ class OpinionLine(Line, tag="opinion"):
     url: Address | None = None
     rating: Annotated[int, Meta(ge=1, le=5)] | None = None
     note: Annotated[str, Meta(max_length=MAX_NOTE_LENGTH)] = ""
+    withheld: bool = False
 
 
 class SearchLine(Line, tag="query"):
@@ -111,6 +119,7 @@ AnyLine = (
     | SkipListLine
     | MovedPageLine
     | SiteRuleLine
+    | FrontEndLine
     | PhraseLine
     | RuleListLine
     | BangLine

@@ -19,12 +19,14 @@ from hearth.learning.intake import FORGOTTEN, Intake, draft
 from hearth.portability import lines
 from hearth.profile import Profile
 from hearth.recommend.circles.following import MAX_CIRCLES
+from hearth.rules.front_ends import parse_front_end
 from hearth.rules.site_rules import hide_phrase
 from hearth.store import (
     bangs,
     circles,
     dismissals,
     filings,
+    front_ends,
     ledger,
     marks,
     opinions,
@@ -125,11 +127,18 @@ class _Merger:
 
     @merge.register
     def _rule(self, line: lines.SiteRuleLine) -> None:
-        site = parse_site(line.site)
+        site, at = parse_site(line.site), _seconds(line.at) if line.at else UNDATED
         if line.rule in ("raise", "pin"):
-            self._require_remembered(UNDATED, site=enclosing_sites(site), liking=[site])
+            self._require_remembered(at, site=enclosing_sites(site), liking=[site])
         if not rules.among(self._db, {site}):
-            rules.write(self._db, site, line.rule)
+            rules.write(self._db, site, line.rule, at)
+
+    @merge.register
+    def _front_end(self, line: lines.FrontEndLine) -> None:
+        site, at = parse_site(line.site), _seconds(line.at)
+        self._require_remembered(at, site=enclosing_sites(site), liking=[site])
+        if not front_ends.among(self._db, {site}):
+            front_ends.write(self._db, site, parse_front_end(line.address), at)
 
     @merge.register
     def _phrase(self, line: lines.PhraseLine) -> None:
@@ -167,7 +176,9 @@ class _Merger:
         own = opinions.find(self._db, site, key)
         if own is None or own.at < at:
             new = opinions.Opinion(key, site, line.url, line.rating, tidy(line.note), at)
-            opinions.write(self._db, new)
+            opinions.write(self._db, new._replace(withheld=bool(own and own.withheld)))
+        if line.withheld:  # what either side keeps out of the circle stays out
+            opinions.set_withheld(self._db, site, key, True)
 
     @merge.register
     def _search(self, line: lines.SearchLine) -> None:

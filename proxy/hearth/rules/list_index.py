@@ -5,16 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import quote
 
-import re2
-
-from hearth.rules.ublacklist import (
-    REGEX_SET_BYTES,
-    Action,
-    MatchPattern,
-    Regex,
-    Ruleset,
-    regex_options,
-)
+from hearth.rules.ublacklist import Action, MatchPattern, Regex, Ruleset, regex_filter
 
 _PATH = re.compile(r"//[^/?#]*/?([^#]*)")
 
@@ -60,7 +51,7 @@ def _host_spellings(host: str) -> list[str]:
 
 
 class _Paths:
-    """The patterns of one host: a path is looked up whole, and by each start that could match."""
+    """The patterns of one host. A path is looked up whole, and by each prefix that could match."""
 
     __slots__ = ("_by_path", "_start_lengths")
 
@@ -83,20 +74,20 @@ class _Paths:
 
 
 class _RegexSet:
-    """All of a list's expressions about one field, run in a single pass over the text."""
+    """All of a list's expressions about one field."""
 
     def __init__(self, field: str, regexes: list[Regex]) -> None:
         self._field = field
-        self._set = re2.Set.SearchSet(regex_options(REGEX_SET_BYTES))
-        self._actions = {self._set.Add(r.source): r.action for r in regexes if r.field == field}
-        self._set.Compile()
+        self._regexes = [regex for regex in regexes if regex.field == field]
+        self._filter = regex_filter(regex.source for regex in self._regexes)
 
     def actions(self, url: str, title: str, host: str) -> list[Action]:
         if self._field == "pattern":
             scheme, path = _scheme_and_path(url)
             url = f"{scheme}://{host}{path}"
-        found = self._set.Match((title if self._field == "title" else url).encode(errors="replace"))
-        return [self._actions[number] for number in found] if found else []
+        text = title if self._field == "title" else url
+        found = self._filter.Match(text.encode(errors="replace"))
+        return [self._regexes[number].action for number in found or ()]
 
 
 def _scheme_and_path(url: str) -> tuple[str, str]:

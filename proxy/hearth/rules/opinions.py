@@ -11,6 +11,7 @@ from hearth.profile import Profile
 from hearth.store import Database, opinions, rules, visits
 from hearth.store.opinions import MAX_NOTE_LENGTH, Opinion
 from hearth.store.rules import LISTS, PHRASES, Rule, RuleList
+from hearth.store.sites import require_site
 from hearth.text.terms import tidy
 from hearth.text.urls import StoredAddress, parse_site, stored_address
 
@@ -91,10 +92,10 @@ def site_state(db: Database, typed: str) -> SiteState:
 
 def edit_site(db: Database, edit: SiteEdit) -> Change[SiteState]:
     with db.transaction():
-        previous = site_state(db, edit.site)
+        previous = site_state(db, require_site(db, edit.site))
         _revise(db, _held(db, previous.site), edit)
         if edit.rule is not UNSET:
-            rules.write(db, previous.site, edit.rule)
+            rules.write(db, previous.site, edit.rule, time.time())
         return Change(site_state(db, edit.site), previous)
 
 

@@ -89,6 +89,8 @@ def _read(data: bytes, name: str, url: str | None) -> tuple[RuleList, str]:
         skipped=len(ruleset.skipped),
         first_skipped=ruleset.skipped[:_REPORTED_LINES],
         updated_at=time.time(),
+        regexes=len(ruleset.regexes),
+        broad_steps=ruleset.broad_steps,
     )
     return about, text
 

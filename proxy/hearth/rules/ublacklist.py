@@ -4,19 +4,30 @@ The grammar is packages/ruleset/src/ruleset.grammar in github.com/ublacklist/pac
 """
 
 import re
+import string
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import product
 from typing import Any, NamedTuple
 
 import re2
 
-from hearth.store.rules import SkippedLine
+from hearth.store.rules import MAX_BROAD_STEPS, SkippedLine
 
 MAX_REGEXES = 2000
-MAX_REGEX_STEPS = 100_000  # instructions of RE2, for all the expressions of a list together
-REGEX_SET_BYTES = 32_000_000
+MAX_REGEX_STEPS = 100_000  # RE2 instructions, for all the expressions of a list together
 
 _REGEX_BYTES = 200_000
+_PAST_THE_LIMIT = "past the limit on regular expressions"
+# An expression is run only on texts that hold its fixed parts. One whose fixed parts all occur in
+# this text is "broad": it has to be run on nearly every result.
+_COMMON_TEXT = "\n".join(
+    [
+        *map("".join, product(string.ascii_lowercase + string.digits + "./-_ ", repeat=2)),
+        *("https://www.", "http://www.", ".com/", ".org/", ".html", " the ", " and "),
+    ]
+).encode()
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)---[ \t]*$", re.MULTILINE)
 _NAME = re.compile(r"""^name:[ \t]*+(?:"(.*)"|'(.*)'|([^#\n]*))""", re.MULTILINE)
 _RULE = re.compile(
@@ -61,6 +72,7 @@ class Ruleset:
     patterns: list[MatchPattern] = field(default_factory=list)
     regexes: list[Regex] = field(default_factory=list)
     skipped: list[SkippedLine] = field(default_factory=list)
+    broad_steps: int = 0  # RE2 instructions in the broad expressions
 
     def __len__(self) -> int:
         return len(self.patterns) + len(self.regexes)
@@ -87,13 +99,19 @@ def parse(text: str) -> Ruleset:
             ruleset.skipped.append(SkippedLine(number, refusal))
         else:
             ruleset.regexes.append(rule)
+    ruleset.broad_steps = allowance.broad_steps
     return ruleset
 
 
-def regex_options(max_bytes: int) -> Any:
+def regex_filter(sources: Iterable[str]) -> Any:
+    """RE2's prefilter, which runs an expression only on texts that hold its fixed parts."""
     options = re2.Options()
-    options.max_mem, options.log_errors, options.never_capture = max_bytes, False, True
-    return options
+    options.max_mem, options.log_errors, options.never_capture = _REGEX_BYTES, False, True
+    prefilter = re2.Filter()
+    for source in sources:
+        prefilter.Add(source, options)
+    prefilter.Compile()
+    return prefilter
 
 
 def _read_rule(line: str) -> MatchPattern | Regex | None:
@@ -112,7 +130,7 @@ def _read_rule(line: str) -> MatchPattern | Regex | None:
 
 
 def _as_regex(pattern: MatchPattern) -> Regex:
-    """A wildcard inside the path cannot be looked up, but RE2 tries thousands at once."""
+    """A pattern with a wildcard inside its path cannot be looked up, so it is run by RE2."""
     scheme = pattern.scheme.replace("*", "https?")
     host = re.escape(pattern.host).replace(r"\*\.", r"([^/]+\.)?").replace(r"\*", "[^/]+")
     path = ".*".join(map(re.escape, pattern.path.split("*")))
@@ -129,15 +147,22 @@ class _RegexAllowance:
     """Bounds the time and memory that a stranger's expressions can take."""
 
     def __init__(self) -> None:
-        self._count = self._steps = 0
+        self._count = self._steps = self.broad_steps = 0
 
     def refusal(self, source: str) -> str | None:
         self._count += 1
-        if self._count <= MAX_REGEXES and self._steps <= MAX_REGEX_STEPS:
-            try:
-                self._steps += re2.compile(source, regex_options(_REGEX_BYTES)).programsize
-            except re2.error:
-                return "a regular expression that RE2 cannot run"
-            if self._steps <= MAX_REGEX_STEPS:
-                return None
-        return "past the limit on regular expressions"
+        if self._count > MAX_REGEXES or self._steps > MAX_REGEX_STEPS:
+            return _PAST_THE_LIMIT
+        try:
+            alone = regex_filter([source])
+        except re2.error:
+            return "a regular expression that RE2 cannot run"
+        steps = alone.re(0).programsize
+        self._steps += steps
+        if self._steps > MAX_REGEX_STEPS:
+            return _PAST_THE_LIMIT
+        if alone.Match(_COMMON_TEXT, potential=True):
+            if self.broad_steps + steps > MAX_BROAD_STEPS:
+                return "past the limit on regular expressions without fixed text"
+            self.broad_steps += steps
+        return None

@@ -2,24 +2,48 @@
 
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from hearth.store import fulltext, history
+from msgspec import Struct
+
+from hearth.store import clock, fulltext, history
 from hearth.store.database import Database
 from hearth.store.history import UNDATED
 from hearth.store.tombstones import Tombstones
+from hearth.text.site_names import name_of, spells
+from hearth.text.urls import is_public_suffix
 
 _AMONG = "IN (SELECT value FROM json_each(?1))"
 _FIRST_DATE = UNDATED + 0.001
 _VISITS_FROM_QUERY = "SELECT 1 FROM visits WHERE query_id = queries.id"
+
+# The tables that hold what the user said of a site, and which of their rows are forgotten. A rule
+# that blocks or lowers a site stays, or forgetting would bring the site back into the results.
+_LIKINGS = {
+    "opinions": "true",
+    "dismissed_sites": "true",
+    "front_ends": "true",
+    "site_rules": "rule IN ('raise', 'pin')",
+}
+
+
+class Forgotten(Struct):
+    """How many of each kind of thing went."""
+
+    pages: int = 0
+    visits: int = 0
+    queries: int = 0
+    bookmarks: int = 0
+    decisions: int = 0  # ratings, notes, rules, dismissed sites and judged images
+    requests: int = 0  # entries of the request log
 
 
 class Erasure:
     """The steps of one forgetting, and a count of what went. `erasing` makes one."""
 
     def __init__(self, db: Database) -> None:
-        self.pages = self.visits = self.queries = 0
+        self.gone = Forgotten()
         self.changes = 0  # rows of any kind
         self._db = db
         self._now = time.time()
@@ -27,24 +51,29 @@ class Erasure:
 
     def of_pages(self, keys: Collection[str]) -> None:
         self._tombstones.add("page", keys, UNDATED, self._now)
-        self._run(f"DELETE FROM opinions WHERE key {_AMONG}", keys)
+        self.gone.decisions += self._run(f"DELETE FROM opinions WHERE key {_AMONG}", keys)
         self._drop_with_queries(f"key {_AMONG}", keys)
 
     def of_site(self, site: str) -> None:
-        self._tombstones.add("site", [site], UNDATED, self._now)
-        here = _at_or_under("site")
-        self._drop_with_queries(here, site)
-        self._run(
-            f"UPDATE visits SET referrer_site = NULL WHERE {_at_or_under('referrer_site')}", site
-        )
-        self._run(f"DELETE FROM links WHERE {here}", site)
-        self._drop_likings(here, site)
+        """Subdomains go too, except below a public suffix, where each has another owner."""
+        alone = is_public_suffix(site)
+        matches = _equals if alone else _at_or_under
+        self._tombstones.add("host" if alone else "site", [site], UNDATED, self._now)
+        self._drop_with_queries(matches("site"), site)
+        self._run(f"UPDATE visits SET referrer_site = NULL WHERE {matches('referrer_site')}", site)
+        self._run(f"DELETE FROM links WHERE {matches('site')}", site)
+        self._drop_likings(matches("site"), site)
+        self._drop_searches_spelling(name_of(site))
+
+    def of_likings(self, sites: Collection[str]) -> None:
+        """Drop what the user said of these sites."""
+        self._drop_likings(f"site {_AMONG}", sites)
 
     def of_queries(self, keys: Collection[str]) -> None:
         self._tombstones.add("query", keys, UNDATED, self._now)
         self._drop_queries(f"key {_AMONG}", keys)
         if keys:
-            self._run(f"DELETE FROM requests WHERE query_key {_AMONG}", keys)
+            self._drop_requests(f"query_key {_AMONG}", keys)
 
     def of_topic(self, topic: str) -> None:
         filed = self._db.rows(
@@ -54,10 +83,9 @@ class Erasure:
             topic,
         )
         self.of_pages([key for key, _ in filed])
-        self._drop_likings(f"site {_AMONG}", self._emptied({site for _, site in filed}))
+        self.of_likings(self._emptied({site for _, site in filed}))
         self.of_queries(self._db.column(f"SELECT key FROM queries WHERE {_within('topic')}", topic))
-        told = f"{_within('query_topic')} OR {_within('hint_topic')}"
-        self._run(f"DELETE FROM requests WHERE {told}", topic)
+        self._drop_requests(f"{_within('query_topic')} OR {_within('hint_topic')}", topic)
 
     def since(self, start: float) -> None:
         start = max(start, _FIRST_DATE)
@@ -66,7 +94,11 @@ class Erasure:
         unmarked = self._take(
             "UPDATE pages SET bookmarked_at = NULL WHERE bookmarked_at >= ? RETURNING id", start
         )
-        rated = self._take("DELETE FROM opinions WHERE at >= ? RETURNING key", start)
+        self.gone.bookmarks += len(unmarked)
+        rated = self._db.column("SELECT key FROM opinions WHERE at >= ?", start)
+        for table, forgettable in (*_LIKINGS.items(), ("image_verdicts", "true")):
+            deletion = f"DELETE FROM {table} WHERE at >= ? AND {forgettable}"
+            self.gone.decisions += self._run(deletion, start)
         unrated = self._db.column(f"SELECT id FROM pages WHERE key {_AMONG}", rated)
         self._settle({*unmarked, *unrated, *self._drop_visits("at >= ?1", start)})
         self._drop_queries(f"last_at >= ?1 AND NOT EXISTS ({_VISITS_FROM_QUERY})", start)
@@ -75,15 +107,14 @@ class Erasure:
                WHERE last_at >= ?""",
             start,
         )
-        for table in ("requests", "image_verdicts", "dismissed_sites"):
-            self._run(f"DELETE FROM {table} WHERE at >= ?", start)
+        self._drop_requests("at >= ?1", start)
 
     def of_everything(self) -> None:
-        # One tombstone covers all that has a date; only the rest needs one apiece.
+        self._drop_likings("true")
+        # One tombstone covers all history that has a date; only the rest needs one apiece.
         self.since(UNDATED)
         self.of_pages(self._db.column("SELECT key FROM pages"))
         self.of_queries(self._db.column("SELECT key FROM queries"))
-        self._drop_likings("true")
 
     def before(self, cutoff: float) -> None:
         """Expiry. It leaves no tombstone, as intake refuses what is too old."""
@@ -97,9 +128,10 @@ class Erasure:
         page_ids = self._db.column(f"SELECT id FROM pages WHERE {where}", parameter)
         self._bury_future_visits(f"page_id {_AMONG}", page_ids)
         asked = self._db.column(f"SELECT query_id FROM visits WHERE page_id {_AMONG}", page_ids)
-        asked += self._take(
+        judged = self._take(
             f"DELETE FROM image_verdicts WHERE {where} RETURNING query_id", parameter
         )
+        self.gone.decisions += len(judged)
         self._drop_pages(page_ids)
         self.of_queries(
             self._db.column(
@@ -107,15 +139,26 @@ class Erasure:
                         SELECT 1 FROM visits CROSS JOIN pages ON pages.id = page_id
                         WHERE visits.query_id = queries.id AND pages.query_id IS NULL
                         UNION ALL SELECT 1 FROM image_verdicts WHERE query_id = queries.id)""",
-                set(asked),
+                {*asked, *judged},
             )
         )
 
+    def _drop_searches_spelling(self, name: str) -> None:
+        self._tombstones.add("name", [name], UNDATED, self._now)
+        searched = self._db.column("SELECT key FROM queries UNION SELECT query_key FROM requests")
+        self.of_queries([key for key in searched if spells(key, name)])
+
+    def _drop_requests(self, where: str, parameter: object) -> None:
+        self.gone.requests += self._run(f"DELETE FROM requests WHERE {where}", parameter)
+
     def _drop_pages(self, page_ids: list[int]) -> None:
+        self.gone.bookmarks += self._db.value(
+            f"SELECT count(bookmarked_at) FROM pages WHERE id {_AMONG}", page_ids
+        )
         self._drop_visits(f"page_id {_AMONG}", page_ids)
         fulltext.unindex(self._db, "page_terms", page_ids)
         sites = self._take(f"DELETE FROM pages WHERE id {_AMONG} RETURNING site", page_ids)
-        self.pages += len(sites)
+        self.gone.pages += len(sites)
         self._run(
             f"UPDATE visits SET referrer_site = NULL WHERE referrer_site {_AMONG}",
             self._emptied(set(sites)),
@@ -124,7 +167,7 @@ class Erasure:
     def _drop_visits(self, where: str, parameter: object) -> set[int]:
         """Returns the pages that lost any."""
         visited = self._take(f"DELETE FROM visits WHERE {where} RETURNING page_id", parameter)
-        self.visits += len(visited)
+        self.gone.visits += len(visited)
         return set(visited)
 
     def _drop_queries(self, where: str, parameter: object) -> None:
@@ -135,16 +178,15 @@ class Erasure:
         reached = self._db.column(f"SELECT page_id FROM visits WHERE query_id {_AMONG}", ids)
         self._run(f"UPDATE visits SET rank = NULL, engine_rank = NULL WHERE query_id {_AMONG}", ids)
         fulltext.unindex(self._db, "query_terms", ids)
-        self.queries += self._run(f"DELETE FROM queries WHERE id {_AMONG}", ids)
+        self.gone.queries += self._run(f"DELETE FROM queries WHERE id {_AMONG}", ids)
         self._settle(set(reached))
 
     def _drop_likings(self, where: str, *parameters: object) -> None:
-        """A rule that blocks or lowers a site stays, or forgetting would bring the site back."""
-        for rows in ("opinions", "dismissed_sites", "site_rules"):
-            favouring = "AND rule IN ('raise', 'pin')" if rows == "site_rules" else ""
+        for table, forgettable in _LIKINGS.items():
             sites = self._take(
-                f"DELETE FROM {rows} WHERE {where} {favouring} RETURNING site", *parameters
+                f"DELETE FROM {table} WHERE {where} AND {forgettable} RETURNING site", *parameters
             )
+            self.gone.decisions += len(sites)
             self._tombstones.add("liking", set(sites), UNDATED, self._now)
 
     def _settle(self, page_ids: set[int]) -> None:
@@ -160,12 +202,12 @@ class Erasure:
         history.queue(self._db, self._db.column(kept, page_ids))
 
     def _bury_future_visits(self, where: str, parameter: object) -> None:
-        """A wrong clock dates some visits after any span that ends now."""
+        """A wrong clock dates some visits after any span that ends now, so each gets its own."""
         for key, at in self._db.rows(
             f"""SELECT key, at FROM visits CROSS JOIN pages ON id = page_id
                 WHERE {where} AND at > ?2""",
             parameter,
-            self._now,
+            clock.trusted_time(self._db),
         ):
             self._tombstones.add("page", [key], at, at)
 
@@ -187,17 +229,32 @@ class Erasure:
         return changed
 
 
+class _RollBack(Exception):
+    """Ends a dry run."""
+
+
 @contextmanager
-def erasing(db: Database) -> Iterator[Erasure]:
-    """One transaction. If anything went, so does all that was computed or is held in memory."""
-    with db.transaction():
-        erasure = Erasure(db)
-        yield erasure
+def erasing(db: Database, *, dry_run: bool = False) -> Iterator[Erasure]:
+    """One transaction, which a dry run undoes so that only the counts remain.
+
+    If anything went, so does all that was computed or is held in memory.
+    """
+    with suppress(_RollBack):
+        with db.transaction():
+            clock.observe(db)
+            erasure = Erasure(db)
+            yield erasure
+            if dry_run:
+                raise _RollBack
+            if erasure.changes:
+                db.run("DELETE FROM derived")
+                db.run("UPDATE version SET revision = revision + 1, epoch = epoch + 1")
         if erasure.changes:
-            db.run("DELETE FROM derived")
-            db.run("UPDATE version SET revision = revision + 1, epoch = epoch + 1")
-    if erasure.changes:
-        db.empty_log()
+            db.empty_log()
+
+
+def _equals(site: str) -> str:
+    return f"{site} = ?1"
 
 
 def _at_or_under(site: str) -> str:

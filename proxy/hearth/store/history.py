@@ -27,6 +27,7 @@ class VisitRow(NamedTuple):
     is_results_page: bool = False
     rank: int | None = None
     engine_rank: int | None = None
+    searched_on: str | None = None  # the site where the query was typed; it is not stored
 
 
 class HistoryStatus(NamedTuple):
@@ -93,6 +94,13 @@ def last_visits(db: Database, keys: Collection[str]) -> dict[str, float]:
 def has_pending(db: Database) -> bool:
     waiting = "SELECT 1 FROM pending UNION ALL SELECT 1 FROM queries WHERE reader IS NULL LIMIT 1"
     return bool(db.value(waiting))
+
+
+def has_unread(db: Database) -> bool:
+    """Whether any page or search was stored without a language model having read it."""
+    unread = """SELECT 1 FROM filings WHERE reader = ''
+                UNION ALL SELECT 1 FROM queries WHERE reader = '' LIMIT 1"""
+    return has_pending(db) or bool(db.value(unread))
 
 
 def pending(db: Database) -> int:

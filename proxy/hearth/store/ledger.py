@@ -66,15 +66,15 @@ def recent_requests(db: Database, operator: str, limit: int) -> list[LoggedReque
     rows = db.rows(
         "SELECT * FROM requests WHERE operator = ? AND at > ? ORDER BY at DESC LIMIT ?",
         operator,
-        _oldest(),
+        _oldest(time.time()),
         limit,
     )
     return [LoggedRequest(*row) for row in rows]
 
 
-def expire_requests(db: Database, *, keep_recent: bool) -> None:
-    db.run("DELETE FROM requests WHERE at <= ? OR NOT ?", _oldest(), keep_recent)
+def expire_requests(db: Database, now: float, *, keep_recent: bool) -> None:
+    db.run("DELETE FROM requests WHERE at <= ? OR NOT ?", _oldest(now), keep_recent)
 
 
-def _oldest() -> float:
-    return time.time() - REQUEST_LOG_DAYS * 86_400
+def _oldest(now: float) -> float:
+    return now - REQUEST_LOG_DAYS * 86_400

@@ -15,6 +15,7 @@ class Opinion(NamedTuple):
     rating: int | None
     note: str
     at: float
+    withheld: bool = False  # the user keeps it out of their circle
 
 
 def read(db: Database) -> list[Opinion]:
@@ -31,6 +32,20 @@ def write(db: Database, opinion: Opinion) -> None:
     with db.change():
         db.run("DELETE FROM opinions WHERE site = ? AND key = ?", opinion.site, opinion.key)
         if opinion.rating is not None or opinion.note:
-            db.run("INSERT INTO opinions VALUES (?, ?, ?, ?, ?, ?)", *opinion)
+            db.run("INSERT INTO opinions VALUES (?, ?, ?, ?, ?, ?, ?)", *opinion)
         rated = db.column("SELECT id FROM pages WHERE key = ? AND query_id IS NULL", opinion.key)
         history.queue(db, rated)  # a rating changes what the page is worth
+
+
+def set_withheld(db: Database, site: str, key: str, withheld: bool) -> None:
+    db.run("UPDATE opinions SET withheld = ? WHERE site = ? AND key = ?", withheld, site, key)
+
+
+def of_unread(db: Database) -> list[Opinion]:
+    """Opinions of sites and pages that were never read, and so are filed under no topic."""
+    rows = db.rows(
+        """SELECT * FROM opinions WHERE CASE key
+               WHEN '' THEN NOT EXISTS (SELECT 1 FROM pages WHERE site = opinions.site)
+               ELSE NOT EXISTS (SELECT 1 FROM pages WHERE key = opinions.key) END"""
+    )
+    return [Opinion(*row) for row in rows]

@@ -12,7 +12,10 @@ Rule = Literal["block", "lower", "normal", "raise", "pin"]
 
 MAX_LIST_BYTES = 5_000_000
 MAX_LISTS = 20
-MAX_RULES = 300_000  # in all lists together
+# These three limit all lists together.
+MAX_RULES = 300_000
+MAX_REGEXES_IN_ALL = 5000
+MAX_BROAD_STEPS = 2000  # RE2 instructions in expressions that have to be run on every result
 
 _PIECE_LENGTH = 4000
 
@@ -34,6 +37,8 @@ class RuleList(Struct, frozen=True):
     first_skipped: list[SkippedLine]
     updated_at: float
     error: str | None = None  # why the last attempt to update it failed
+    regexes: int = 0
+    broad_steps: int = 0
 
 
 PHRASES = Preference("hidden title phrases", list[str], [])
@@ -44,21 +49,26 @@ def read(db: Database) -> dict[str, Rule]:
     return dict(db.rows("SELECT site, rule FROM site_rules ORDER BY site"))
 
 
+def dated(db: Database) -> list[tuple[str, Rule, float]]:
+    return db.rows("SELECT site, rule, at FROM site_rules ORDER BY site")
+
+
 def among(db: Database, sites: set[str]) -> dict[str, Rule]:
     return dict(
         db.rows("SELECT site, rule FROM json_each(?) JOIN site_rules ON site = value", sites)
     )
 
 
-def write(db: Database, site: str, rule: Rule) -> None:
+def write(db: Database, site: str, rule: Rule, at: float = 0) -> None:
+    """`at` is when the user set the rule, or 0 if that is not known."""
     with db.change():
         db.run("DELETE FROM site_rules WHERE site = ?", site)
         if rule != "normal":
-            db.run("INSERT INTO site_rules VALUES (?, ?)", site, rule)
+            db.run("INSERT INTO site_rules VALUES (?, ?, ?)", site, rule, at)
 
 
 def rated_pages_about(db: Database, topics: list[str]) -> list[str]:
-    """Their keys."""
+    """The keys of the rated pages that are filed under these topics."""
     return db.column(
         """SELECT key FROM opinions JOIN pages USING (key) JOIN filings ON page_id = id
            WHERE topic IN (SELECT value FROM json_each(?))""",
@@ -73,12 +83,7 @@ def list_text(db: Database, list_id: str) -> str:
 def write_list(db: Database, about: RuleList, text: str) -> None:
     starts = range(0, len(text), _PIECE_LENGTH)
     with db.transaction():
-        lists = LISTS.get(db) | {about.id: about}
-        if len(lists) > MAX_LISTS or sum(held.rules for held in lists.values()) > MAX_RULES:
-            raise HearthError(
-                f"Hearth keeps at most {MAX_LISTS} lists with {MAX_RULES:,} rules in all;"
-                " remove a list first."
-            )
+        _require_room([*(LISTS.get(db) | {about.id: about}).values()])
         _pieces(about.id).replace(db, {f"{at:09}": text[at : at + _PIECE_LENGTH] for at in starts})
         describe_list(db, about)
 
@@ -91,6 +96,21 @@ def delete_list(db: Database, list_id: str) -> None:
     with db.transaction():
         _pieces(list_id).replace(db, {})
         LISTS.update(db, lambda held: {key: held[key] for key in held if key != list_id})
+
+
+def _require_room(lists: list[RuleList]) -> None:
+    for amount, limit, what in (
+        (len(lists), MAX_LISTS, "lists"),
+        (sum(one.rules for one in lists), MAX_RULES, "rules in all lists"),
+        (sum(one.regexes for one in lists), MAX_REGEXES_IN_ALL, "regular expressions in all lists"),
+        (
+            sum(one.broad_steps for one in lists),
+            MAX_BROAD_STEPS,
+            "RE2 instructions for regular expressions without fixed text",
+        ),
+    ):
+        if amount > limit:
+            raise HearthError(f"Hearth keeps at most {limit:,} {what}; remove a list first.")
 
 
 def _pieces(list_id: str) -> PreferenceMap[str]:

@@ -3,6 +3,7 @@
 from hearth.errors import HearthError
 from hearth.store.database import Database
 from hearth.store.preferences import Preference
+from hearth.store.sites import require_site
 from hearth.text.urls import enclosing_sites, parse_site
 
 _WEBMAIL = """mail.google.com outlook.live.com outlook.office.com outlook.office365.com
@@ -33,7 +34,8 @@ def read(db: Database) -> list[str]:
 
 def add(db: Database, typed: str) -> str:
     """Record no more of a site. What is recorded already stays until it is forgotten."""
-    site = parse_site(typed)
+    if (site := parse_site(typed)) not in SKIP_LIST.default:  # which holds the ending `bank`
+        require_site(db, typed)
     SKIP_LIST.update(db, lambda sites: sites | {site})
     return site
 

@@ -2,21 +2,29 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from typing import Literal, get_args
 
 from hearth.store.database import Database
 from hearth.store.preferences import Preference
+from hearth.text.site_names import names_spelled_in
 
-# A "liking" is what the user said of a site: a rating, a note or a rule in its favour.
-Kind = Literal["page", "site", "query", "time", "liking"]
+# A "site" covers its subdomains, and a "host" does not. A "name" covers the searches that spell a
+# site's name. A "liking" is a rating, a note, or a rule in a site's favour.
+Kind = Literal["page", "site", "host", "name", "query", "time", "liking"]
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 
-# New hashes use the first. The others came with the tombstones of a restored backup.
+# A visit that is at most this old counts as happening now.
+PRESENT_SECONDS = 600
+
+# New hashes use the first key. The others came with the tombstones of a restored backup.
 _KEYS = Preference("tombstone keys", tuple[bytes, ...], ())
 
 _ADD = """INSERT INTO tombstones VALUES (?, ?, ?)
           ON CONFLICT DO UPDATE SET until = max(until, excluded.until)"""
+_COVERS = """SELECT 1 FROM tombstones WHERE hash = ? AND ? BETWEEN since AND until
+             AND (until <= ? OR since = until)"""
 
 
 class Tombstones:
@@ -34,10 +42,16 @@ class Tombstones:
             self._db.run(_ADD, _hash(self._keys[0], kind, name), since, until)
 
     def cover(self, kind: Kind, names: Iterable[str], at: float) -> bool:
-        lookup = "SELECT 1 FROM tombstones WHERE hash = ? AND ? BETWEEN since AND until"
+        """Whether any of the names was forgotten. Give a site as its `enclosing_sites`."""
+        if not self._keys:
+            return False
+        # A span that ends in the future was made under a clock that ran ahead. It must not shut
+        # out what is happening now.
+        now = time.time()
+        latest_end = now + 60 if -60 <= now - at <= PRESENT_SECONDS else float("inf")
         return any(
-            self._db.value(lookup, _hash(key, kind, name), at)
-            for name in names
+            self._db.value(_COVERS, _hash(key, *spelling), at, latest_end)
+            for spelling in _spellings(kind, list(names))
             for key in self._keys
         )
 
@@ -55,8 +69,25 @@ def unite(db: Database, other: Database) -> None:
             db.run(_ADD, *row)
 
 
+def shorten(db: Database, *, ending_after: float, to: float) -> None:
+    """End such spans earlier. A tombstone for a single moment stays as it is."""
+    too_long = "since < until AND until > ?1"
+    db.run(f"DELETE FROM tombstones WHERE {too_long} AND since >= ?2", ending_after, to)
+    db.run(f"UPDATE tombstones SET until = ?2 WHERE {too_long}", ending_after, to)
+
+
 def lift(db: Database) -> int:
     return db.run("DELETE FROM tombstones")
+
+
+def _spellings(kind: Kind, names: list[str]) -> Iterator[tuple[Kind, str]]:
+    """Everything under which these may have been forgotten."""
+    for name in names:
+        yield kind, name
+        if kind == "query":
+            yield from (("name", spelled) for spelled in names_spelled_in(name))
+    if kind == "site" and names:
+        yield "host", names[0]
 
 
 def _hash(key: bytes, kind: Kind, name: str) -> bytes:

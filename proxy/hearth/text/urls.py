@@ -107,12 +107,17 @@ def registrable_domain(site: str) -> str:
     Hosts such as `ada.github.io` count as registered. An IP address, or a name that is itself a
     public suffix, is returned as it is.
     """
-    return site if _is_ip_address(site) else _public_suffixes().privatesuffix(site) or site
+    return site if _is_ip_address(site) else _public_suffixes(True).privatesuffix(site) or site
+
+
+def is_public_suffix(site: str, *, hosting_too: bool = True) -> bool:
+    """Whether many owners have names below it: `com`, `co.uk`, or a host such as `github.io`."""
+    return not _is_ip_address(site) and _public_suffixes(hosting_too).is_public(site)
 
 
 @cache
-def _public_suffixes() -> PublicSuffixList:
-    return PublicSuffixList()
+def _public_suffixes(hosting_too: bool) -> PublicSuffixList:
+    return PublicSuffixList(only_icann=not hosting_too)
 
 
 def _is_ip_address(host: str) -> bool:

@@ -110,6 +110,7 @@ ROUTES = (
     Route("PUT", "/api/circles/{circle}", circles.set_trust, FULL),
     Route("DELETE", "/api/circles/{circle}", circles.unfollow, FULL),
     Route("GET", "/api/share", circles.offers, FULL),
+    Route("PUT", "/api/share/withheld", circles.set_withheld, FULL),
     Route("POST", "/api/share/preview", circles.preview, FULL),
     Route("POST", "/api/share", circles.publish, FULL),
     # Privacy
@@ -124,6 +125,7 @@ ROUTES = (
     # The user's data
     Route("GET", "/api/data", forgetting.overview, FULL),
     Route("POST", "/api/forget", forgetting.forget_target, FULL),
+    Route("POST", "/api/forget/preview", forgetting.preview, FULL),
     Route("PUT", "/api/retention", forgetting.set_retention, FULL),
     Route("GET", "/api/export", data.download_export, FULL),
     Route("POST", "/api/backup", data.download_backup, FULL),

@@ -65,7 +65,12 @@ def test_unfollowing_unpins_the_key(profile):
 def test_ones_own_circle_is_refused(profile):
     with pytest.raises(HearthError, match="your own"):
         follow(
-            profile.db, publish(profile.db, compose(profile.db, visibility(profile), "Mine", None))
+            profile.db,
+            publish(
+                profile.db,
+                visibility(profile),
+                compose(profile.db, visibility(profile), "Mine", None),
+            ),
         )
 
 

@@ -3,7 +3,7 @@ import pytest
 from driving import visibility
 from hearth.errors import HearthError
 from hearth.recommend.circles.file import verify
-from hearth.recommend.circles.sharing import compose, offers, own_fingerprint, publish
+from hearth.recommend.circles.sharing import compose, offers, own_fingerprint, publish, set_withheld
 
 STANDINGS = {
     "birds.example": "open",
@@ -38,7 +38,9 @@ def test_standings(profile):
 
 
 def test_only_open_opinions_go_unpicked_and_no_history(profile):
-    content = publish(profile.db, compose(profile.db, visibility(profile), "Mine", None))
+    content = publish(
+        profile.db, visibility(profile), compose(profile.db, visibility(profile), "Mine", None)
+    )
     fingerprint, circle = verify(content)
     assert fingerprint == own_fingerprint(profile.db)
     assert [one.url for one in circle.opinions] == [None, "https://birds.example/heron"]
@@ -61,3 +63,17 @@ def test_the_end_of_a_long_note_is_read_too(profile, rate):
     assert "birds.example" not in [
         one.id for one in offers(profile.db, visibility(profile, asked=False))
     ]
+
+
+def test_what_was_left_out_stays_out_until_it_is_picked_again(profile, rate):
+    db, shown = profile.db, visibility(profile)
+    site, page = "birds.example", "https://birds.example/heron"
+
+    def shared(picked=None):
+        _, circle = verify(publish(db, shown, compose(db, shown, "Mine", picked)))
+        return [one.url or one.site for one in circle.opinions]
+
+    assert shared([page]) == shared() == [page]
+    assert shared([site, page]) == shared() == [site, page]
+    set_withheld(db, [page], True)
+    assert shared() == [site]

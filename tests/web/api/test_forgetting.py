@@ -13,7 +13,14 @@ def test_a_forgotten_site_leaves_every_answer_at_once(server):
     server.settle()
     assert all(WORD in str(answer) for answer in answers())
     forgotten = server.api("POST", "/api/forget", {"site": f"{WORD}.example"})
-    assert forgotten == {"pages": 1, "visits": 1, "queries": 1}
+    assert forgotten == {
+        "pages": 1,
+        "visits": 1,
+        "queries": 1,
+        "bookmarks": 0,
+        "decisions": 0,
+        "requests": 0,
+    }
     assert WORD not in str(answers())
 
 

@@ -28,9 +28,14 @@ class CircleAddress(CircleUpload, kw_only=True):
     url: str
 
 
+class Withholding(Struct):
+    id: str
+    withheld: bool
+
+
 class Selection(Struct):
     name: str
-    picked: list[str] | None = None  # by default, all whose standing is "open"
+    picked: list[str] | None = None  # by default, the open ones that are not withheld
 
 
 def followed(hearth: Hearth) -> object:
@@ -43,7 +48,7 @@ async def follow_url(hearth: Hearth, address: CircleAddress) -> object:
 
 
 async def follow_file(hearth: Hearth, request: web.Request) -> object:
-    """The body is the file itself, of which no more is read than shows it to be too large."""
+    """The body is the file. Reading stops as soon as it proves too large."""
     trust, content = converted(dict(request.query), CircleUpload, from_text=True).trust, b""
     while chunk := await request.content.read(file.MAX_BYTES + 1 - len(content)):
         content += chunk
@@ -74,6 +79,10 @@ def offers(hearth: Hearth, view: ViewOptions) -> object:
     }
 
 
+def set_withheld(hearth: Hearth, choice: Withholding) -> None:
+    sharing.set_withheld(hearth.profile.db, [choice.id], choice.withheld)
+
+
 def preview(hearth: Hearth, selection: Selection) -> object:
     return sharing.compose(hearth.profile.db, hearth.visibility(), selection.name, selection.picked)
 
@@ -82,5 +91,5 @@ def publish(hearth: Hearth, selection: Selection) -> web.Response:
     circle = sharing.compose(
         hearth.profile.db, hearth.visibility(), selection.name, selection.picked
     )
-    content = sharing.publish(hearth.profile.db, circle)
+    content = sharing.publish(hearth.profile.db, hearth.visibility(), circle)
     return web.Response(body=content, content_type="application/json")

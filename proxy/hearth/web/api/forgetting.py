@@ -31,8 +31,12 @@ def forget_target(hearth: Hearth, target: Target) -> object:
     return forgotten
 
 
+def preview(hearth: Hearth, target: Target) -> object:
+    return forget(hearth.profile, hearth.models, target, dry_run=True)
+
+
 def set_retention(hearth: Hearth, retention: Retention) -> object:
-    """Takes effect now, where a change in the settings waits for the hour."""
+    """This takes effect at once, whereas an edit of config.toml waits for the hourly run."""
     hearth.profile.config.update({"privacy.retention_days": retention.days})
     expire(hearth.profile)
     return overview(hearth)

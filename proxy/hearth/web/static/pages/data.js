@@ -16,7 +16,7 @@ const KINDS = {
   site: {
     label: "Site",
     example: "example.org",
-    reach: "With its subdomains, your ratings of it, and searches that led only there.",
+    reach: "With its subdomains, your ratings of it, and searches that name it or led only there.",
   },
   url: {
     label: "Address of the page",
@@ -31,9 +31,9 @@ const KINDS = {
   topic: {
     label: "Topic",
     example: "Science/Biology",
-    reach: "Every page and search filed there, or under a topic below it.",
+    reach: "Every page, search and note on that topic, or on a topic below it.",
   },
-  since: { reach: "The visits, searches, bookmarks and ratings of that time." },
+  since: { reach: "The visits, searches, bookmarks, ratings and pins of that time." },
   everything: {
     reach: "All history, searches, ratings and notes. Your blocks, seals and settings stay.",
   },
@@ -72,18 +72,32 @@ async function showKind() {
   }
 }
 
+/** Says how much a forgetting takes, or gives "" if it takes nothing. */
+function amount({ pages, visits, queries, bookmarks, decisions, requests }) {
+  const counts = [
+    [pages, "page"],
+    [visits, "visit"],
+    [queries, "search", "searches"],
+    [bookmarks, "bookmark"],
+    [decisions, "rating or rule", "ratings and rules"],
+    [requests, "logged request"],
+  ];
+  const phrases = counts.filter(([count]) => count).map((parts) => plural(...parts));
+  return new Intl.ListFormat("en-GB").format(phrases);
+}
+
 async function forget({ kind, name, span }, form) {
   const period = forgetting.span.selectedOptions[0].text.toLowerCase();
   const what = { since: period, everything: "everything" }[kind] ?? `“${name}”`;
-  const detail = `${KINDS[kind].reach} This cannot be undone, and engines keep what they were told.`;
-  if (!(await confirmed(`Forget ${what}?`, detail, "Forget"))) return;
   const target = { [kind]: { since: span, everything: true }[kind] ?? name };
-  const erasing = api("POST", "/api/forget", target);
-  const { pages, visits, queries } = await busy(form, "Forgetting…", erasing);
-  const counts = [plural(pages, "page"), plural(visits, "visit"), plural(queries, "search", "searches")];
+  const found = amount(await busy(form, "Counting…", api("POST", "/api/forget/preview", target)));
+  const detail = found
+    ? `This removes ${found}. It cannot be undone, and engines keep what they were told.`
+    : "Hearth holds nothing of that now. Forgetting it keeps an import from bringing it in.";
+  if (!(await confirmed(`Forget ${what}?`, detail, "Forget"))) return;
+  const gone = amount(await busy(form, "Forgetting…", api("POST", "/api/forget", target)));
   forgetting.namedItem("name").value = "";
-  $("#outcome").textContent =
-    pages + visits + queries ? `Forgotten: ${counts.join(", ")}.` : "Hearth has no history of that.";
+  $("#outcome").textContent = gone ? `Forgotten: ${gone}.` : "Hearth held nothing of that.";
   show(await api("GET", "/api/data"));
 }
 

@@ -20,8 +20,11 @@ function offerItem(offer) {
   const box = el("input", {
     type: "checkbox",
     value: offer.id,
-    checked: choices.get(offer.id) ?? offer.standing === "open",
-    onchange: () => choices.set(offer.id, box.checked),
+    checked: choices.get(offer.id) ?? (offer.standing === "open" && !offer.withheld),
+    onchange: () => {
+      choices.set(offer.id, box.checked);
+      return api("PUT", "/api/share/withheld", { id: offer.id, withheld: !box.checked });
+    },
   });
   const badge = kind && el("span", { class: kind }, words);
   return el("li", {}, el("label", {}, box, opinion(offer.opinion, badge)));

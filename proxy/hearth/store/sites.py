@@ -1,0 +1,29 @@
+"""Telling a site from a mere ending such as `co.uk`, or a name without one such as `youtube`."""
+
+from hearth.errors import HearthError
+from hearth.store.database import Database
+from hearth.text.urls import is_public_suffix, parse_site
+
+
+def require_site(db: Database, typed: str, *, allow_hosting: bool = True) -> str:
+    """The site that the user named. `allow_hosting` accepts suffixes such as `github.io`.
+
+    A few public suffixes are sites as well, such as www.gov.uk. One is accepted when it is written
+    with its `www.`, or when the profile already knows it as a site.
+    """
+    site = parse_site(typed)
+    if not is_public_suffix(site, hosting_too=not allow_hosting):
+        return site
+    if f"www.{site}" in typed.lower() or _is_known(db, site):
+        return site
+    if "." not in site:
+        raise HearthError(f"{site!r} is not a site; write its whole name, like example.org.")
+    raise HearthError(
+        f"{site} is an ending that many sites share; name one of them, like example.{site}"
+        f" or www.{site}."
+    )
+
+
+def _is_known(db: Database, site: str) -> bool:
+    tables = ("pages", "opinions", "site_rules", "front_ends")
+    return any(db.value(f"SELECT 1 FROM {table} WHERE site = ? LIMIT 1", site) for table in tables)
