@@ -53,15 +53,23 @@ interface Stored {
   cleared: boolean;
   /** The pages next in line to expire, each with its last visit in this browser. */
   ageing: Record<string, number>;
+  /** The front pages that stand in for private pages which are still in the browser's history. */
+  standIns: string[];
 }
 
 type Connection = "connected" | "unpaired" | "down" | "stranger";
 
-type ToBackground = { type: "may-read" } | { type: "visit"; visit: Visit };
+/** Who a page is for, as far as it shows. */
+type Audience = "public" | "private" | "unknown";
+
+/** The first report of a visit gives its `audience`. Later ones only add to its time. */
+type ToBackground =
+  | { type: "may-read" }
+  | { type: "visit"; visit: Visit; audience?: Audience; isPdf?: boolean };
 
 /** What a tab answers to each question. */
 interface FromTab {
   address: string;
-  page: Page;
+  page: { audience: Audience; page: Page };
   results: ResultPage | null;
 }

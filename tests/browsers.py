@@ -84,8 +84,9 @@ class Browser:
                  const here = await chrome.tabs.getCurrent();
                  const others = (await chrome.tabs.query({})).filter(({ id }) => id !== here.id);
                  await chrome.tabs.remove(others.map(({ id }) => id));
-                 await navigator.locks.request("outbox", () => chrome.storage.local.clear());
+                 await (await import("../shared/storage.js")).clear();
                  await chrome.history.deleteAll();
+                 await chrome.storage.session.clear();
                  dispatchEvent(new Event("focus"));
                }"""
         )
@@ -153,6 +154,17 @@ class Firefox(Browser):
         rows = """return [...gURLBar.view.panel.querySelectorAll('.urlbarView-title')]
                     .map((row) => row.textContent)"""
         wait_until(lambda: until_offered in self.in_chrome(rows), 20)
+
+    def choose_from_context_menu(self, selector, label):
+        """Right-click an element of the current tab, and choose the extension's item."""
+        mouse = self.marionette.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.click(self.marionette.find_element("css selector", selector), button=2).perform()
+        choose = f"""const menu = document.getElementById("contentAreaContextMenu");
+                     const item = menu.querySelector('[id*=menuitem][label="{label}"]');
+                     if (!item || menu.state !== "open") return false;
+                     menu.activateItem(item);
+                     return true"""
+        wait_until(lambda: self.in_chrome(choose), 20)
 
     def in_chrome(self, script):
         """Run a script in the browser's own window, where the address bar is."""

@@ -2,9 +2,10 @@
 
 import { renewCookie, unlessAway } from "../shared/hearth.js";
 import { deliver } from "../shared/outbox.js";
+import { beforeClearing } from "../shared/storage.js";
 import { showBadge } from "./badge.js";
 import { AGEING_ALARM, followRemoval, noteAgeing } from "./removals.js";
-import { rescueSearch, search, suggest } from "./searching.js";
+import { addMenuItem, rescueSearch, search, searchSelection, suggest } from "./searching.js";
 import { answer } from "./visits.js";
 
 // Keeps the token from content scripts, which share a process with the page. Not in Firefox.
@@ -12,11 +13,13 @@ chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
 
 chrome.runtime.onInstalled.addListener(({ reason }) => {
   if (reason === "install") chrome.runtime.openOptionsPage();
+  addMenuItem();
   showBadge();
   noteAgeing();
 });
 
 chrome.runtime.onStartup.addListener(() => {
+  addMenuItem();
   showBadge();
   deliver();
   noteAgeing();
@@ -24,13 +27,16 @@ chrome.runtime.onStartup.addListener(() => {
 });
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
-  answer(message, sender).then(respond, () => respond(false));
+  beforeClearing(() => answer(message, sender)).then(respond, () => respond(false));
   return true; // the answer comes later
 });
 
-chrome.alarms.onAlarm.addListener(({ name }) => (name === AGEING_ALARM ? noteAgeing() : deliver()));
+chrome.alarms.onAlarm.addListener(({ name }) =>
+  beforeClearing(() => (name === AGEING_ALARM ? noteAgeing() : deliver())),
+);
 chrome.storage.onChanged.addListener(showBadge);
-chrome.history.onVisitRemoved.addListener(followRemoval);
+chrome.contextMenus.onClicked.addListener(searchSelection);
+chrome.history.onVisitRemoved.addListener((removed) => beforeClearing(() => followRemoval(removed)));
 chrome.omnibox.onInputChanged.addListener((text, show) => suggest(text).then(show, unlessAway));
 chrome.omnibox.onInputEntered.addListener(search);
 chrome.omnibox.setDefaultSuggestion({ description: "Search with Hearth" });

@@ -3,8 +3,8 @@
 
 import { isSearchPage } from "../shared/opening.js";
 import { discardVisits, postRemovals } from "../shared/outbox.js";
-import { isPublic } from "../shared/rules.js";
-import { load, save } from "../shared/storage.js";
+import { frontPageOf, isPublic } from "../shared/rules.js";
+import { load, save, update } from "../shared/storage.js";
 
 export const AGEING_ALARM = "ageing";
 const DAY_MS = 86_400_000;
@@ -19,16 +19,33 @@ export async function followRemoval({ allHistory, urls = [] }) {
   if (!(await load("pairing"))) return;
   if (allHistory) {
     await discardVisits();
-    await save({ cleared: true });
+    await save({ cleared: true, standIns: [] });
     return;
   }
   const [ageing, since] = [await load("ageing"), await historySince()];
   const hasExpired = (/** @type {string} */ url) => ageing[url] <= since;
   const unsent = urls.filter((url) => (isPublic(url) || isSearchPage(url)) && !hasExpired(url));
+  unsent.push(...(await emptiedSites(unsent.filter(isPublic))));
   const times = { at: new Date().toISOString(), history_since: new Date(since).toISOString() };
   const removals = [];
   while (unsent.length) removals.push({ urls: unsent.splice(0, URLS_AT_ONCE), ...times });
   if (removals.length) await postRemovals(removals);
+}
+
+/**
+ * Visits to private pages are recorded under the site's front page. They go when the last page of
+ * that site leaves the browser's history.
+ * @param {string[]} urls
+ */
+async function emptiedSites(urls) {
+  const standIns = new Set(await load("standIns"));
+  const emptied = standIns.intersection(new Set(urls.map(frontPageOf)));
+  for (const front of emptied) {
+    const found = await chrome.history.search({ text: new URL(front).hostname, startTime: 0 });
+    if (found.some(({ url }) => url?.startsWith(front))) emptied.delete(front);
+  }
+  await update("standIns", (fronts) => fronts.filter((front) => !emptied.has(front)));
+  return emptied;
 }
 
 /**

@@ -1,8 +1,23 @@
-// The address bar: the keyword, and searches that find Hearth away.
+// Searching from the browser: the address bar's keyword, the right-click menu, and searches that
+// find Hearth away.
 
 import { IS_FIREFOX } from "../shared/browser.js";
 import { api } from "../shared/hearth.js";
 import { awayPage, canSearch, isSearchPage, searchPage } from "../shared/opening.js";
+
+const MAX_QUERY_LENGTH = 1000;
+
+/** Firefox sends the search of its own menu item as if the page had made it, so Hearth refuses it. */
+export async function addMenuItem() {
+  await chrome.contextMenus.removeAll();
+  const title = "Search Hearth for “%s”";
+  chrome.contextMenus.create({ id: "search", title, contexts: ["selection"] });
+}
+
+/** @param {chrome.contextMenus.OnClickData} click */
+export function searchSelection({ selectionText = "" }) {
+  return search(selectionText.trim().slice(0, MAX_QUERY_LENGTH), "newForegroundTab");
+}
 
 /** @param {string} typed */
 export async function suggest(typed) {

@@ -4,19 +4,35 @@ const MAX_TITLE_LENGTH = 300;
 const MAX_TEXT_LENGTH = 20_000;
 const MAX_LINKED_SITES = 50;
 
-// A "show password" button turns the field into plain text, but leaves its autocomplete.
-const PASSWORD_FIELD = "input[type=password], input[autocomplete*=password i]";
 const TYPED_IN = "form, input, textarea, select, output, [role=textbox], [role=searchbox]";
 const FURNITURE =
   "nav, aside, footer, dialog, button, noscript, iframe, [aria-hidden=true], " +
   "[role=navigation], [role=banner], [role=contentinfo], [role=dialog]";
+const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
 
-/** @returns {Page} */
+/**
+ * All that may be kept of the page. Unless it is public, that is its site alone.
+ * @returns {{audience: Audience, page: Page}}
+ */
 function readPage() {
   const heading = { url: location.href, title: document.title.slice(0, MAX_TITLE_LENGTH) };
-  if (!document.body || hasPasswordField(document) || readResults()) return heading;
+  if (isResultsPage()) return { audience: "public", page: heading };
 
-  let text = `${description()} `;
+  const { text, links } = readMainPart();
+  const audience = isPdf() ? audienceOfPdf() : text ? audienceOf(text) : "unknown";
+  if (audience !== "public") return { audience, page: siteAlone(location.href) };
+  if (isPdf()) return { audience, page: heading };
+  const described = `${descriptionOf(text)} ${text}`.trimStart().slice(0, MAX_TEXT_LENGTH);
+  return { audience, page: { ...heading, text: described, links } };
+}
+
+const isPdf = () => document.contentType === "application/pdf";
+
+/** @param {string} url */
+const siteAlone = (url) => ({ url: `${new URL(url).origin}/` });
+
+function readMainPart() {
+  let text = "";
   const links = new Set();
   for (const piece of piecesOf(mainPart())) {
     if (typeof piece === "string") text += piece;
@@ -24,28 +40,28 @@ function readPage() {
     if (text.length > 2 * MAX_TEXT_LENGTH) break; // leaves room for the spaces that go below
   }
   return {
-    ...heading,
     text: text.replace(/\s+/g, " ").trim().slice(0, MAX_TEXT_LENGTH),
     links: [...links].slice(0, MAX_LINKED_SITES),
   };
 }
 
 /**
- * Looks inside web components and the page's own frames too.
- * @param {Document | ShadowRoot} root
- * @returns {boolean}
+ * The share of one text's distinct words that another text has too.
+ * @param {string} text
+ * @param {string} other
  */
-function hasPasswordField(root) {
-  if (root.querySelector(PASSWORD_FIELD)) return true;
-  return [...root.querySelectorAll("*")].some((element) => {
-    const inner = element.shadowRoot ?? /** @type {HTMLIFrameElement} */ (element).contentDocument;
-    return inner && hasPasswordField(inner);
-  });
+function shareOfWords(text, other) {
+  const words = wordsIn(text);
+  return words.size && words.intersection(wordsIn(other)).size / words.size;
 }
 
-function description() {
-  const meta = document.querySelector("meta[name=description i], meta[property='og:description']");
-  return meta?.getAttribute("content") ?? "";
+/**
+ * Short words in Latin letters are left out, since any two texts share them.
+ * @param {string} text
+ */
+function wordsIn(text) {
+  const words = [...WORDS.segment(text.toLowerCase())].filter(({ isWordLike }) => isWordLike);
+  return new Set(words.map(({ segment }) => segment).filter((word) => !/^[a-z]{1,3}$/.test(word)));
 }
 
 function mainPart() {

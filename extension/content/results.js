@@ -44,6 +44,16 @@ const LAYOUTS = [
   },
 ];
 
+// Hearth also learns queries from the addresses of these engines, whose results are not read here.
+const OTHER_ENGINES =
+  /^(www\.)?(kagi|ecosia|qwant|yandex|ya|baidu|marginalia-search|scholar\.google|([a-z]+\.)?search\.(yahoo|naver|seznam))(\.[a-z]{2,3}){1,2}$/;
+
+function isResultsPage() {
+  const hosts = [OTHER_ENGINES, ...LAYOUTS.map(({ host }) => host)];
+  const hasQuery = /[?&](q|query|p|text|wd)=/.test(location.search);
+  return Boolean(readResults()) || (hasQuery && hosts.some((host) => host.test(location.hostname)));
+}
+
 /** @returns {ResultPage | null} */
 function readResults() {
   const layout = LAYOUTS.find(({ host }) => host.test(location.hostname));

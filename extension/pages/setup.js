@@ -7,7 +7,7 @@ import { api, connection, pair, TROUBLE, unlessAway } from "../shared/hearth.js"
 import { openApp, pairApp } from "../shared/opening.js";
 import { deliver } from "../shared/outbox.js";
 import { currentRules } from "../shared/rules.js";
-import { load } from "../shared/storage.js";
+import { clear, load } from "../shared/storage.js";
 
 const SEARCH_TEMPLATE = `${ADDRESS}/search?q=%s`;
 const WHOLE_WEB = { origins: ["http://*/*", "https://*/*"] };
@@ -25,16 +25,18 @@ async function drawState() {
   byId("access").hidden = !IS_FIREFOX || (await chrome.permissions.contains(WHOLE_WEB));
 }
 
-onSubmit("pairing", async () => {
-  await pair(inputById("code").value, `Extension in ${IS_FIREFOX ? "Firefox" : "Chromium"}`);
-  inputById("code").value = "";
-  await Promise.all([pairApp(), currentRules(), deliver()]);
-  await showState();
-});
+// Under the same lock, or the page could say "Paired" while the web app and the rules are not ready.
+onSubmit("pairing", () =>
+  navigator.locks.request("setup", async () => {
+    await pair(inputById("code").value, `Extension in ${IS_FIREFOX ? "Firefox" : "Chromium"}`);
+    inputById("code").value = "";
+    await Promise.all([pairApp(), currentRules(), deliver()]).finally(drawState);
+  }),
+);
 
 byId("unpair").onclick = async () => {
   await api("DELETE", `/api/pairings/${(await load("pairing"))?.id}`).catch(unlessAway);
-  await chrome.storage.local.clear();
+  await clear();
   await showState();
 };
 

@@ -32,9 +32,11 @@ export async function showPage(url, rules) {
  * @param {Rules} rules
  */
 async function showTopic(url, rules) {
-  const page = mayRead(rules, url) && (await askTab("page"));
+  const found = mayRead(rules, url) && (await askTab("page"));
+  const page = found && found.audience === "public" && found.page;
   const verdict = page && (await api("POST", "/api/classify", { pages: [page] })).pages[0];
-  const unread = rules.paused ? "Not read while paused" : "On the skip list, so never read";
+  const skipped = rules.paused ? "Not read while paused" : "On the skip list, so never read";
+  const unread = found ? "May be private, so only the site is kept" : skipped;
   say("topic", verdict ? (verdict.topic?.replaceAll("/", " › ") ?? "No clear topic") : unread);
   byId("sealed").hidden = !verdict?.sealed;
 }

@@ -3,7 +3,8 @@
 import { ADDRESS } from "./address.js";
 import { api, connection, isListening } from "./hearth.js";
 
-const PATIENCE = 5000; // milliseconds
+const PATIENCE_MS = 15_000;
+const POLL_MS = 50;
 
 /** Whether a search may go to the port. Unpaired there is no proof, and Hearth offers help. */
 export async function canSearch() {
@@ -30,14 +31,13 @@ export const openApp = async () => chrome.tabs.create({ url: await pairingLink()
  */
 export async function pairApp() {
   const tab = await chrome.tabs.create({ url: await pairingLink(), active: false });
-  await new Promise((resolve) => {
-    setTimeout(resolve, PATIENCE); // the tab then stays, and says what went wrong
-    chrome.tabs.onUpdated.addListener(function closeOncePaired(id, { url }) {
-      if (id !== tab.id || !url?.startsWith(ADDRESS) || url.includes("/pair")) return;
-      chrome.tabs.onUpdated.removeListener(closeOncePaired);
-      resolve(chrome.tabs.remove(id));
-    });
-  });
+  const deadline = Date.now() + PATIENCE_MS; // the tab then stays, and says what went wrong
+  // A listener could be added only now that the tab has an id, and might have missed the change.
+  while (tab.id && Date.now() < deadline) {
+    const { url = "" } = await chrome.tabs.get(tab.id);
+    if (url.startsWith(ADDRESS) && !url.includes("/pair")) return chrome.tabs.remove(tab.id);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
 }
 
 const pairingLink = async () => `${ADDRESS}/pair#${(await api("POST", "/api/pairings")).code}`;

@@ -15,6 +15,12 @@ export async function currentRules() {
 export const siteOf = (url) => URL.parse(url)?.hostname.replace(/^www\.|\.+$/g, "") ?? "";
 
 /**
+ * The address under which a visit is recorded when only its site may be kept.
+ * @param {string} url
+ */
+export const frontPageOf = (url) => `${new URL(url).origin}/`;
+
+/**
  * The entry of a list that covers an address: its site, or a domain above it.
  * @param {string[]} sites
  * @param {string} url

@@ -4,9 +4,15 @@ import pytest
 
 from browsers import FIREFOX_ID, chromium_with, firefox_with
 from driving import Driver, free_port, serve
+from hearth.folders import bundled
 from hearth.store import pairings
 from hearth.system.packing import Package
 from standins import WebServer
+
+READERS = "\n".join(
+    (bundled("extension") / "content" / name).read_text("utf-8")
+    for name in ("results.js", "page.js", "audience.js")
+)
 
 
 class Proxy:
@@ -50,10 +56,12 @@ def proxy(folders, port):
 
 @pytest.fixture(scope="module")
 def web():
-    """All the sites that a browser can reach. Put HTML in `pages`, under its address."""
+    """All the sites that a browser can reach. Put HTML or a PDF in `pages`, under its address."""
 
     def respond(received):
         page = server.pages.get(f"http://{received.headers['Host']}{received.path}")
+        if isinstance(page, bytes):
+            return 200, page, {"Content-Type": "application/pdf"}
         return (200, f"<!doctype html><meta charset=utf-8>{page}".encode()) if page else (404, b"")
 
     with WebServer(respond) as server:
@@ -81,3 +89,27 @@ def browser(unpaired, proxy):
     unpaired.pair(proxy.code())
     unpaired.setup.wait_for("#state", "Paired")
     return unpaired
+
+
+@pytest.fixture(scope="module")
+def chromium(port, web, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("parts")
+    extension, _ = Package("chromium", port, FIREFOX_ID).write(folder)
+    with chromium_with(extension, web, folder / "browser") as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def read(chromium):
+    """Calls a reader on a page, whose own scripts do not run and which can fetch nothing."""
+    page = chromium.context.new_page()
+    headers = {"Content-Type": "text/html; charset=utf-8"}
+    headers["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
+
+    def read(reader, html, url="https://a.example/"):
+        page.unroute_all()
+        page.route("**", lambda route: route.fulfill(body=html, headers=headers))
+        page.goto(url)
+        return page.evaluate(f"() => {{ {READERS}; return {reader}(); }}")
+
+    return read

@@ -31,13 +31,12 @@ JAGUARS = [
     "Atari Jaguar games console",
 ]
 
-# A driver now and then loses a race with a real browser's tabs and focus; a fault fails every time.
-pytestmark = pytest.mark.flaky(reruns=2)
+only_chromium = pytest.mark.parametrize("launched", ["chromium"], indirect=True)
 only_firefox = pytest.mark.parametrize("launched", ["firefox"], indirect=True)
 
 
 def article(title, text):
-    return f"<title>{title}</title><main><p>{text}</p></main>"
+    return f"<title>{title}</title><article><p>{text}</p></article>"
 
 
 def read(browser, proxy, url):
@@ -81,7 +80,16 @@ def test_reading_changes_the_order_and_the_threshold_changes_the_request(
     browser.popup().wait_for("#disclosed", hint)
 
 
-def test_pairing_the_extension_pairs_the_web_app_too(browser, proxy):
+def test_pairing_the_extension_pairs_the_web_app_too(unpaired, proxy):
+    browser = unpaired
+    browser.setup.run(  # the user comes back to the page at the worst moment
+        """() => chrome.tabs.onCreated.addListener(function focusOnce() {
+             chrome.tabs.onCreated.removeListener(focusOnce);
+             dispatchEvent(new Event("focus"));
+           })"""
+    )
+    browser.pair(proxy.code())
+    browser.setup.wait_for("#state", "Paired")
     assert not browser.find(proxy.server.address)  # the tab that did it is gone
     browser.open(f"{proxy.server.address}/data").wait_for("#amount", "Hearth remembers")
 
@@ -112,8 +120,10 @@ def test_the_popup_acts_on_the_page_and_history_deletion_is_followed(browser, pr
             {"url": "http://kept.example/", "visited_at": month_ago.isoformat()},
         ]
     )
-    read(browser, proxy, login)
-    assert proxy.pages()[login][:2] == ("Your account", "")
+    browser.open(login)
+    assert wait_until(lambda: proxy.pages().get("http://shop.example/"))[:2] == ("", "")
+    assert login not in proxy.pages()
+    browser.popup().wait_for("#topic", "only the site")
 
     read(browser, proxy, url)
     popup = browser.popup()
@@ -146,7 +156,7 @@ def test_the_popup_acts_on_the_page_and_history_deletion_is_followed(browser, pr
     for address in ("http://old.example/", login):
         browser.setup.run("(url) => chrome.history.addUrl({ url })", address)
         browser.setup.run("(url) => chrome.history.deleteUrl({ url })", address)
-    wait_until(lambda: login not in proxy.pages())
+    wait_until(lambda: "http://shop.example/" not in proxy.pages())
     assert set(proxy.pages()) == {"http://old.example/", "http://kept.example/"}
 
     browser.setup.run("() => chrome.history.deleteAll()")
@@ -228,24 +238,64 @@ def test_an_engines_results_are_reordered_in_the_popup_alone(browser, proxy, web
     assert len(proxy.server.api("GET", "/api/pairings")["pairings"]) == 2
 
 
-def test_a_page_that_routes_itself_is_read_anew_and_leaving_reports_the_time(browser, proxy, web):
-    first, second = "http://app.example/one", "http://app.example/two"
+def test_a_route_is_read_once_it_is_drawn_and_leaving_reports_the_time(browser, proxy, web):
+    first, second = "http://stories.example/one", "http://stories.example/two"
     web.pages[first] = article("One", "The first story")
     tab = read(browser, proxy, first)
+
+    def wait(milliseconds):
+        until = tab.run("() => performance.now()") + milliseconds
+        wait_until(lambda: tab.run("() => performance.now()") > until)
+
     tab.run("() => { location.hash = 'anchor'; }")
-    seen_at = tab.run("() => performance.now()")
-    wait_until(lambda: tab.run("() => performance.now()") > seen_at + 1200)
-    tab.run(
-        """() => {
-             history.pushState(null, "", "/two");
-             document.querySelector("p").textContent = document.title = "Two";
-           }"""
-    )
+    wait(1200)
+    tab.run("() => history.pushState(null, '', '/two')")
+    wait(5000)
+    assert second not in proxy.pages()
+    tab.run("() => { document.querySelector('p').textContent = document.title = 'Second'; }")
     wait_until(lambda: second in proxy.pages())
-    assert proxy.pages()[second] == ("Two", "Two", 3)
+    assert proxy.pages()[second][:2] == ("Second", "Second")
     title, text, seconds = proxy.pages()[first]
     assert (title, text) == ("One", "The first story") and seconds > 3
     assert proxy.server.api("GET", "/api/status")["visits"] == 2
+
+
+def test_a_page_that_tidies_its_address_is_still_read(browser, proxy, web):
+    web.pages["http://stories.example/7"] = article("Seven", "The seventh story")
+    tab = browser.open("http://stories.example/7")
+    wait_until(lambda: tab.run("() => performance.now()") > 1500)
+    tab.run("() => history.replaceState(null, '', '/7/seven')")
+    page = wait_until(lambda: proxy.pages().get("http://stories.example/7/seven"))
+    assert page[:2] == ("Seven", "The seventh story")
+
+
+@only_chromium  # Firefox runs no extension in its viewer
+def test_a_pdf_gets_its_title_unless_the_user_has_an_account_on_its_site(browser, proxy, web):
+    paper, letter = "http://papers.example/lynx.pdf", "http://insurer.example/letter.pdf"
+    pdf = b"""%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 99 99]>> endobj
+4 0 obj <</Title (The diet of the lynx)>> endobj
+trailer <</Root 1 0 R /Info 4 0 R>>
+%%EOF"""
+    web.pages = {paper: pdf, letter: pdf, "http://insurer.example/": "Hi <a href=/>Log out</a>"}
+    read(browser, proxy, paper)
+    wait_until(lambda: proxy.pages()[paper][0] == "The diet of the lynx", 20)
+
+    read(browser, proxy, "http://insurer.example/")
+    browser.open(letter)
+    wait_until(lambda: proxy.server.api("GET", "/api/status")["visits"] == 3)
+    assert set(proxy.pages()) == {paper, "http://insurer.example/"}
+
+
+@only_firefox  # Chromium lets no test into its menus
+def test_the_right_click_menu_searches_for_the_selection(browser, proxy, web, engine):
+    web.pages["http://cats.example/"] = "<span>snow leopard</span>"
+    tab = browser.open("http://cats.example/")
+    tab.run("() => getSelection().selectAllChildren(document.querySelector('span'))")
+    browser.choose_from_context_menu("span", "Search Hearth for “snow leopard”")
+    wait_until(lambda: "snow leopard" in [request.query for request in engine.log], 20)
 
 
 @only_firefox  # Chromium lets no test into the address bar

@@ -6,39 +6,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from browsers import FIREFOX_ID, PortHolder, chromium_with
-from hearth.folders import bundled
-from hearth.system.packing import Package
+from browsers import PortHolder
 
-READERS = "\n".join(
-    (bundled("extension") / "content" / name).read_text("utf-8")
-    for name in ("results.js", "page.js")
-)
+MANUAL = "<link rel=next href=2.html><style>body { height: 200vh }</style>"
 RULES = {"paused": False, "skip_list": ["bank", "mail.example"]}
-
-
-@pytest.fixture(scope="module")
-def chromium(port, web, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("parts")
-    extension, _ = Package("chromium", port, FIREFOX_ID).write(folder)
-    with chromium_with(extension, web, folder / "browser") as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def read(chromium):
-    """Calls a reader on a page, whose own scripts do not run and which can fetch nothing."""
-    page = chromium.context.new_page()
-    headers = {"Content-Type": "text/html; charset=utf-8"}
-    headers["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
-
-    def read(reader, html, url="https://a.example/"):
-        page.unroute_all()
-        page.route("**", lambda route: route.fulfill(body=html, headers=headers))
-        page.goto(url)
-        return page.evaluate(f"() => {{ {READERS}; return {reader}(); }}")
-
-    return read
 
 
 @pytest.fixture
@@ -52,7 +23,8 @@ def call(chromium):
 @pytest.mark.parametrize(
     ("html", "text"),
     [
-        ("<meta name=description content=About><p>Cats", "About Cats"),
+        ("<meta name=description content='On cats'><p>Cats", "On cats Cats"),
+        ("<meta name=description content='Another route'><p>Cats", "Cats"),
         ("<p>Big <b>c</b>ats<p>hunt<br>deer", "Big cats hunt deer"),
         ("<nav>Menu</nav><p>Outside<main>Inside<aside>Ad</aside></main>", "Inside"),
         ("<main>List<article>Story</article></main>", "Story"),
@@ -60,7 +32,7 @@ def call(chromium):
         ("<p>Post<textarea>no</textarea><input value=no><select><option>no</select>", "Post"),
         ("<p>Post<form><p>no</form><div contenteditable>no</div><div role=textbox>no", "Post"),
         ("<p>Post<form><article>no</article></form>", "Post"),
-        ("<div contenteditable><main>no</main></div>", ""),
+        ("<div contenteditable><main>no</main></div>", None),
         pytest.param("<p>" + "word " * 100_000, ("word " * 4000), id="long"),
         ("<p>no<input type=PASSWORD hidden>", None),
         ("<p>no<input type=text autocomplete=current-password>", None),
@@ -69,14 +41,14 @@ def call(chromium):
     ],
 )
 def test_the_text_of_a_page(read, html, text):
-    assert read("readPage", html).get("text") == text
+    assert read("readPage", MANUAL + html)["page"].get("text") == text
 
 
 def test_only_the_sites_of_the_main_texts_links_are_read(read):
     hrefs = ["https://u:p@b.example/x?token=1", "https://b.example/y", "/own", "mailto:a@c.example"]
     links = "".join(f"<a href='{href}'>link</a>" for href in hrefs)
-    page = read("readPage", f"<p>{links}<footer><a href=https://d.example>link</a></footer>")
-    assert page["links"] == ["https://b.example"]
+    html = f"{MANUAL}<p>{links}<footer><a href=https://d.example>link</a></footer>"
+    assert read("readPage", html)["page"]["links"] == ["https://b.example"]
 
 
 @pytest.mark.parametrize(
