@@ -90,6 +90,7 @@ def test_pairing_the_extension_pairs_the_web_app_too(unpaired, proxy):
     )
     browser.pair(proxy.code())
     browser.setup.wait_for("#state", "Paired")
+    assert len(proxy.server.api("GET", "/api/pairings")["pairings"]) == 3  # with the script's
     assert not browser.find(proxy.server.address)  # the tab that did it is gone
     browser.open(f"{proxy.server.address}/data").wait_for("#amount", "Hearth remembers")
 
