@@ -36,8 +36,8 @@ FOLDERS = {
 }
 EXACT_QUERIES = 300
 GRID = [
-    HistoryWeights(words=w, all_words=a, in_title=t)
-    for w, a, t in product((0.25, 0.5, 1), (0, 0.1, 0.2, 0.4), (0.3, 0.6))
+    HistoryWeights(words=w, all_words=a, in_order=o)
+    for w, a, o in product((0.1, 0.2, 0.4), (0.2, 0.4, 0.8), (0.1, 0.2, 0.4))
 ]
 
 Case = tuple[str, int]  # a query, and the id of the page that it seeks
@@ -66,7 +66,11 @@ def compare(hearth: Hearth, visits: list[Visit]) -> dict[str, object]:
     db = hearth.profile.db
     stored = pages.by_key(db, [page_key(visit.url) for visit in visits])
     ids = {page.url: page.id for page in stored.values()}
-    sets = {"half-remembered": _written(ids), "exact words": _exact(visits, ids)}
+    sets = {
+        "half-remembered": _written(ids),
+        "exact words in a row": _exact(visits, ids, in_a_row=True),
+        "exact words apart": _exact(visits, ids, in_a_row=False),
+    }
     matches = {
         query: hearth.finder.matches(query, hearth.finder.with_variants(query), PageFilter())
         for cases in sets.values()
@@ -116,15 +120,17 @@ def _written(ids: dict[str, int]) -> list[Case]:
     ]
 
 
-def _exact(visits: list[Visit], ids: dict[str, int]) -> list[Case]:
-    """Up to three words in a row, half the time from the title and else from anywhere."""
+def _exact(visits: list[Visit], ids: dict[str, int], *, in_a_row: bool) -> list[Case]:
+    """One to three of a page's words, half the time from the title and else from anywhere."""
     chance, cases = random.Random(0), []
     for visit in chance.sample(visits, EXACT_QUERIES):
         title = (visit.title or "").partition(" — Python")[0]
         said = chance.choice([title, (visit.text or title)[:20_000]])
         telling = [w for w in words(said) if w not in FUNCTION_WORDS and not w.isdigit()]
-        start = chance.randrange(max(1, len(telling) - 2))
-        if query := " ".join(telling[start : start + 3]):
+        count = min(len(telling), chance.choice([1, 2, 2, 3, 3]))
+        start = chance.randrange(len(telling) - count + 1)
+        picked = telling[start : start + count] if in_a_row else chance.sample(telling, count)
+        if query := " ".join(picked):
             cases.append((query, ids[visit.url]))
     return cases
 

@@ -18,7 +18,7 @@ from hearth.ranking.ranker import Ranker
 from hearth.ranking.worth import faded
 from hearth.store import page_search, pages
 from hearth.store.cache import VersionedCache
-from hearth.store.fulltext import matching, matching_groups
+from hearth.store.fulltext import matching, matching_groups, matching_phrases
 from hearth.store.page_search import PageFilter, Usage
 from hearth.store.pages import Page
 from hearth.text.query_syntax import ParsedQuery, parse_query
@@ -40,9 +40,10 @@ VARIANT = 0.5  # what another form of a word counts, against the word itself
 class HistoryWeights:
     """Against a cosine, which weighs 1. `python -m benchmarks DATA history` chooses them."""
 
-    words: float = 0.5  # BM25, as a share of the best page's
-    all_words: float = 0.2
-    in_title: float = 0.3  # the query word for word, by its share of the title
+    words: float = 0.1  # BM25, as a share of the best page's
+    all_words: float = 0.4  # BM25 once more, for a page that has every word
+    in_order: float = 0.2  # the words stand next to each other
+    in_title: float = 0.6  # the query word for word, by its share of the title
     usage: float = 0.03  # times the logarithm of how often, how long and how lately it was read
 
 
@@ -56,6 +57,7 @@ class Match(NamedTuple):
     page_id: int
     words: float
     all_words: float
+    in_order: bool
     cosine: float
     in_title: float
     usage: float
@@ -65,6 +67,7 @@ class Match(NamedTuple):
             self.cosine
             + weights.words * self.words
             + weights.all_words * self.all_words
+            + weights.in_order * self.in_order
             + weights.in_title * self.in_title
             + weights.usage * self.usage
         )
@@ -109,12 +112,22 @@ class PageFinder:
             for page_id, cosine in cosines.items()
             if cosine >= (CLOSE_WITH_WORDS if page_id in some_words else CLOSE)
         }
-        relevance = self._relevance(groups, fitting)
+        exact = page_search.bm25(self._db, matching((g[0] for g in groups), "OR"), fitting)
+        loose = page_search.bm25(self._db, matching(_variants(groups), "OR"), fitting)
+        relevance = _shares({p: exact.get(p, 0) + VARIANT * loose.get(p, 0) for p in fitting})
+        # Variants must not reorder the pages that have the very words.
+        complete = {page_id: VARIANT * relevance[page_id] for page_id in all_words}
+        complete |= _shares({p: exact.get(p, 1) for p, is_exact in all_words.items() if is_exact})
+        phrase = matching_phrases([terms(text)], "AND")
+        in_order = set(
+            page_search.newest_matching(self._db, phrase, among, OF_EACH_KIND) if phrase else ()
+        )
         return [
             Match(
                 page_id=page_id,
                 words=relevance.get(page_id, 0),
-                all_words=all_words.get(page_id, 0),
+                all_words=complete.get(page_id, 0),
+                in_order=page_id in in_order,
                 cosine=cosines.get(page_id, 0),
                 in_title=_share_of_title(text, usage.title) if page_id in all_words else 0,
                 usage=usage_score(usage),
@@ -130,11 +143,11 @@ class PageFinder:
 
     def _by_words(
         self, text: str, groups: list[list[str]], among: PageFilter
-    ) -> tuple[dict[int, float], set[int]]:
-        """The pages with all the words, each with how exactly, and those with some."""
+    ) -> tuple[dict[int, bool], set[int]]:
+        """The pages with all the words, each with whether as typed, and those with some."""
         if not groups:  # only function words, as in "The Who", and the index holds none of those
             titled = page_search.titled(self._db, words(text), among, OF_EACH_KIND)
-            return dict.fromkeys(titled, 1.0), set()
+            return dict.fromkeys(titled, True), set()
 
         def newest(expression: str, limit: int = OF_EACH_KIND) -> list[int]:
             return page_search.newest_matching(self._db, expression, among, limit)
@@ -142,23 +155,15 @@ class PageFinder:
         exact = matching(group[0] for group in groups)
         exactly = newest(exact, WITH_ALL_WORDS)
         if len(exactly) == WITH_ALL_WORDS:
-            return dict.fromkeys(exactly + newest(f"title : ({exact})"), 1.0), set()
+            return dict.fromkeys(exactly + newest(f"title : ({exact})"), True), set()
         loosely = newest(matching_groups(groups))
         some = {page for group in groups if groups[1:] for page in newest(matching(group, "OR"))}
-        return dict.fromkeys(loosely, VARIANT) | dict.fromkeys(exactly, 1.0), some
+        return dict.fromkeys(loosely, False) | dict.fromkeys(exactly, True), some
 
     def _by_meaning(self, text: str, page_ids: list[int]) -> dict[int, float]:
         if (model := self._models.current()) is None:
             return {}
         return self._ranker.cosines(model.encoder.encode_one(text), page_ids, OF_EACH_KIND)
-
-    def _relevance(self, groups: list[list[str]], page_ids: set[int]) -> dict[int, float]:
-        exact = page_search.bm25(self._db, matching((g[0] for g in groups), "OR"), page_ids)
-        variants = [variant for rank in zip_longest(*groups) for variant in rank if variant]
-        loose = page_search.bm25(self._db, matching(variants[len(groups) :], "OR"), page_ids)
-        scores = {page: exact.get(page, 0) + VARIANT * loose.get(page, 0) for page in page_ids}
-        best = max(scores.values(), default=0) or 1
-        return {page: score / best for page, score in scores.items()}
 
     def _at_address(self, query: ParsedQuery, among: PageFilter) -> list[int]:
         """The page whose address was pasted, with or without its scheme."""
@@ -201,6 +206,16 @@ def page_as_json(page: Page) -> dict[str, Any]:
         "topic": page.topic,
         "visited_at": moment(page.last_at),
     }
+
+
+def _variants(groups: list[list[str]]) -> list[str]:
+    """Each term's closest first, as an expression takes only so many."""
+    return [variant for rank in zip_longest(*groups) for variant in rank if variant][len(groups) :]
+
+
+def _shares(scores: dict[int, float]) -> dict[int, float]:
+    best = max(scores.values(), default=0) or 1
+    return {page_id: score / best for page_id, score in scores.items()}
 
 
 def _share_of_title(text: str, title: str) -> float:
