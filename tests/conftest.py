@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from driving import Driver, in_thread, launch_chromium, serve, write_config
+from fronts import caddy
 from hearth.app import Hearth
 from hearth.config import Config, Ranking
 from hearth.folders import Folders
@@ -93,6 +94,14 @@ def server(folders):
     """The whole server in a thread, on a free port."""
     with serve(folders) as site:
         yield Driver(site)
+
+
+@pytest.fixture
+def front(server, tmp_path):
+    """Caddy, forwarding `server`'s public address."""
+    with caddy(server.site.port, tmp_path / "front") as front:
+        server.hearth.profile.config.update({"network.public_url": front.address})
+        yield front
 
 
 @pytest.fixture

@@ -119,7 +119,7 @@ def in_thread(opening):
 
 
 def serve(folders, port=0):
-    return in_thread(user_site(folders, port, lambda message: None))
+    return in_thread(user_site(folders, port, lambda reason, address: None))
 
 
 @contextmanager

@@ -25,6 +25,7 @@ Algorithm = Literal["greedy-il", "greedy-dp"]
 SafeSearch = Literal["off", "moderate", "strict"]
 Method = Literal["hearth", "classic"]
 Language = Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Z]{2})?\Z")]
+_HTTPS_ORIGIN = r"(?ai)^https://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[1-9]\d*)?/?\Z"
 
 
 def _one_of(choices: object) -> str:
@@ -44,6 +45,7 @@ SETTINGS = {
     "ranking.model": "the name of a model, or a folder",
     "network.port": "a whole number from 1 to 65535",
     "network.socks": 'an address such as "socks5://127.0.0.1:9050"',
+    "network.public_url": 'an HTTPS address without a path, such as "https://hearth.example.org"',
     "engines": "1 to 20 tables, each headed [[engines]]",
 }
 _TAKES = SETTINGS | {
@@ -92,9 +94,16 @@ class Ranking(Section, frozen=True):
 class Network(Section, frozen=True):
     port: Annotated[int, Meta(ge=1, le=65_535)] = DEFAULT_PORT
     socks: Annotated[str, Meta(pattern=r"^socks5h?://\S+:\d{1,5}\Z")] | None = None
+    public_url: Annotated[str, Meta(pattern=_HTTPS_ORIGIN)] | None = None
 
     def __post_init__(self) -> None:
         _require_address("network.socks", self.socks)
+        _require_address("network.public_url", self.public_url)
+
+    @property
+    def public_origin(self) -> str | None:
+        """`public_url` as a browser spells it."""
+        return self.public_url and self.public_url.lower().rstrip("/").removesuffix(":443")
 
 
 class EngineSettings(Section, frozen=True, omit_defaults=True):

@@ -1,11 +1,13 @@
-"""A page on another local port, in a browser that is paired with Hearth, gets nowhere."""
+"""A page on another port or site, in a browser that is paired with Hearth, gets nowhere."""
 
 import json
 
 import pytest
 from playwright.sync_api import expect
 
-from hearth.store import history, ledger
+from driving import wait_until
+from fronts import PUBLIC_NAME, WORKER_IS_READY, caddy
+from hearth.store import history, ledger, pairings
 from privacy.world import first_page_only, learn, listing, ten_interests
 from standins import WebServer
 
@@ -75,18 +77,42 @@ def expect_refusal(page):
     expect(page.get_by_role("heading")).to_have_text("Nothing has been searched yet")
 
 
-@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"], ids=["same site", "cross site"])
-def test_it_cannot_search_read_frame_or_change_anything(server, page, engine, host):
+def other_page(address):
+    return WebServer(lambda _: (200, f'<a href="{address}/search?q=jaguar">Look</a>'.encode()))
+
+
+def gets_nowhere(server, engine, page, address, other):
     learn(server.hearth, ten_interests())
     engine.answer = first_page_only(listing())
-    before, search = state_of(server.hearth.profile), f"{server.address}/search?q=jaguar"
+    before = state_of(server.hearth.profile)
 
-    with WebServer(lambda _: (200, f'<a href="{search}">Look</a>'.encode())) as other:
-        page.goto(f"http://{host}:{other.port}/")
-        assert page.evaluate("localStorage.length") == 0
-        for attempt in (try_fetch, try_forms, try_frames, try_windows):
-            attempt(page, server.address)
+    page.goto(other)
+    assert page.evaluate("localStorage.length") == 0
+    for attempt in (try_fetch, try_forms, try_frames, try_windows):
+        attempt(page, address)
     assert (engine.log, state_of(server.hearth.profile)) == ([], before)
 
-    page.goto(search)  # as from the address bar, which shows that the browser was paired
+    # As from the address bar, which shows that the browser was paired.
+    page.goto(f"{address}/search?q=jaguar")
     expect(page.locator("main")).to_contain_text(listing()[0]["title"])
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"], ids=["same site", "cross site"])
+def test_it_cannot_search_read_frame_or_change_anything(server, page, engine, host):
+    with other_page(server.address) as other:
+        gets_nowhere(server, engine, page, server.address, f"http://{host}:{other.port}/")
+
+
+@pytest.mark.parametrize("host", [PUBLIC_NAME, "other.example"], ids=["same site", "cross site"])
+def test_nor_at_the_public_address(server, front, engine, host, tmp_path):
+    with (
+        other_page(front.address) as other,
+        caddy(other.port, tmp_path / "other") as its_front,
+        front.chromium(also_trusting=its_front) as browser,
+    ):
+        page = browser.new_page()
+        code = pairings.new_code(server.site.pairings, pairings.Role.FULL)
+        page.goto(f"{front.address}/pair#{code}")
+        page.wait_for_url("**/this-device")
+        wait_until(lambda: page.evaluate(WORKER_IS_READY))  # it stands between every navigation
+        gets_nowhere(server, engine, page, front.address, f"https://{host}:{its_front.port}/")

@@ -48,9 +48,3 @@ def test_changing_settings(server, page, engine, folders):
     folders.config.write_text("[network")
     page.reload()
     expect(page.locator("#broken")).to_contain_text("not valid TOML")
-    press("New pairing code")
-    server.api("POST", "/api/pair", {"code": page.locator("#code code").inner_text()})
-    press("Revoke: Scripts")
-    page.get_by_role("dialog").get_by_role("button", name="Revoke").click()
-    expect(page.locator("#pairings")).not_to_contain_text("Scripts")
-    assert server.call("GET", "/api/skiplist").status == 401

@@ -13,16 +13,16 @@ from hearth.web.launch import user_site
 class Locked(Driver):
     """Has no token, so only `fetch` works."""
 
-    def __init__(self, said):
-        self.said = said
-        self.address = said.split()[-1]
+    def __init__(self, reason, address):
+        self.said = reason
+        self.address = address
         self.site = SimpleNamespace(port=int(self.address.rpartition(":")[2]))
 
 
 @contextmanager
 def serve_locked(folders):
     async def hold():
-        async with user_site(folders, 0, said.put):
+        async with user_site(folders, 0, lambda *news: said.put(news)):
             await asyncio.Event().wait()
 
     def run():
@@ -34,7 +34,7 @@ def serve_locked(folders):
     thread = threading.Thread(target=run)
     thread.start()
     try:
-        yield Locked(said.get(timeout=60))
+        yield Locked(*said.get(timeout=60))
     finally:
         loop.call_soon_threadsafe(task.cancel)
         thread.join()

@@ -3,6 +3,8 @@ from contextlib import suppress
 import pytest
 
 from driving import run_hearth, wait_until
+from fronts import PUBLIC_URL, forwarded
+from hearth.config import ConfigFile
 from hearth.profile import Profile
 from hearth.web.server import listen
 from store.keyrings import fake_keyring
@@ -19,8 +21,8 @@ def locked(folders):
         yield server
 
 
-def unlock(server, passphrase, origin):
-    headers = FORM | ({"Origin": origin} if origin else {})
+def unlock(server, passphrase, origin, front=None):
+    headers = FORM | (front or {}) | ({"Origin": origin} if origin else {})
     return server.fetch("POST", "/api/unlock", f"passphrase={passphrase}", headers).status
 
 
@@ -41,6 +43,25 @@ def test_a_locked_server_is_guarded_like_an_open_one(locked, engine):
     assert not is_healthy(locked) and not engine.log
 
     assert unlock(locked, PASSPHRASE, locked.address) == 200
+    wait_until(lambda: is_healthy(locked))
+
+
+def test_strangers_get_few_guesses_and_cannot_lock_out_this_computer(locked, folders):
+    ConfigFile(folders.config).update({"network.public_url": PUBLIC_URL})
+
+    def guess(client):
+        return unlock(locked, "", PUBLIC_URL, forwarded(client))
+
+    assert [guess("203.0.113.1") for _ in range(11)] == [403] * 10 + [429]
+    assert guess("203.0.113.2") == 403
+    assert any(guess(f"198.51.100.{number}") == 429 for number in range(40))
+    assert unlock(locked, PASSPHRASE, locked.address) == 200
+
+
+def test_it_is_unlocked_from_another_device(locked, folders):
+    ConfigFile(folders.config).update({"network.public_url": PUBLIC_URL})
+    assert unlock(locked, PASSPHRASE, locked.address, forwarded()) == 403
+    assert unlock(locked, PASSPHRASE, PUBLIC_URL, forwarded()) == 200
     wait_until(lambda: is_healthy(locked))
 
 

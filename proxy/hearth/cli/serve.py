@@ -1,5 +1,6 @@
 """Running the server, on the user's profile or the demo's."""
 
+import os
 import signal
 import sys
 from contextlib import AbstractAsyncContextManager, suppress
@@ -7,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hearth.cli import passphrases
+from hearth.cli.access import show_invitation
 from hearth.cli.common import echo, note, print_table
 from hearth.folders import Folders
 
@@ -24,11 +27,20 @@ browser_option = click.option("--no-browser", is_flag=True, help="Do not open th
 def serve(port: int | None, no_browser: bool) -> None:
     """Serve Hearth, and open it in your browser."""
     from hearth.config import ConfigFile
+    from hearth.running import running_port
     from hearth.web.launch import user_site
 
-    folders = Folders.of_user()
-    usual_port = ConfigFile(folders.config).read().network.port
-    _run(user_site(folders, port or usual_port, note), open_browser=not no_browser)
+    folders, open_browser = Folders.of_user(), not no_browser and _has_desktop()
+    port = port or ConfigFile(folders.config).read().network.port
+    can_ask = sys.stdin.isatty() and not running_port(folders)
+    passphrase = passphrases.of_profile(folders) if can_ask else None
+
+    def on_locked(reason: str, address: str) -> None:
+        note(f"{reason} Hearth is locked; unlock it at {address}")
+        if open_browser:
+            click.launch(address)
+
+    _run(user_site(folders, port, on_locked, passphrase), open_browser=open_browser)
 
 
 @click.command()
@@ -49,7 +61,14 @@ def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
     if query:
         asyncio.run(_compare(" ".join(query), config))
     else:
-        _run(demo_site(port or 0, config), open_browser=not no_browser)
+        _run(demo_site(port or 0, config), open_browser=not no_browser and _has_desktop())
+
+
+def _has_desktop() -> bool:
+    """Without one, asking for a browser would start a text browser in this terminal, or nothing."""
+    if any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"))):
+        return True
+    return sys.platform in ("darwin", "win32") and "SSH_CONNECTION" not in os.environ
 
 
 def _run(opening: AbstractAsyncContextManager["ServerState"], *, open_browser: bool) -> None:
@@ -78,14 +97,32 @@ async def _announce(site: "ServerState", open_browser: bool) -> None:
         note(describe_key(profile.folders))
     # A link that pairs is a secret, and does not belong in a service's log.
     if open_browser or site.demo or sys.stdout.isatty():
-        link = await site.pairing_link()
-        echo(f"This link pairs your browser: {link}")
-        if open_browser:
-            await asyncio.to_thread(click.launch, link)
+        await asyncio.to_thread(_invite, site, open_browser)
     while not site.hearth.background.warm.is_set():  # noqa: ASYNC110
         await asyncio.sleep(0.2)  # a thread that waited would keep Ctrl+C from ending a download
     if site.hearth.models.problem:
         note(f"{site.hearth.models.problem} Hearth ranks by terms and heat, and sends no hint.")
+
+
+def _invite(site: "ServerState", open_browser: bool) -> None:
+    from hearth.actions.devices import Invitation
+    from hearth.store import pairings
+    from hearth.store.pairings import Role
+
+    db = site.pairings
+    if not _has_desktop() and (public := site.public_origin()):
+        # The first device has to finish the set-up and upload the history.
+        role = Role.LEARN if pairings.read(db) else Role.FULL
+        show_invitation(Invitation(public, pairings.new_code(db, role)), role)
+        return
+    invitation = Invitation(site.address, pairings.new_code(db))
+    echo(f"This link pairs your browser: {invitation.link}")
+    if open_browser:
+        click.launch(invitation.link)
+    elif not _has_desktop():
+        tunnel = f"ssh -L {site.port}:127.0.0.1:{site.port} USER@HOST"
+        note(f"On another computer, the link works once you have connected with `{tunnel}`.")
+        note(f"If the page asks for a code, it is {invitation.code}.")
 
 
 async def _compare(typed: str, config: "Config") -> None:

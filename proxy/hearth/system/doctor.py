@@ -1,16 +1,21 @@
-"""Checks that all is in place on this machine. Only `check_engines` sends anything out."""
+"""Checks that all is in place on this machine. Only two of them send anything out."""
 
 import asyncio
 import socket
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
+
+import msgspec
 
 from hearth.config import ConfigFile
 from hearth.engines import Query, Source
 from hearth.errors import HearthError
 from hearth.folders import Folders
+from hearth.net.client import Client
+from hearth.net.messages import Request
 from hearth.net.model import find_model
 from hearth.net.socks import greet
 from hearth.profile import Profile
@@ -34,6 +39,11 @@ class Check:
     detail: str
 
 
+class _Health(msgspec.Struct):
+    address: str = ""
+    error: str = ""
+
+
 async def examine(profile: Profile, sources: Sources) -> list[Check]:
     settings = await asyncio.to_thread(check_settings, profile.folders)
     checks = [settings]
@@ -41,6 +51,8 @@ async def examine(profile: Profile, sources: Sources) -> list[Check]:
         if settings.state != "failed" or not needs_settings:
             checks.append(await asyncio.to_thread(_attempt, name, probe, profile))
     if settings.state != "failed":
+        if public := profile.config.read().network.public_origin:
+            checks.append(await check_public_address(public, sources.client()))
         checks += await check_engines(profile, sources)
     return checks
 
@@ -54,6 +66,26 @@ def check_settings(folders: Folders) -> Check:
     if threshold is None:
         return Check("Settings", "warning", "No threshold is chosen yet, so no hint is sent.")
     return Check("Settings", "ok", f"{folders.config} is valid; the threshold is {threshold:g}.")
+
+
+async def check_public_address(origin: str, client: Client) -> Check:
+    """Asks through the front, as another device would."""
+    name = "Public address"
+    try:
+        reply = await client.send(Request(f"{origin}/healthz"))
+    except HearthError as error:
+        # Tor cannot reach a private network, which says nothing against the front.
+        return Check(name, "warning" if client.socks else "failed", f"{origin}: {error}")
+    health = _Health()
+    with suppress(msgspec.DecodeError):
+        health = msgspec.json.decode(reply.body, type=_Health)
+    if health.address == origin:
+        return Check(name, "ok", f"{origin} leads to Hearth, which treats its requests as remote.")
+    if health.address:
+        advice = "Have it send X-Forwarded-For and X-Forwarded-Proto, as in docs/devices.md."
+        return Check(name, "failed", f"The front hides that it forwards requests. {advice}")
+    cause = health.error or "Is Hearth running, and does the front forward to its port?"
+    return Check(name, "failed", f"{origin} answered with status {reply.status}. {cause}")
 
 
 def configured_engines(profile: Profile, sources: Sources) -> list[Source]:

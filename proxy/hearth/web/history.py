@@ -1,5 +1,7 @@
 """The My history tab of /search, as a page and as JSON."""
 
+from aiohttp import web
+
 from hearth.history.finder import page_as_json
 from hearth.history.passages import marked
 from hearth.search.parameters import Parameters
@@ -15,6 +17,9 @@ _LAST_PAGE = 200
 
 def own_history(site: ServerState, role: Role, asked: Parameters) -> object:
     hearth, text = site.hearth, query_text(asked.q) if asked.q.strip() else ""
+    may_list = role is Role.FULL  # paging through the whole history would be as good as an export
+    if not may_list and (asked.sealed or asked.pageno > 1 or not text):
+        raise web.HTTPForbidden(reason="This device may search your history, but not list it")
     found = hearth.finder.find(
         text,
         hearth.visibility(asked=asked.sealed),
@@ -30,6 +35,6 @@ def own_history(site: ServerState, role: Role, asked: Parameters) -> object:
         asked=asked,
         found=found,
         marked=marked,
-        has_more=len(found.pages) == _PAGE_SIZE and asked.pageno < _LAST_PAGE,
+        has_more=may_list and len(found.pages) == _PAGE_SIZE and asked.pageno < _LAST_PAGE,
         **surroundings(site),
     )

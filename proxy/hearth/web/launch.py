@@ -1,7 +1,7 @@
 """Starting a server, for the user's profile or for the demo."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from hearth.app import Hearth
@@ -12,18 +12,18 @@ from hearth.running import sole_server
 from hearth.web.rendering import precompile
 from hearth.web.routing import ServerState
 from hearth.web.server import create_app, listen, serving
-from hearth.web.unlock import unlocked_profile
+from hearth.web.unlock import OnLocked, unlocked_profile
 
 
 @asynccontextmanager
 async def user_site(
-    folders: Folders, port: int, say: Callable[[str], None]
+    folders: Folders, port: int, on_locked: OnLocked, passphrase: str | None = None
 ) -> AsyncIterator[ServerState]:
     with sole_server(folders) as publish_port, listen(port) as listener:
         port = listener.getsockname()[1]
         publish_port(port)
         folders.end_pauses()  # a restart is how the user says "try again"
-        profile = await unlocked_profile(folders, listener, say)
+        profile = await unlocked_profile(folders, listener, on_locked, passphrase)
         async with Hearth(profile) as hearth:
             site = ServerState(hearth, profile.db, port, demo_site)
             hearth.background.start()

@@ -1,8 +1,11 @@
 """Pages that are the same for everyone. What is personal on them comes from the API, by token."""
 
+from pathlib import Path
+
 from aiohttp import web
 
-from hearth.web.rendering import render
+from hearth.web.arrivals import Arrival
+from hearth.web.rendering import direct_search, render
 from hearth.web.routing import ServerState
 
 SHELLS = (
@@ -17,6 +20,8 @@ SHELLS = (
     "rules",
     "proxy",
     "data",
+    "devices",
+    "this-device",
 )
 
 
@@ -26,20 +31,31 @@ def start(site: ServerState, request: web.Request) -> web.Response:
     return render("pages/start.html", **surroundings(site))
 
 
-def shell(site: ServerState, request: web.Request) -> web.Response:
+def shell(site: ServerState, arrival: Arrival, request: web.Request) -> web.Response:
     name = request.match_info["name"]
-    return render(f"pages/{name}.html", page=name, **surroundings(site))
+    return render(f"pages/{name}.html", page=name, address=arrival.origin, **surroundings(site))
 
 
-def opensearch(site: ServerState) -> web.Response:
-    response = render("opensearch.xml", address=site.address)
+def opensearch(arrival: Arrival) -> web.Response:
+    response = render("opensearch.xml", address=arrival.origin)
     response.content_type = "application/opensearchdescription+xml"
     response.headers["Cross-Origin-Resource-Policy"] = "cross-origin"  # as Firefox fetches it
     return response
+
+
+def away(site: ServerState, arrival: Arrival) -> web.Response:
+    """A remote browser keeps this page, and shows it when Hearth cannot be reached."""
+    offer = direct_search(site.hearth.sources.all(), "searchTerms", arrival)
+    return render("away.html", **offer)
+
+
+async def service_worker() -> web.FileResponse:
+    """It is served from the top, as a worker sees only the addresses below its own."""
+    return web.FileResponse(Path(__file__).parent / "static" / "worker.js")
 
 
 def surroundings(site: ServerState) -> dict[str, object]:
     """What the frame of every page needs."""
     readers = site.demo.hearths.items() if site.demo else ()
     reader = next((name for name, hearth in readers if hearth is site.hearth), None)
-    return {"address": site.address, "demo": site.demo and site.demo.cast, "reader": reader}
+    return {"demo": site.demo and site.demo.cast, "reader": reader}

@@ -1,16 +1,18 @@
 """HTML from templates. Everything is escaped; links are http(s) by the time they get here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from aiohttp import web
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from hearth.engines import Query
+from hearth.engines import Query, Source
 from hearth.text.terms import tidy
+from hearth.text.urls import is_public
 from hearth.visit import MAX_QUERY_LENGTH
+from hearth.web.arrivals import Arrival
 from hearth.web.routing import ServerState
 
 _templates = Environment(
@@ -45,9 +47,22 @@ def error_page(message: str, status: int) -> web.Response:
     return render("error.html", status, message=message)
 
 
-def refusal_page(site: ServerState, asked: Mapping[str, str]) -> web.Response:
+def refusal_page(site: ServerState, arrival: Arrival, asked: Mapping[str, str]) -> web.Response:
     """The same for everyone, and it never submits itself: a reload would count as same-origin."""
     text = tidy(asked.get("q", "")[:MAX_QUERY_LENGTH])
-    source = site.hearth.sources.all()[0]
-    link, private = source.direct_link(Query(text)), "private" in asked
-    return render("refusal.html", 403, text=text, private=private, engine=source.label, link=link)
+    offer = direct_search(site.hearth.sources.all(), text, arrival)
+    return render("refusal.html", 403, text=text, private="private" in asked, **offer)
+
+
+def direct_search(sources: Sequence[Source], text: str, arrival: Arrival) -> dict[str, str]:
+    """The `engine` and `link` to offer in place of Hearth, on pages that anyone may see.
+
+    Another device could not reach an engine on this computer, and must not be told its password.
+    """
+    offers = [(source.label, source.direct_link(Query(text))) for source in sources]
+    if arrival.is_remote:
+        offers = [one for one in offers if is_public(one[1]) and "@" not in urlsplit(one[1]).netloc]
+    engine, link = (
+        offers[0] if offers else ("DuckDuckGo", f"https://duckduckgo.com/?q={quote(text)}")
+    )
+    return {"engine": engine, "link": link}

@@ -2,6 +2,8 @@
 
 A row names the least role that a device needs. It proves who it is with its bearer token, unless
 the row accepts something else too. When in doubt, a new route is `FULL`.
+
+The files under /static are public. While the profile is locked, only unlock.py answers.
 """
 
 from hearth.store.pairings import Role
@@ -36,6 +38,8 @@ ROUTES = (
     Route("GET", "/", pages.start, PUBLIC),
     Route("GET", f"/{{name:{'|'.join(pages.SHELLS)}}}", pages.shell, PUBLIC),
     Route("GET", "/opensearch.xml", pages.opensearch, PUBLIC),
+    Route("GET", "/away", pages.away, PUBLIC),
+    Route("GET", "/worker.js", pages.service_worker, PUBLIC),
     Route("GET", "/search", results.search, SEARCH, Also.BASIC | Also.PAGE_COOKIE),
     Route("POST", "/search", results.search, SEARCH, Also.BASIC),
     Route("GET", "/config", results.describe, SEARCH, Also.BASIC),
@@ -46,21 +50,25 @@ ROUTES = (
     # Devices
     Route("GET", "/healthz", access.health, PUBLIC),
     Route("POST", "/api/pair", access.pair, PUBLIC),
-    Route("POST", "/api/session", access.renew_cookie, SEARCH),
-    Route("POST", "/api/hello", access.prove_identity, PUBLIC),
+    Route("POST", "/api/hello", access.prove_identity, PUBLIC, Also.DEVICE_ID),
+    Route("POST", "/api/session", access.renew_session, SEARCH),
+    Route("POST", "/api/session/code", access.share_session, SEARCH),
+    Route("DELETE", "/api/session", access.end_session, SEARCH),
     Route("POST", "/api/pairings", access.new_code, FULL),
-    Route("GET", "/api/pairings", access.list_pairings, FULL),
+    Route("GET", "/api/pairings", access.list_devices, FULL),
+    Route("PATCH", "/api/pairings/{id}", access.change_device, FULL),
     Route("DELETE", "/api/pairings/{id}", access.revoke, FULL),
+    Route("POST", "/api/tokens", access.new_token, FULL),
     # Learning
     Route("GET", "/api/status", learning.status, LEARN),
     Route("POST", "/api/visits", learning.add_visits, LEARN),
     Route("POST", "/api/clicks", learning.add_click, LEARN),
     Route("POST", "/api/searches", learning.add_search, LEARN),
-    Route("PUT", "/api/pause", learning.pause, FULL),
+    Route("PUT", "/api/pause", learning.pause, LEARN),
     Route("POST", "/api/classify", learning.classify, LEARN),
     Route("GET", "/api/extension/{browser}.zip", extension.download, LEARN),
     Route("GET", "/api/extension/rules", extension.rules, LEARN),
-    Route("POST", "/api/extension/removals", extension.removed_from_history, FULL),
+    Route("POST", "/api/extension/removals", extension.removed_from_history, LEARN),
     # Importing
     Route("GET", "/api/browsers", imports.browsers, FULL),
     Route("PUT", "/api/following/{id}", imports.follow_browser, FULL),

@@ -1,8 +1,9 @@
 """Turns a typed function into a route.
 
-A handler names what it needs by annotation: the `Hearth`, the `ServerState`, the raw request, or a
-msgspec Struct, which is filled from the JSON body, the query string and the path. A plain function
-runs in a thread; a coroutine runs on the event loop. What it returns is sent as JSON.
+A handler names what it needs by annotation: the `Hearth`, the `ServerState`, the caller's `Pairing`
+or `Arrival`, the raw request, or a msgspec Struct, which is filled from the JSON body, the query
+string and the path. A plain function runs in a thread; a coroutine runs on the event loop. What it
+returns is sent as JSON.
 """
 
 import asyncio
@@ -21,7 +22,9 @@ from hearth.config import Config
 from hearth.demo.readers import Demo
 from hearth.errors import HearthError
 from hearth.store import Database
-from hearth.store.pairings import Pairing, Role, new_code
+from hearth.store.pairings import Pairing, Role
+from hearth.web.arrivals import Arrival
+from hearth.web.limits import Limits
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 Shape = TypeVar("Shape")
@@ -34,6 +37,7 @@ class Also(Flag):
     BASIC = auto()  # the token as a Basic password, for clients that can only be given a URL
     PAGE_COOKIE = auto()  # the cookie, when the user went to the page themselves
     IMAGE_COOKIE = auto()  # the cookie, for an image on one of Hearth's own pages
+    DEVICE_ID = auto()  # a known id in the body lifts the rate limit; the handler counts the others
 
 
 class Route(NamedTuple):
@@ -54,17 +58,20 @@ class ServerState:
     open_demo: Callable[[int, Config], AbstractAsyncContextManager["ServerState"]]
     demo: Demo | None = None
     demo_beside: "ServerState | None" = None  # opened from the first-run page, on a port of its own
+    limits: Limits = field(default_factory=Limits)
     children: AsyncExitStack = field(default_factory=AsyncExitStack)  # closed with the server
 
     @property
     def address(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
-    async def pairing_link(self) -> str:
-        return f"{self.address}/pair#{await asyncio.to_thread(new_code, self.pairings)}"
+    def public_origin(self) -> str | None:
+        """Where other devices reach this server. A demo is for this computer alone."""
+        return None if self.demo else self.hearth.profile.config.read().network.public_origin
 
 
 SITE = web.AppKey("site", ServerState)
+ARRIVAL = web.RequestKey("arrival", Arrival)
 PAIRING = web.RequestKey("pairing", Pairing)
 
 
@@ -101,7 +108,12 @@ async def _argument(request: web.Request, need: type) -> object:
     if need is Pairing:
         return request[PAIRING]
     site = request.app[SITE]
-    given = {Hearth: site.hearth, ServerState: site, web.Request: request}
+    given = {
+        Hearth: site.hearth,
+        ServerState: site,
+        Arrival: request[ARRIVAL],
+        web.Request: request,
+    }
     if need in given:
         return given[need]
     if not request.body_exists:

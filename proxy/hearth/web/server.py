@@ -9,6 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from hearth.config import ConfigFile
 from hearth.errors import HearthError
 from hearth.web import guards
 from hearth.web.routes import ROUTES
@@ -18,18 +19,19 @@ from hearth.web.routing import SITE, ServerState, handler_for
 _MAX_LINE_BYTES = 65_536
 
 
-def guarded_app() -> web.Application:
+def guarded_app(config: ConfigFile | None) -> web.Application:
     app = web.Application(
-        middlewares=[guards.explain_errors, guards.own_host_only],
+        middlewares=[guards.explain_errors, guards.own_hosts_only],
         client_max_size=guards.MAX_BODY_BYTES,
     )
+    app[guards.CONFIG] = config
     app.on_response_prepare.append(guards.add_headers)
     app.router.add_static("/static", Path(__file__).parent / "static")
     return app
 
 
 def create_app(site: ServerState) -> web.Application:
-    app = guarded_app()
+    app = guarded_app(None if site.demo else site.hearth.profile.config)
     app.middlewares.append(guards.paired_only)
     app[SITE], app[guards.ACCESS] = site, {}
     for route in ROUTES:

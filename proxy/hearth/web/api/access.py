@@ -1,4 +1,4 @@
-"""Pairing, and what a paired client may ask about pairings."""
+"""Pairing, a device's own session, and managing the other devices."""
 
 import hmac
 from typing import Annotated
@@ -6,21 +6,21 @@ from typing import Annotated
 from aiohttp import web
 from msgspec import Meta, Struct
 
+from hearth.actions import devices
 from hearth.errors import HearthError
 from hearth.store import pairings
-from hearth.store.pairings import Pairing
-from hearth.text.terms import tidy
-from hearth.visit import moment
+from hearth.store.pairings import Pairing, Role
 from hearth.web.api.common import Which
-from hearth.web.guards import set_cookie
-from hearth.web.routing import PAIRING, ServerState, json_response
+from hearth.web.arrivals import Arrival
+from hearth.web.credentials import set_cookie
+from hearth.web.routing import ServerState, json_response
 
 Short = Annotated[str, Meta(max_length=200)]
 
 
 class PairingRequest(Struct):
     code: Short
-    name: Short = "Unnamed"
+    name: str = "Unnamed"
 
 
 class Challenge(Struct):
@@ -28,56 +28,94 @@ class Challenge(Struct):
     nonce: Short
 
 
-async def health(site: ServerState) -> web.Response:
+class CodeRequest(Struct):
+    role: Role | None = None
+
+
+class TokenRequest(Struct):
+    name: str
+    role: Role = Role.SEARCH
+
+
+class DeviceChange(Struct):
+    id: str
+    name: str | None = None
+    role: Role | None = None
+
+
+async def health(site: ServerState, arrival: Arrival) -> web.Response:
+    """The address lets `hearth doctor` see that a request through the front counts as remote."""
     ready = site.hearth.background.warm.is_set()
-    return json_response({"ready": ready}, 200 if ready else 503)
+    return json_response({"ready": ready, "address": arrival.origin}, 200 if ready else 503)
 
 
-def pair(site: ServerState, request: web.Request, offer: PairingRequest) -> web.Response:
+def pair(
+    site: ServerState, arrival: Arrival, request: web.Request, offer: PairingRequest
+) -> web.Response:
     # No other page can send this type without asking first, and so none can use up the tries.
     if request.content_type != "application/json":
         raise HearthError("Send the code as application/json.")
-    if pairing := pairings.redeem(site.pairings, offer.code, tidy(offer.name)):
-        return _welcome(request, pairing)
+    if arrival.is_remote:
+        site.limits.pairing.spend(arrival.client)
+    name = devices.checked_name(offer.name)
+    if device := pairings.redeem(site.pairings, offer.code, name, is_remote=arrival.is_remote):
+        return renew_session(arrival, device)
     raise HearthError("That code is wrong, used or expired; `hearth pair` prints a new one.")
 
 
-async def renew_cookie(request: web.Request) -> web.Response:
-    return _welcome(request, request[PAIRING])
+def prove_identity(site: ServerState, arrival: Arrival, challenge: Challenge) -> object:
+    """Lets a client check who answers at an address before it sends its token there.
 
-
-def prove_identity(site: ServerState, challenge: Challenge) -> object:
-    """Lets a client check who holds the port before it sends its token.
-
-    The proof covers the port, so an impostor cannot pass the question on to a Hearth on another.
+    The proof covers the address, so an impostor cannot pass the question on to the real Hearth.
     """
-    for pairing in pairings.read(site.pairings):
-        if pairing.id == challenge.id:
-            question = f"{challenge.nonce}:{site.port}".encode()
-            return {"proof": hmac.new(pairing.token.encode(), question, "sha256").hexdigest()}
+    if device := pairings.find(site.pairings, challenge.id):
+        question = f"{challenge.nonce}:{arrival.origin if arrival.is_remote else site.port}"
+        return {"proof": hmac.new(device.token.encode(), question.encode(), "sha256").hexdigest()}
+    if arrival.is_remote:
+        site.limits.unpaired.spend(arrival.client)
     raise web.HTTPNotFound(reason="No such pairing")
 
 
-def new_code(site: ServerState) -> object:
-    return {"code": pairings.new_code(site.pairings), "minutes": pairings.CODE_MINUTES}
+def renew_session(arrival: Arrival, device: Pairing) -> web.Response:
+    about = {"token": device.token, "id": device.id, "name": device.name, "role": device.role}
+    response = json_response(about)
+    set_cookie(response, arrival, device)
+    return response
 
 
-def list_pairings(site: ServerState, request: web.Request) -> object:
-    own = request[PAIRING]
+def share_session(site: ServerState, device: Pairing) -> object:
+    """The extension hands its pairing to Hearth's pages, so that a browser is one device."""
+    return {"code": pairings.new_code(site.pairings, made_by=device.id, joins_maker=True)}
+
+
+def end_session(site: ServerState, device: Pairing) -> None:
+    pairings.revoke(site.pairings, device.id)
+
+
+def new_code(site: ServerState, device: Pairing, wanted: CodeRequest) -> object:
+    code = pairings.new_code(site.pairings, wanted.role, made_by=device.id)
+    public = site.public_origin()
+    invitation = devices.Invitation(public or site.address, code)
     return {
-        "pairings": [
-            {"id": p.id, "name": p.name, "paired_at": moment(p.at), "current": p == own}
-            for p in pairings.read(site.pairings)
-        ]
+        "code": code,
+        "minutes": pairings.CODE_MINUTES,
+        "link": invitation.link,
+        "qr": invitation.qr_rows() if public else None,
     }
 
 
+def new_token(site: ServerState, wanted: TokenRequest) -> object:
+    return {"token": devices.new_token(site.pairings, wanted.name, wanted.role)}
+
+
+def list_devices(site: ServerState, device: Pairing) -> object:
+    listed = devices.listing(site.pairings)
+    return {"pairings": [one | {"current": one["id"] == device.id} for one in listed]}
+
+
+def change_device(site: ServerState, change: DeviceChange) -> None:
+    devices.change(site.pairings, change.id, change.name, change.role)
+
+
 def revoke(site: ServerState, which: Which) -> None:
-    if not pairings.revoke(site.pairings, which.id):
-        raise web.HTTPNotFound(reason="No such pairing")
-
-
-def _welcome(request: web.Request, pairing: Pairing) -> web.Response:
-    response = json_response({"token": pairing.token, "id": pairing.id})
-    set_cookie(request, response, pairing)
-    return response
+    devices.revoke(site.pairings, which.id)

@@ -1,8 +1,13 @@
 """The demo: opening it beside a real profile, and switching between its readers."""
 
+import asyncio
+
 from msgspec import Struct
 
+from hearth.actions.devices import Invitation
 from hearth.errors import HearthError
+from hearth.store import pairings
+from hearth.web.arrivals import Arrival
 from hearth.web.routing import ServerState
 
 
@@ -10,11 +15,14 @@ class ReaderChoice(Struct):
     reader: str
 
 
-async def open_demo(site: ServerState) -> object:
+async def open_demo(site: ServerState, arrival: Arrival) -> object:
+    if arrival.is_remote:
+        raise HearthError("The demo opens only on the computer that runs Hearth.")
     if site.demo_beside is None:
         config = site.hearth.profile.config.read()
         site.demo_beside = await site.children.enter_async_context(site.open_demo(0, config))
-    return {"link": await site.demo_beside.pairing_link()}
+    code = await asyncio.to_thread(pairings.new_code, site.demo_beside.pairings)
+    return {"link": Invitation(site.demo_beside.address, code).link}
 
 
 async def switch_reader(site: ServerState, choice: ReaderChoice) -> None:

@@ -1,5 +1,8 @@
 // What every page's script shares: the API, building elements, and talking to the user.
 
+export const IS_REMOTE = location.protocol === "https:";
+const UNREACHABLE = IS_REMOTE ? "Hearth cannot be reached." : "Hearth is not running.";
+
 // localStorage is per port, where a cookie would also be sent to any other local server.
 export const session = {
   get token() {
@@ -28,9 +31,10 @@ if (session.token) session.role = document.documentElement.dataset.role ?? sessi
 export async function request(path, options = {}) {
   const headers = { Authorization: `Bearer ${session.token}`, ...options.headers };
   const reply = await fetch(path, { ...options, headers }).catch(() => {
-    throw new Error("Hearth is not running.");
+    throw new Error(UNREACHABLE);
   });
   if (reply.ok) return reply;
+  if ([502, 504].includes(reply.status)) throw new Error(UNREACHABLE); // the front's own answer
   throw Object.assign(new Error((await reply.json()).error), { status: reply.status });
 }
 
@@ -45,6 +49,17 @@ export async function api(method, path, fields) {
         keepalive: path === "/api/clicks" || path === "/api/searches", // sent as the page is left
       }));
   return reply.json();
+}
+
+/** Renew the search cookie, and learn this device's name and role. */
+export async function renewSession() {
+  const device = await api("POST", "/api/session");
+  session.role = device.role;
+  // Without a preload, the worker could not leave Hearth's checks on a navigation intact.
+  if (IS_REMOTE && window.NavigationPreloadManager) {
+    navigator.serviceWorker.register("/worker.js").catch(() => null); // private windows refuse
+  }
+  return device;
 }
 
 /** Send a file or text as it is, for an answer in JSON. */
@@ -174,6 +189,7 @@ export const day = (time, parts = { dateStyle: "medium" }) =>
 // So no script needs its own handling of a failed call.
 function report(error) {
   if (error?.status === 401) location.assign("/pair");
+  else if (error?.status === 403 && $(".app")) renewSession(); // the page then says why it is empty
   else if (error?.message) toast(error.message);
 }
 addEventListener("unhandledrejection", (event) => report(event.reason));

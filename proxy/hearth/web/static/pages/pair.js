@@ -1,19 +1,27 @@
-import { $, api, onSubmit, session, withCode } from "../lib.js";
+import { $, api, IS_REMOTE, onSubmit, renewSession, session, withCode } from "../lib.js";
+import { BROWSER, SYSTEM } from "../platform.js";
 
-const browser = navigator.userAgentData?.brands.find(({ brand }) => !/not.*brand/i.test(brand));
-const name = `${browser?.brand ?? navigator.userAgent.match(/Firefox|Safari/)?.[0] ?? "A browser"}`;
+const name = SYSTEM ? `${BROWSER} on ${SYSTEM}` : BROWSER;
 
 async function enter(code) {
   // A browser that is paired already keeps its pairing, and only renews its cookie.
-  const known = session.token && (await api("POST", "/api/session").catch(() => null));
+  const known = session.token && (await renewSession().catch(() => null));
   if (!known && !code) return;
   try {
-    if (!known) session.token = (await api("POST", "/api/pair", { code, name })).token;
-    const { threshold } = await api("GET", "/api/status");
-    location.replace(threshold === null ? "/setup" : "/");
+    if (!known) {
+      session.token = (await api("POST", "/api/pair", { code, name })).token;
+      await renewSession();
+    }
+    location.replace(await firstPage(!known));
   } catch (error) {
     $("#problem").replaceChildren(...withCode(error.message));
   }
+}
+
+async function firstPage(isNew) {
+  const maySetUp = session.role === "everything";
+  if (maySetUp && (await api("GET", "/api/status")).threshold === null) return "/setup";
+  return IS_REMOTE && isNew ? "/this-device" : "/";
 }
 
 function enterByLink() {

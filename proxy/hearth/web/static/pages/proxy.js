@@ -2,7 +2,6 @@ import { $, api, withCode } from "../lib.js";
 import { showEngines } from "./proxy/engines.js";
 import { showFields } from "./proxy/fields.js";
 import { showLearning } from "./proxy/learning.js";
-import { showPairings } from "./proxy/pairings.js";
 
 async function showSettings() {
   const settings = await api("GET", "/api/settings");
@@ -18,5 +17,5 @@ function showWhyNot(error) {
 }
 
 await Promise.all(
-  [showSettings(), showLearning(), showPairings()].map((part) => part.catch(showWhyNot)),
+  [showSettings(), showLearning()].map((part) => part.catch(showWhyNot)),
 );

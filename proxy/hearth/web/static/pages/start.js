@@ -1,4 +1,4 @@
-import { $, api, el, plural, withCode } from "../lib.js";
+import { $, api, el, IS_REMOTE, plural, renewSession, withCode } from "../lib.js";
 import "../searchbox.js";
 
 async function showState() {
@@ -9,8 +9,8 @@ async function showState() {
   else if (status.threshold === null) say(el("a", { href: "/setup" }, "Finish setting up Hearth"));
   else if (status.paused) say("Learning is paused.");
   else if (status.pending) say(`Learning ${plural(status.pending, "page")}. Search works meanwhile.`);
-  else say(`${plural(status.pages, "page")} known, on this computer only.`);
+  else say(`${plural(status.pages, "page")} known, ${IS_REMOTE ? "to your Hearth" : "on this computer"} only.`);
   if (!status.ready || status.pending) setTimeout(showState, 1500);
 }
 
-showState();
+if ((await renewSession()).role !== "search") showState();
