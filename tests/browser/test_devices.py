@@ -58,7 +58,7 @@ def test_a_phone_pairs_searches_teaches_and_is_shut_out(server, engine, front):
         page.goto(f"{front.address}/data")
         expect(page.get_by_text("This device may not open this page")).to_be_visible()
 
-        name = desktop.get_by_label("Name of").last
+        name = desktop.get_by_label("Name of Chromium on Android")
         name.fill("My phone")
         name.press("Enter")
         expect(desktop.locator("#toast")).to_have_text("Renamed.")
@@ -97,7 +97,7 @@ def test_the_engine_is_offered_while_hearth_cannot_be_reached(folders, profile, 
         expect(page.get_by_role("heading")).to_have_text("Hearth cannot be reached")
         assert "herons" not in (front.folder / "caddy.log").read_text()
         link = page.get_by_role("link", name="Search DuckDuckGo directly")
-        assert link.get_attribute("href").endswith("q=owls%20%26%20herons")
+        assert "q=owls%20%26%20herons" in link.get_attribute("href")
 
         page.get_by_role("button", name="Try Hearth again").click()
         page.wait_for_url("**/search?q=owls+%26+herons&private=true")

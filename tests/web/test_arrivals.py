@@ -113,12 +113,11 @@ def test_a_stranger_is_not_told_the_address_or_password_of_a_private_engine(publ
     engines = [
         {"kind": "searxng", "url": "http://192.168.1.5:8888"},
         {"kind": "searxng", "url": "https://me:hush@searx.example"},
-        {"kind": "marginalia"},
     ]
     public.hearth.profile.config.update({"engines": engines})
     for path in ("/search?q=a", "/away"):
         page = public.fetch("GET", path, None, forwarded() | ADDRESS_BAR).text
-        assert "Search Marginalia directly" in page
+        assert 'href="https://searx.example/search?' in page
         assert "192.168" not in page and "hush" not in page
 
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from driving import wait_until
 from hearth.store import history, pairings
 from hearth.store.pairings import Role
 from hearth.web import server as serving
@@ -138,7 +139,8 @@ def test_revoking_or_limiting_a_device_ends_the_codes_that_it_made(server, endin
 
 def test_devices_have_distinct_names_and_a_time_of_last_use(server):
     used, _ = client(server, Role.LEARN), client(server, Role.LEARN)
-    used("GET", "/api/status")
+    db = server.site.pairings  # a use that finds the learner writing is noted the next time
+    wait_until(lambda: used("GET", "/api/status") and pairings.read(db)[1].used_at)
     _, first, second = server.api("GET", "/api/pairings")["pairings"]
     assert (first["name"], second["name"]) == ("A device", "A device (2)")
     assert first["used_at"] and second["used_at"] is None

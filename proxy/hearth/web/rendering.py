@@ -57,11 +57,11 @@ def refusal_page(site: ServerState, arrival: Arrival, asked: Mapping[str, str]) 
 def direct_search(sources: Sequence[Source], text: str, arrival: Arrival) -> dict[str, str]:
     """The `engine` and `link` to offer in place of Hearth, on pages that anyone may see.
 
-    Another device could not reach an engine on this computer, and must not be told its password.
+    An engine on the user's own network is out of reach elsewhere, and no stranger's business.
     """
     offers = [(source.label, source.direct_link(Query(text))) for source in sources]
     if arrival.is_remote:
-        offers = [one for one in offers if is_public(one[1]) and "@" not in urlsplit(one[1]).netloc]
+        offers = [one for one in offers if is_public(one[1])]
     engine, link = (
         offers[0] if offers else ("DuckDuckGo", f"https://duckduckgo.com/?q={quote(text)}")
     )
