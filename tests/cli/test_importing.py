@@ -1,8 +1,10 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -91,3 +93,37 @@ def test_ctrl_c_keeps_what_was_stored(profile, tmp_path):
     assert process.returncode == 130
     assert said.endswith(b"the same command goes on from there.\n")
     assert 0 < history.status(profile.db).visits < 50_000
+
+
+def test_after_a_kill_nothing_readable_is_left_and_the_next_import_says_so(
+    profile, browsers, tmp_path, monkeypatch
+):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    with closing(sqlite3.connect(browsers[0].path)) as db, db:
+        visits = ((13_400_000_000 + 100 * second) * 10**6 for second in range(200_000))
+        db.executemany("INSERT INTO visits VALUES (NULL, 1, ?, 0x30000000, 0, 0)", zip(visits))
+    with subprocess.Popen([sys.executable, "-m", "hearth", "import", browsers[0].path]) as process:
+        wait_until(lambda: history.status(profile.db).visits)
+        process.kill()
+
+    assert not any(scratch.iterdir())
+    assert "cut short" in run_hearth("import", browsers[1].path).stderr
+    assert "cut short" not in run_hearth("import", browsers[1].path).stderr
+
+
+def test_after_forgetting_everything_the_lift_is_offered(profile, browsers):
+    run_hearth("import", "--all")
+    run_hearth("forget", "--everything", "--yes")
+    assert "hearth forget --lift" in run_hearth("import", "--all").stderr
+    assert stored(profile) == []
+
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"y\n")
+    command = [sys.executable, "-m", "hearth", "import", "--all"]
+    subprocess.run(command, stdin=terminal, check=True, capture_output=True)
+    os.close(keyboard)
+    os.close(terminal)
+
+    assert len(stored(profile)) == 2

@@ -1,10 +1,13 @@
+import errno
 import json
+from pathlib import Path
 
 import pytest
 
 from hearth.importers.browsers import find_profiles
 
 SUPPORT = "Library/Application Support"
+STORE_FIREFOX = "Mozilla.Firefox_n80bbvh6b1yt2/LocalCache/Roaming/Mozilla/Firefox/Profiles"
 
 
 def write(path, text=""):
@@ -20,6 +23,8 @@ def write(path, text=""):
         ("linux", "snap/chromium/common/chromium/Profile 2/Bookmarks", "Chromium", "Profile 2"),
         ("linux", ".var/app/com.vivaldi.Vivaldi/config/vivaldi/P/History", "Vivaldi", "P"),
         ("linux", ".config/mozilla/firefox/x1.main/places.sqlite", "Firefox", "main"),
+        ("linux", "snap/firefox/common/.config/mozilla/firefox/x.a/places.sqlite", "Firefox", "a"),
+        ("win32", f"AppData/Local/Packages/{STORE_FIREFOX}/x.a/places.sqlite", "Firefox", "a"),
         ("linux", ".librewolf/x1.main/places.sqlite", "LibreWolf", "main"),
         ("darwin", f"{SUPPORT}/BraveSoftware/Brave-Browser/Default/History", "Brave", "Default"),
         ("darwin", f"{SUPPORT}/Firefox/Profiles/x1.main/places.sqlite", "Firefox", "main"),
@@ -71,3 +76,19 @@ def test_firefox_profiles_are_named_and_found_once_wherever_they_lie(tmp_path):
         "[Profile2]\nName=Deleted\nPath=gone\n",
     )
     assert [one.name for one in find_profiles(tmp_path, "linux", {})] == ["100% work", "Outside"]
+
+
+def test_a_browser_that_macos_hides_is_listed_with_the_remedy(tmp_path, monkeypatch):
+    write(tmp_path / SUPPORT / "Google/Chrome/Default/History")
+    write(tmp_path / SUPPORT / "Firefox/Profiles/x.main/places.sqlite")
+    write(tmp_path / "Library/Safari/History.db")
+
+    def deny(folder):
+        folder.stat()
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(Path, "iterdir", deny)
+    found = find_profiles(tmp_path, "darwin", {})
+
+    assert [one.browser for one in found] == ["Chrome", "Firefox", "Safari"]
+    assert all("Full Disk Access" in one.problem for one in found)

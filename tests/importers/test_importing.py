@@ -105,3 +105,9 @@ def test_a_click_that_was_learned_counts_once(
     assert added == [visits - 1, 0]
     assert len(stored(profile)) == visits
     assert profile.db.value("SELECT max(seconds) FROM visits") == 90
+
+
+def test_long_pages_are_stored_a_few_at_a_time(profile, tmp_path):
+    path, report = tmp_path / "visits", Report()
+    path.write_text(visit_lines(6).replace("}", f', "text": "{"x" * 990_000}"}}'))
+    assert [report.visits for _ in import_files(profile, [path], report)] == [0, 3, 6]

@@ -14,15 +14,19 @@ from hearth.cli.common import (
     note,
     open_profile,
     print_json,
+    printable,
 )
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from hearth.importers.following import Listed
+    from hearth.importers.browsers import BrowserProfile
+    from hearth.importers.following import ListedBrowser
     from hearth.importers.importing import Report
     from hearth.profile import Profile
+
+_BROWSER_LIMITS = "Browsers keep only the titles of pages, and Chrome only about 90 days of them."
 
 
 @click.command("import")
@@ -42,9 +46,9 @@ def import_history(
 
     With no path, lists the browser profiles on this computer and asks which.
     """
+    from hearth.actions.importing import CUT_SHORT, was_cut_short
     from hearth.importers import following
     from hearth.importers.browsers import browsers_by_id
-    from hearth.importers.importing import BROWSER_LIMITS
 
     if paths and follow is not None:
         raise click.UsageError("Only a browser can be followed, not a file; leave out the path.")
@@ -52,6 +56,8 @@ def import_history(
     if follow is False:
         _unfollow(profile, every, ids, as_json)
         return
+    if was_cut_short(profile.folders):
+        note(CUT_SHORT)
     if every or not (paths or ids):
         listed = [one for one in following.list_browsers(profile.db) if one.present]
         if not (listed or paths):
@@ -59,11 +65,15 @@ def import_history(
         ids += _choose(listed, "Import", every, as_json)
     browsers = browsers_by_id(ids)
     if follow:
-        following.follow(profile.db, browsers)
+        following.follow(profile.db, [one for one in browsers if not one.problem])
         note("While it runs, Hearth keeps reading these; `hearth import --unfollow` stops that.")
     if not as_json:
-        note(BROWSER_LIMITS)
-    _import(profile, [*paths, *(path for one in browsers for path in one.files)], as_json)
+        note(_BROWSER_LIMITS)
+    report = _import(profile, paths, browsers, as_json)
+    if report.forgotten and _offer_lift(profile, report, may_ask=not as_json):
+        report = _import(profile, paths, browsers, as_json)
+    if report.failures:
+        sys.exit(1)
 
 
 def _unfollow(profile: "Profile", every: bool, ids: tuple[str, ...], as_json: bool) -> None:
@@ -75,19 +85,21 @@ def _unfollow(profile: "Profile", every: bool, ids: tuple[str, ...], as_json: bo
     if not followed:
         note("Hearth is following no browser.")
         return
-    ids = ids or _choose([*followed.values()], "Let go", every or len(followed) == 1, as_json)
+    ids = ids or _choose([*followed.values()], "Unfollow", every or len(followed) == 1, as_json)
     unfollow(profile.db, ids)
     for key in ids:
         name = f"{followed[key].browser} ({followed[key].name})"
         echo(f"No longer following {name}.", err=as_json)
 
 
-def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -> tuple[str, ...]:
+def _choose(
+    listed: Sequence["ListedBrowser"], verb: str, every: bool, as_json: bool
+) -> tuple[str, ...]:
     if every:
         return tuple(one.id for one in listed)
     asking = sys.stdin.isatty()
     for number, one in enumerate(listed, 1):
-        state = f"  followed. {one.problem or ''}".rstrip(". ") if one.followed else ""
+        state = "  followed" * one.followed + (f"\n    {one.problem}" if one.problem else "")
         line = f"{number:>2}  {one.browser:<10} {one.name:<20} {one.id}{state}"
         echo(line, err=asking or as_json)
     if not asking:
@@ -104,14 +116,14 @@ def _choose(listed: Sequence["Listed"], verb: str, every: bool, as_json: bool) -
     return tuple(click.prompt(question, default, value_proc=parse, err=True))
 
 
-def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
+def _import(
+    profile: "Profile", paths: Sequence[Path], browsers: Sequence["BrowserProfile"], as_json: bool
+) -> "Report":
     from hearth.cli.progress import learn, progress_bars
-    from hearth.importers.importing import Report
 
-    report = Report()
     try:
         with progress_bars() as bars:
-            _read(profile, paths, report, bars)
+            report = _read(profile, paths, browsers, bars)
             model_problem = learn(profile, bars)
     except KeyboardInterrupt:
         note("Stopped. What was stored is kept, and the same command goes on from there.")
@@ -121,22 +133,48 @@ def _import(profile: "Profile", paths: list[Path], as_json: bool) -> None:
     elif report.records or not report.failures:
         echo(_summary(report))
     _explain(report, to_stderr=as_json)
+    for notice in report.notices:
+        note(notice)
     if model_problem:
         note(f"{model_problem} The pages will be filed once the model is there.")
     for failure in report.failures:
         note(f"hearth: {failure}")
-    if report.failures:
-        sys.exit(1)
+    return report
 
 
-def _read(profile: "Profile", paths: list[Path], report: "Report", bars: "Progress") -> None:
-    from hearth.importers.importing import import_files
+def _read(
+    profile: "Profile",
+    paths: Sequence[Path],
+    browsers: Sequence["BrowserProfile"],
+    bars: "Progress",
+) -> "Report":
+    from hearth.actions import importing
+    from hearth.importers.importing import Report
 
+    report = Report()
     bar = bars.add_task("Reading", total=None)  # no format says how much is to come
-    with closing(import_files(profile, paths, report)) as batches:
-        for path in batches:
-            bars.update(bar, description=f"Reading {path.name}", completed=report.records)
+    with closing(importing.import_history(profile, paths, browsers, report)) as batches:
+        for file in batches:
+            bars.update(
+                bar, description=f"Reading {printable(file.name)}", completed=report.records
+            )
     bars.update(bar, description="Read", total=report.records, completed=report.records)
+    return report
+
+
+def _offer_lift(profile: "Profile", report: "Report", *, may_ask: bool) -> bool:
+    """Returns whether the user chose to let forgotten history come back."""
+    from hearth.store import tombstones
+
+    note("Hearth keeps what you asked it to forget from coming back with an import.")
+    if may_ask and sys.stdin.isatty() and not (report.visits or report.bookmarks):
+        question = "Lift that for all that you have forgotten, and import again?"
+        if click.confirm(question, err=True):
+            tombstones.lift(profile.db)
+            return True
+    else:
+        note("To have it back, run `hearth forget --lift` and import again.")
+    return False
 
 
 def _summary(report: "Report") -> str:

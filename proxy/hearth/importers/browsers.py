@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from hearth.errors import HearthError
+from hearth.importers.formats import explain_denial
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class BrowserProfile:
     browser: str
     name: str
     files: tuple[Path, ...]  # history and bookmarks, each for `formats.read`
+    problem: str | None = None  # why the browser's folder cannot be read, and what to do about it
 
 
 # Where each browser keeps its profiles. Paths start at the home folder, or at a folder named in
@@ -46,6 +48,8 @@ _LINUX = {
         "{config}/mozilla/firefox",
         ".mozilla/firefox",
         "snap/firefox/common/.mozilla/firefox",
+        "snap/firefox/common/.config/mozilla/firefox",
+        "snap/firefox/current/.config/mozilla/firefox",
         f"{_FLATPAK}/org.mozilla.firefox/.mozilla/firefox",
         f"{_FLATPAK}/org.mozilla.firefox/config/mozilla/firefox",
     ],
@@ -71,7 +75,10 @@ _WINDOWS = {
     "Brave": ["{local}/BraveSoftware/Brave-Browser/User Data"],
     "Edge": ["{local}/Microsoft/Edge/User Data"],
     "Vivaldi": ["{local}/Vivaldi/User Data"],
-    "Firefox": ["{roaming}/Mozilla/Firefox"],
+    "Firefox": [
+        "{roaming}/Mozilla/Firefox",
+        "{local}/Packages/Mozilla.Firefox_n80bbvh6b1yt2/LocalCache/Roaming/Mozilla/Firefox",
+    ],
     "LibreWolf": ["{roaming}/librewolf"],
 }
 
@@ -81,17 +88,25 @@ _Found = Iterator[tuple[str, list[Path]]]  # each profile's name and files
 def find_profiles(
     home: Path | None = None, platform: str = sys.platform, environ: Mapping[str, str] = os.environ
 ) -> list[BrowserProfile]:
-    """Every profile that has history or bookmarks, browser by browser."""
+    """Every profile that has history or bookmarks, browser by browser.
+
+    A browser whose folder may not be listed appears as one profile with a problem.
+    """
     home = home or Path.home()
     folders = _named_folders(environ)
     found: dict[str, BrowserProfile] = {}
-    for browser, roots in {"darwin": _MACOS, "win32": _WINDOWS}.get(platform, _LINUX).items():
+    for browser, places in {"darwin": _MACOS, "win32": _WINDOWS}.get(platform, _LINUX).items():
         find = _FINDERS.get(browser, _chromium_profiles)
+        roots = [home / place.format_map(folders) for place in places]
         for root in roots:
-            for name, files in find(home / root.format_map(folders)):
+            for name, files in find(root):
                 if files:
                     key = _profile_id(browser, files[0].parent)
                     found.setdefault(key, BrowserProfile(key, browser, name, tuple(files)))
+        if denied := next(filter(_is_denied, roots), None):
+            key = _profile_id(browser, denied)
+            problem = f"{browser}’s folder cannot be read: {explain_denial(platform)}."
+            found[key] = BrowserProfile(key, browser, "All profiles", (), problem)
     return list(found.values())
 
 
@@ -133,7 +148,7 @@ def _chromium_names(root: Path) -> dict[str, str]:
         state = msgspec.json.decode((root / "Local State").read_bytes())
         return {key: str(about["name"]) for key, about in state["profile"]["info_cache"].items()}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return {}  # the folders' own names will do
+        return {}  # the profiles are then called after their folders
 
 
 def _firefox_profiles(root: Path) -> _Found:
@@ -155,12 +170,18 @@ def _firefox_names(root: Path) -> dict[Path, str]:
 
 
 def _safari_profiles(root: Path) -> _Found:
-    try:
-        yield "Default", [root / "History.db"] if (root / "History.db").is_file() else []
-    except PermissionError:  # listed all the same, so that reading it explains Full Disk Access
-        yield "Default", [root / "History.db"]
+    yield "Default", _present(root, "History.db")
     for folder in _subfolders(root / "Profiles"):
         yield folder.name, _present(folder, "History.db")
+
+
+def _is_denied(folder: Path) -> bool:
+    """macOS lets any program see that a browser's folder exists, but not what is in it."""
+    try:
+        next(folder.iterdir(), None)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def _subfolders(folder: Path) -> list[Path]:

@@ -16,11 +16,11 @@ from hearth.store import Database
 from hearth.store.followed_browsers import FOLLOWED, FollowedBrowser
 from hearth.visit import moment
 
-# A browser writes a visit down a little late, and the time spent on it only when it is left.
+# A browser records a visit a little late, and the time spent on it only when the page is left.
 _OVERLAP_SECONDS = 3600
 
 
-class Listed(Struct, frozen=True):
+class ListedBrowser(Struct, frozen=True):
     """A browser profile as the user chooses among them."""
 
     id: str
@@ -28,19 +28,24 @@ class Listed(Struct, frozen=True):
     name: str
     present: bool = True
     followed: bool = False
-    problem: str | None = None  # why following it fails
+    problem: str | None = None  # why it cannot be read or followed
 
 
-def list_browsers(db: Database) -> list[Listed]:
-    """A followed profile stays listed when it is gone, so that it can be let go."""
-    listed = {one.id: Listed(one.id, one.browser, one.name) for one in find_profiles()}
+def list_browsers(db: Database) -> list[ListedBrowser]:
+    """A followed profile stays listed when it is gone, so that the user can unfollow it."""
+    listed = {
+        one.id: ListedBrowser(one.id, one.browser, one.name, problem=one.problem)
+        for one in find_profiles()
+    }
     for key, state in FOLLOWED.get(db).items():
-        listed[key] = Listed(key, state.browser, state.name, key in listed, True, state.problem)
+        listed[key] = ListedBrowser(
+            key, state.browser, state.name, key in listed, True, state.problem
+        )
     return list(listed.values())
 
 
 def follow(db: Database, browsers: Iterable[BrowserProfile]) -> None:
-    """From now on. What a browser holds already is for an import."""
+    """Follow the browsers from now on. What they hold already is left to an import."""
     new = {one.id: FollowedBrowser(one.browser, one.name, start=time.time()) for one in browsers}
     FOLLOWED.update(db, lambda followed: new | followed)
 
@@ -65,11 +70,13 @@ def follow_browsers(profile: Profile) -> None:
         return
     followed = FOLLOWED.get(db)
     found = {browser.id: browser for browser in find_profiles()} if followed else {}
+    problems = {one.browser: one.problem for one in found.values() if one.problem}
     for key, before in followed.items():
-        if key in found:
+        if key in found and not found[key].problem:
             after = _catch_up(profile, found[key], before)
         else:
-            after = replace(before, problem="This browser profile is no longer there.")
+            problem = problems.get(before.browser, "This browser profile is no longer there.")
+            after = replace(before, problem=problem, stamps={})
         with db.transaction():
             now = FOLLOWED.get(db)
             if now.get(key) == before != after:  # the user may have stopped it meanwhile

@@ -1,40 +1,51 @@
-"""Importing files. Each batch is its own transaction, so running again resumes."""
+"""Stores what files hold. Each batch is a transaction, so an import that is run again resumes."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
-from pathlib import Path
 
 from hearth.errors import HearthError, StorageError
-from hearth.importers.formats import Entry, Record, SkippedRecord, read
+from hearth.importers.formats import Entry, Notice, Record, SkippedRecord, Source, read
 from hearth.importers.own_searches import OwnSearches
-from hearth.learning.intake import Tally, record
+from hearth.learning.intake import FORGOTTEN, Tally, record
 from hearth.portability.merging import restore_records
 from hearth.profile import Profile
 from hearth.visit import Visit
 
-BROWSER_LIMITS = "Browsers keep only the titles of pages, and Chrome only about 90 days of them."
-
-_BATCH = 1000
+_BATCH_ENTRIES = 1000
+_BATCH_CHARACTERS = 2_000_000
 _EXAMPLES = 3
+_NOTICES = 50
 
 
 @dataclass
 class Report(Tally):
-    """How an import is going, or went."""
+    """How an import is going, or how it went."""
 
     records: int = 0  # read so far, whatever became of them
     restored: int = 0  # lines of Hearth's own export that are not visits
     examples: dict[str, list[str]] = field(default_factory=dict)  # by reason for skipping
+    notices: list[str] = field(default_factory=list)  # about files that were read only in part
     failures: list[str] = field(default_factory=list)  # a sentence for each file that was refused
 
-    def skip(self, skipped: SkippedRecord, path: Path) -> None:
+    @property
+    def forgotten(self) -> int:
+        """How many records were left out because the user once asked to forget them."""
+        return self.skipped[FORGOTTEN]
+
+    def skip(self, skipped: SkippedRecord, source: Source) -> None:
         self.skipped[skipped.reason] += 1
-        examples = self.examples.setdefault(skipped.reason, [])
-        if skipped.detail and len(examples) < _EXAMPLES:
-            examples.append(f"{path.name}, {skipped.detail}")
+        if skipped.detail:
+            examples = self.examples.setdefault(skipped.reason, [])
+            if len(examples) < _EXAMPLES:
+                examples.append(f"{source.name}, {skipped.detail}")
+
+    def notify(self, notice: Notice, source: Source) -> None:
+        if len(self.notices) < _NOTICES:
+            self.notices.append(f"{source.name} {notice.text}.")
+        elif len(self.notices) == _NOTICES:
+            self.notices.append("More notices like these are not shown.")
 
     def reasons(self) -> list[tuple[str, int, list[str]]]:
         """Why records were left out, the commonest first, with their count and examples."""
@@ -43,30 +54,49 @@ class Report(Tally):
 
 
 def import_files(
-    profile: Profile, paths: Iterable[Path], report: Report, since: datetime | None = None
-) -> Generator[Path, None, None]:
-    """Yields the file at hand between batches: the moment to show progress, or to stop.
+    profile: Profile, sources: Iterable[Source], report: Report, since: datetime | None = None
+) -> Generator[Source, None, None]:
+    """Yields the current file between batches, so that the caller can show progress or stop.
 
-    A bad file costs only itself, and goes into the report.
+    A file that cannot be read goes into the report, and the others are still imported.
     """
     own_searches = OwnSearches(profile.db, since)
-    for path in paths:
-        yield path
+    for source in sources:
+        yield source
         try:
-            with closing(read(path, since)) as entries:
-                while batch := list(islice(entries, _BATCH)):
-                    _store(profile, path, batch, own_searches, report)
-                    yield path
+            with closing(read(source, since)) as entries:
+                for batch in _batches(entries):
+                    _store(profile, source, batch, own_searches, report)
+                    yield source
         except StorageError:
             raise
         except HearthError as error:
             report.failures.append(str(error))
 
 
+def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    batch, length = [], 0
+    for entry in entries:
+        batch.append(entry)
+        length += _length(entry)
+        if len(batch) >= _BATCH_ENTRIES or length >= _BATCH_CHARACTERS:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch
+
+
+def _length(entry: Entry) -> int:
+    if isinstance(entry, Visit):
+        texts = (entry.url, entry.title, entry.text, entry.referrer, entry.query, *entry.links)
+        return sum(len(text) + 10 for text in texts if text)
+    return entry.length if isinstance(entry, Record) else 0
+
+
 def _store(
-    profile: Profile, path: Path, batch: list[Entry], own_searches: OwnSearches, report: Report
+    profile: Profile, source: Source, batch: list[Entry], own_searches: OwnSearches, report: Report
 ) -> None:
-    # Records first: an export's marks and skip list must be in force before its pages arrive.
+    # An export's marks and skip list must be in force before its pages arrive.
     if records := [entry.fields for entry in batch if isinstance(entry, Record)]:
         refused = restore_records(profile, records)
         report.skipped.update(refused)
@@ -75,5 +105,7 @@ def _store(
         record(profile, visits, report)
     for entry in batch:
         if isinstance(entry, SkippedRecord):
-            report.skip(entry, path)
-    report.records += len(batch)
+            report.skip(entry, source)
+        elif isinstance(entry, Notice):
+            report.notify(entry, source)
+    report.records += sum(not isinstance(entry, Notice) for entry in batch)

@@ -76,6 +76,7 @@ ROUTES = (
     Route("GET", "/api/import", imports.import_progress, FULL),
     Route("POST", "/api/import", imports.start_import, FULL),
     Route("DELETE", "/api/import", imports.stop_import, FULL),
+    Route("DELETE", "/api/forgotten", imports.lift_forgetting, FULL),
     Route("POST", "/api/uploads", imports.begin_upload, FULL),
     Route("PUT", "/api/uploads/{id}", imports.add_piece, FULL),
     # Interests

@@ -24,6 +24,7 @@ from hearth.errors import HearthError
 from hearth.store import Database
 from hearth.store.pairings import Pairing, Role
 from hearth.web.arrivals import Arrival
+from hearth.web.import_job import ImportJob
 from hearth.web.limits import Limits
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -59,6 +60,7 @@ class ServerState:
     demo: Demo | None = None
     demo_beside: "ServerState | None" = None  # opened from the first-run page, on a port of its own
     limits: Limits = field(default_factory=Limits)
+    import_job: ImportJob | None = None  # made when the first request asks for it
     children: AsyncExitStack = field(default_factory=AsyncExitStack)  # closed with the server
 
     @property

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hearth.errors import HearthError
-from hearth.importers.formats import SkippedRecord, read
+from hearth.importers.formats import OpenFile, SkippedRecord, read
 from hearth.visit import Visit
 
 START = datetime(2026, 12, 1, tzinfo=UTC)
@@ -156,14 +156,37 @@ def test_a_database_in_use_is_read_as_committed_and_left_alone(db, path, journal
     assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
 
 
-def test_the_copy_is_removed_when_reading_stops_early(db, path, tmp_path_factory, monkeypatch):
+@pytest.mark.parametrize("journal", ["WAL", "DELETE"])
+def test_no_copy_has_a_name_while_it_is_read(db, path, tmp_path_factory, monkeypatch, journal):
     scratch = tmp_path_factory.mktemp("scratch")
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    db.execute(f"PRAGMA journal_mode = {journal}")
     firefox(db, (A, 1, 0), (B, 1, 0))
     with closing(read(path)) as entries:
-        next(entries)
-        assert list(scratch.iterdir())
-    assert not list(scratch.iterdir())
+        assert next(entries).url == A
+        assert not list(scratch.iterdir())
+
+
+def test_a_closed_wal_database_is_read_as_a_file_and_as_an_upload(db, path):
+    db.execute("PRAGMA journal_mode = WAL")
+    firefox(db, (A, 1, 0))
+    db.close()
+    for source in (path, OpenFile("upload", path.open("rb"))):
+        assert list(read(source)) == [Visit(A, visited_at=at(1))]
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_firefox_tags_become_the_text_of_their_bookmark(db, path):
+    firefox(db, (A, 9, 0))
+    db.executescript("""
+        DROP TABLE moz_bookmarks;
+        CREATE TABLE moz_bookmarks (id, parent, guid, type, fk, title, dateAdded);
+        INSERT INTO moz_bookmarks VALUES (1, 0, 'tags________', 2, NULL, 'tags', 0),
+            (2, 1, 'a', 2, NULL, 'knots', 0), (3, 2, 'b', 1, 1, NULL, 0),
+            (4, 0, 'menu________', 2, NULL, 'menu', 0), (5, 4, 'c', 2, NULL, 'Folder', 0),
+            (6, 5, 'd', 1, 1, 'Mine', 0);
+    """)
+    assert list(read(path))[-1] == Visit(A, "Mine", "knots", bookmark=True)
 
 
 def test_a_truncated_database_is_refused_before_any_visit(db, path):

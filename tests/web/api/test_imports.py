@@ -3,8 +3,10 @@ import tempfile
 import pytest
 
 from driving import wait_until
-from hearth.importers import job
-from hearth.importers.uploads import MAX_UPLOAD_BYTES
+from hearth.actions.importing import import_history
+from hearth.importers.importing import Report
+from hearth.web import import_job
+from hearth.web.import_job import MAX_UPLOAD_BYTES
 from histories import Chromium, move_home, visit_lines
 
 
@@ -32,8 +34,7 @@ def finished(server, sources):
 def test_a_file_above_the_body_limit_arrives_in_pieces(server, scratch):
     content = (visit_lines(3) + "{\n" + (" " * 999_999 + "\n") * 9).encode()
     upload_id = upload(server, content)
-    [folder] = scratch.iterdir()
-    assert folder.stat().st_mode & 0o077 == 0
+    assert not any(scratch.iterdir())  # so a kill leaves nothing behind
 
     job = finished(server, {"upload": upload_id})
 
@@ -41,7 +42,7 @@ def test_a_file_above_the_body_limit_arrives_in_pieces(server, scratch):
     assert job["skipped"] == [
         {"reason": "lines that are not JSON", "count": 1, "examples": ["my visits.jsonl, line 4"]}
     ]
-    assert not folder.exists()
+    assert not any(scratch.iterdir())
 
 
 def test_a_refused_file_is_called_by_its_own_name(server):
@@ -65,12 +66,39 @@ def test_bad_requests_are_refused_with_the_cause(server):
         assert (reply.status, cause in reply.json()["error"]) == (400, True), reply.text
 
 
-def test_an_abandoned_upload_is_deleted(server, scratch, monkeypatch):
+def test_an_abandoned_upload_is_discarded(server, monkeypatch):
     upload_id = server.api("POST", "/api/uploads", {"name": "a", "size": 4})["id"]
-    [folder] = scratch.iterdir()
-    monkeypatch.setattr(job, "ABANDONED_SECONDS", 0.2)
+    discarded = []
+    monkeypatch.setattr(import_job.Upload, "discard", lambda upload: discarded.append(upload.id))
+    monkeypatch.setattr(import_job, "ABANDONED_SECONDS", 0.2)
     server.api("PUT", f"/api/uploads/{upload_id}", b"ab", offset=0)
-    wait_until(lambda: not folder.exists())
+    wait_until(lambda: discarded == [upload_id])
+    assert "given up" in server.call("PUT", f"/api/uploads/{upload_id}?offset=2", b"cd").text
+
+
+def test_an_import_that_was_cut_short_says_so_until_the_next(server, tmp_path):
+    (tmp_path / "visits").write_text(visit_lines(2))
+    elsewhere = import_history(server.hearth.profile, [tmp_path / "visits"], [], Report())
+    next(elsewhere)
+    assert server.api("GET", "/api/import")["state"] == "idle"  # it is still running
+
+    elsewhere.close()
+
+    assert server.api("GET", "/api/import")["state"] == "interrupted"
+    finished(server, {"upload": upload(server, visit_lines(2).encode())})
+    assert not list(server.hearth.profile.folders.data.glob("import-*"))
+
+
+def test_what_was_forgotten_is_counted_and_comes_back_after_the_lift(server):
+    def imported():
+        job = finished(server, {"upload": upload(server, visit_lines(2).encode())})
+        return job["visits"], job["forgotten"]
+
+    imported()
+    server.api("POST", "/api/forget", {"everything": True})
+    assert imported() == (0, 2)
+    server.api("DELETE", "/api/forgotten")
+    assert imported() == (2, 0)
 
 
 def test_one_import_runs_at_a_time_and_can_be_stopped(server, scratch):

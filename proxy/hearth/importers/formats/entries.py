@@ -1,8 +1,13 @@
 """What a reader yields, and the steps that all readers share."""
 
-from dataclasses import dataclass
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+import msgspec
 
 from hearth.errors import HearthError
 from hearth.learning.result_pages import query_of
@@ -18,13 +23,21 @@ class SkippedRecord:
 
 
 @dataclass(frozen=True)
+class Notice:
+    """Something that the user should know about a file, in words that follow its name."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Record:
     """A line of Hearth's own export that is not a visit: a rule, a mark, a ledger entry."""
 
     fields: dict[str, Any]
+    length: int = field(default=0, compare=False)  # of the line, so that batches can be kept small
 
 
-Entry = Visit | SkippedRecord | Record
+Entry = Visit | SkippedRecord | Notice | Record
 
 REDIRECT = SkippedRecord("redirects and frames")
 RELOAD = SkippedRecord("reloads")
@@ -38,19 +51,55 @@ class FileError(HearthError):
 
 
 def text_of(value: object) -> str | None:
-    """Text that can be stored: JSON may hold half of a character, which UTF-8 cannot."""
+    """Text that can be stored. JSON may hold half of a surrogate pair, which UTF-8 cannot."""
     if not isinstance(value, str):
         return None
     return value.encode(errors="ignore").decode().strip() or None
 
 
-def page(url: object, title: object, time: datetime | None, *, bookmark: bool = False) -> Entry:
-    """A visit or bookmark from fields that may be missing or of any type."""
+def page(url: object, title: object, time: datetime | None) -> Entry:
+    """A visit from fields that may be missing or of any type."""
+    address = text_of(url)
+    return Visit(address, text_of(title), visited_at=time) if address else NO_ADDRESS
+
+
+def bookmark(url: object, title: object, added: datetime | None, *remarks: object) -> Entry:
+    """Like `page`. The remarks are the user's notes and tags, which become searchable text."""
     if address := text_of(url):
-        return Visit(address, text_of(title), visited_at=time, bookmark=bookmark)
+        return Visit(address, text_of(title), joined(remarks), added, bookmark=True)
     return NO_ADDRESS
+
+
+def joined(remarks: Iterable[object]) -> str | None:
+    return " ".join(filter(None, map(text_of, remarks))) or None
 
 
 def search_behind(url: str, referrer: str | None) -> str | None:
     """The query that a page was a result for. One search that follows another is no result."""
     return query_of(referrer) if referrer and not query_of(url) else None
+
+
+def nameless_database() -> sqlite3.Connection:
+    """A database that spills to disk, in a file that is gone however the process ends."""
+    # A reader may be advanced from one worker thread after another, never from two at once.
+    db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    db.executescript("PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE")
+    return db
+
+
+def oldest_first(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Sorts the visits on disk, and passes on all other entries at once.
+
+    The learner starts with the pages stored last, so this order makes it start with the newest.
+    """
+    with closing(nameless_database()) as db:
+        db.executescript("CREATE TABLE visits (time, visit); BEGIN")
+        for entry in entries:
+            if isinstance(entry, Visit):
+                time = entry.visited_at and entry.visited_at.timestamp()
+                db.execute("INSERT INTO visits VALUES (?, ?)", (time, msgspec.json.encode(entry)))
+            else:
+                yield entry
+        db.execute("CREATE INDEX by_time ON visits (time)")
+        for (visit,) in db.execute("SELECT visit FROM visits ORDER BY time NULLS LAST, rowid"):
+            yield msgspec.json.decode(visit, type=Visit)

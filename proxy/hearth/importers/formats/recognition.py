@@ -1,63 +1,72 @@
-"""Tells the text formats apart by how a file begins."""
+"""Tells the text formats apart by how a file begins, since names are translated or changed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from hearth.importers.formats import bookmark_html, chromium, firefox, json_lines, safari, takeout
-from hearth.importers.formats.documents import from_json
+from hearth.importers.formats import bookmarks, exports, records
 from hearth.importers.formats.entries import Entry
+from hearth.importers.formats.fields import TIME_NAMES, URL_NAMES
+from hearth.importers.formats.text_file import TextFile
 
-HEAD_BYTES = 65_536
 
-DocumentReader = Callable[[str], list[Entry]]
+class TextFormat(NamedTuple):
+    read: Callable[[TextFile], Iterator[Entry]]
+    # An archive may also hold the user's own documents, so only a sure match is read from it.
+    is_certain: bool
 
-_SAFARI_HISTORY = rb'(?s)\A(?=.*"history"\s*:\s*\[).*"(time_usec|data_type)"'
 
-# The first character, a mark that follows, and the reader. Quotes within JSON strings are
-# escaped, so no title or page text can pass for one of these keys.
-_Signature = tuple[bytes, bytes, DocumentReader]
-_EXPORTS: list[_Signature] = [
-    (b"<", rb"<!doctype\s+netscape-bookmark|<dt>\s*<a\s", bookmark_html.read_bookmarks),
-    (b"{", rb'"browser history"\s*:\s*\[', from_json(takeout.read_history)),
-    (b"{", _SAFARI_HISTORY, from_json(safari.read_export)),
-    (b"[", rb'"titleurl"\s*:', from_json(takeout.read_activity)),
-]
-_OTHERS: list[_Signature] = [
-    (b"{", rb'"roots"\s*:\s*\{', from_json(chromium.read_bookmarks)),
-    (b"{", rb'"text/x-moz-place-container"', from_json(firefox.read_backup)),
-    (b"[", rb'(?s)\A\[\s*\{.*"url"\s*:', from_json(json_lines.read_list)),
-    (b"{", rb'\A\{\s*"visits"\s*:\s*\[', from_json(json_lines.read_request)),
-]
-_OWN_START = re.compile(rb'\{ *"(url|kind)"', re.IGNORECASE)
-# A line that opens an object and names one of Hearth's keys.
-_OWN_LINE = re.compile(
-    rb'^[ \t]*\{[^\n]*?"\s?(url|kind|text|visited_at)\s?"\s*:', re.IGNORECASE | re.MULTILINE
+def _key(*names: str) -> str:
+    """Matches a JSON key with one of these names, in any of the usual spellings."""
+    return rf'"\s?(?:{"|".join("[ _-]?".join(name) for name in names)})\s?"\s*:'
+
+
+_URL_KEY = _key(*URL_NAMES)
+_BOOKMARK_HTML = (
+    r"<!doctype\s+netscape-bookmark|<dt>\s*<a\s[^<>]*\badd_date=|<title>pocket export</title>"
 )
+_SAFARI_HISTORY = rf'(?s)\A(?=.*{exports.SAFARI_HISTORY.pattern}).*"(time_usec|data_type)"'
+_WRAPPED_LIST = rf"(?s)\A(?:(?!{_URL_KEY}).){{1,2000}}?{records.WRAPPED_LIST.pattern}"
+
+# The first character, a pattern to search for, and the format. Quotes within JSON strings are
+# escaped, so no title or page text can pass for one of these keys.
+_SIGNATURES = [
+    ("<", exports.ACTIVITY_CARD.pattern, TextFormat(exports.read_activity_html, True)),
+    ("<", _BOOKMARK_HTML, TextFormat(bookmarks.read_html, True)),
+    ("{", rf"\A\{{ *{_key('url', 'kind')}.*\}}\s*$", TextFormat(records.read_json_lines, False)),
+    ("{", exports.CHROME_HISTORY.pattern, TextFormat(exports.read_chrome_history, True)),
+    ("{", _SAFARI_HISTORY, TextFormat(exports.read_safari_history, True)),
+    ("[", _key("titleurl"), TextFormat(exports.read_activity_json, True)),
+    ("{", r'"roots"\s*:\s*\{', TextFormat(bookmarks.read_chromium, True)),
+    ("{", r'"text/x-moz-place-container"', TextFormat(bookmarks.read_firefox, True)),
+    ("[", rf"(?s)\A\[\s*\{{.*{_URL_KEY}", TextFormat(records.read_json, False)),
+    (
+        "{",
+        _WRAPPED_LIST,
+        TextFormat(partial(records.read_json, opening=records.WRAPPED_LIST), False),
+    ),
+    (
+        "{",
+        rf'(?s)\A\{{[^\n]*\n\s*(?=").*{_key("kind", *URL_NAMES)}',
+        TextFormat(records.read_json, False),
+    ),
+    ("{", rf'\A\{{ *{_URL_KEY}.*\n\s*"', TextFormat(records.read_json, False)),
+    # Any line will do, since the first may be the broken one.
+    (
+        "",
+        rf"^[ \t]*\{{[^\n]*?{_key('kind', 'text', 'visitedat', *URL_NAMES)}",
+        TextFormat(records.read_json_lines, False),
+    ),
+]
 
 
-def export_reader(head: bytes) -> DocumentReader | None:
-    """For the formats that Takeout and Safari pack into their archives."""
-    return _reader(head, _EXPORTS)
-
-
-def document_reader(head: bytes) -> DocumentReader | None:
-    if _OWN_START.match(_trimmed(head)):  # whatever other keys its records have
-        return None
-    return _reader(head, _EXPORTS + _OTHERS)
-
-
-def is_json_lines(head: bytes) -> bool:
-    """Any line will do, since the first may be the broken one."""
-    return bool(_OWN_LINE.search(_trimmed(head).replace(b"\r", b"\n")))
-
-
-def _reader(head: bytes, signatures: list[_Signature]) -> DocumentReader | None:
-    head = _trimmed(head).lower()
-    for first, mark, reader in signatures:
-        if head.startswith(first) and re.search(mark, head):
-            return reader
+def recognise(head: str) -> TextFormat | None:
+    for first, pattern, text_format in _SIGNATURES:
+        if head.startswith(first) and re.search(pattern, head, re.IGNORECASE | re.MULTILINE):
+            return text_format
+    if not head.startswith(("{", "[", "<")) and (header := records.find_header(head)):
+        names = set(header.names)
+        is_export = names.intersection(TIME_NAMES) and names.intersection(("title", "pagetitle"))
+        return TextFormat(partial(records.read_table, header=header), bool(is_export))
     return None
-
-
-def _trimmed(head: bytes) -> bytes:
-    return head.removeprefix(b"\xef\xbb\xbf").lstrip()

@@ -10,12 +10,11 @@ from hearth.app import Hearth
 from hearth.errors import HearthError
 from hearth.importers.browsers import browsers_by_id
 from hearth.importers.following import follow, list_browsers, unfollow
-from hearth.importers.job import ImportJob
+from hearth.store import tombstones
 from hearth.web.api.common import Which, not_in_demo
 from hearth.web.guards import MAX_BODY_BYTES
+from hearth.web.import_job import ImportJob
 from hearth.web.routing import ServerState, converted
-
-_jobs: dict[Hearth, ImportJob] = {}  # one for each server, and gone with it
 
 Size = Annotated[int, Meta(ge=0)]
 
@@ -25,12 +24,12 @@ class ImportSources(Struct):
     upload: str | None = None
 
 
-class File(Struct):
+class AnnouncedFile(Struct):
     name: Annotated[str, Meta(max_length=255)]
     size: Size
 
 
-class Piece(Struct):
+class UploadPiece(Struct):
     id: str
     offset: Size
 
@@ -52,12 +51,12 @@ async def import_progress(site: ServerState) -> object:
 
 
 async def start_import(site: ServerState, sources: ImportSources) -> object:
-    """Takes no paths: a token is no licence to read any file of the user's."""
+    """Takes no paths, because a token must not give access to every file of the user's."""
     if not (sources.browsers or sources.upload):
         raise HearthError("Choose a browser or a file to import.")
     chosen = await asyncio.to_thread(browsers_by_id, sources.browsers)
     job = _job(site)
-    job.start([path for browser in chosen for path in browser.files], sources.upload)
+    job.start(chosen, sources.upload)
     return job.describe()
 
 
@@ -67,20 +66,24 @@ async def stop_import(site: ServerState) -> object:
     return job.describe()
 
 
-async def begin_upload(site: ServerState, file: File) -> object:
+def lift_forgetting(site: ServerState) -> None:
+    """Let imports and restores bring back what was forgotten."""
+    tombstones.lift(not_in_demo(site).profile.db)
+
+
+async def begin_upload(site: ServerState, file: AnnouncedFile) -> object:
     return {"id": _job(site).expect_upload(file.name, file.size).id, "piece": MAX_BODY_BYTES // 2}
 
 
 async def add_piece(site: ServerState, request: web.Request) -> None:
-    piece = converted({**request.query, **request.match_info}, Piece, from_text=True)
+    piece = converted({**request.query, **request.match_info}, UploadPiece, from_text=True)
     content = await request.read()
     await asyncio.to_thread(_job(site).upload(piece.id).append, piece.offset, content)
 
 
 def _job(site: ServerState) -> ImportJob:
     hearth = not_in_demo(site)
-    if hearth not in _jobs:
-        _jobs[hearth] = job = ImportJob(hearth.profile, hearth.background.wake)
-        site.children.callback(_jobs.pop, hearth)
-        site.children.push_async_callback(job.stop)
-    return _jobs[hearth]
+    if not site.import_job:
+        site.import_job = ImportJob(hearth.profile, hearth.background.wake)
+        site.children.push_async_callback(site.import_job.stop)
+    return site.import_job

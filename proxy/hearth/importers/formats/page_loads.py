@@ -22,7 +22,7 @@ from hearth.learning.result_pages import query_of, unwrap
 from hearth.text.dates import MICROSECOND, from_microseconds
 from hearth.visit import Visit
 
-_LONGEST_CHAIN = 20  # where browsers give up, too; it also ends a loop in a damaged file
+_LONGEST_CHAIN = 20  # browsers follow no more redirects; this also ends a loop in a damaged file
 _SKIPPED = {
     "redirect": REDIRECT,
     "frame": REDIRECT,
@@ -33,7 +33,7 @@ _SKIPPED = {
 
 
 class Load(msgspec.Struct, array_like=True):
-    """The columns of a trail's query, in order."""
+    """A row of the query that `PageLoads` is given, with its columns in this order."""
 
     id: int
     time: int | None  # microseconds since the browser's epoch
@@ -47,7 +47,7 @@ class Load(msgspec.Struct, array_like=True):
 
 
 @dataclass(frozen=True)
-class Trail:
+class PageLoads:
     db: sqlite3.Connection
     query: str
     epoch: datetime
@@ -62,7 +62,7 @@ class Trail:
     def _entry(self, load: Load) -> Entry:
         if not load.url:
             return NO_ADDRESS
-        if _passes_on(load):
+        if _is_redirect(load):
             return REDIRECT
         if load.kind != "page":
             return _SKIPPED[load.kind]
@@ -86,7 +86,7 @@ class Trail:
             if not source:
                 return load.outside_referrer or None, term
             load, term = source, term or source.term
-            if not _passes_on(load):
+            if not _is_redirect(load):
                 return load.url, term
         return None, term
 
@@ -97,7 +97,7 @@ class Trail:
         return _load(row) if (row := rows.fetchone()) else None
 
 
-def _passes_on(load: Load) -> bool:
+def _is_redirect(load: Load) -> bool:
     # Engines redirect clicks by script, which a browser may record as an ordinary page.
     return load.kind in ("redirect", "frame") or bool(load.url and unwrap(load.url) != load.url)
 
