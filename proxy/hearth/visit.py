@@ -1,13 +1,15 @@
 """The one record through which Hearth learns: from files, browsers, the extension and clicks."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
 MAX_QUERY_LENGTH = 1000
 
 Rank = Annotated[int, msgspec.Meta(ge=1, le=10_000)]
+# Who timed a visit: a history file, Hearth or its extension, or Google's My Activity.
+VisitSource = Literal["history", "live", "activity"]
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
@@ -25,6 +27,7 @@ class Visit(msgspec.Struct, omit_defaults=True):
     bookmark: bool = False  # marks the page, and is not itself a visit
     rank: Rank | None = None  # for a chosen result: where Hearth showed it
     engine_rank: Rank | None = None
+    source: VisitSource = "history"
 
 
 def moment(seconds: float) -> datetime:

@@ -4,6 +4,7 @@ import pytest
 
 from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import MAX_TEXT_LENGTH, PAUSED, record
+from hearth.rules.opinions import PageEdit, edit_page
 from hearth.store import history, skiplist
 from hearth.visit import Visit
 
@@ -105,3 +106,73 @@ def test_words_typed_into_an_unrecorded_site_are_not_stored(profile, referrer, q
     skiplist.add(profile.db, "kagi.com")
     assert record(profile, [Visit("https://a.example/", referrer=referrer, query=query)]).visits
     assert stored(profile, "text", "queries") == kept
+
+
+VIDEO = "https://www.youtube.com/watch?v=Qq1Ww2Ee3Rr"
+TWINS = ["https://youtu.be/Qq1Ww2Ee3Rr", f"{VIDEO}&t=40s".replace("www", "m")]
+
+
+def on_days(urls):
+    return [Visit(url, visited_at=NOON + timedelta(days)) for days, url in enumerate(urls)]
+
+
+def test_twins_are_one_page_that_opens_at_an_address_that_was_given(profile):
+    record(profile, on_days(TWINS))
+    assert stored(profile, "url") == TWINS[:1]
+    record(profile, on_days([*TWINS, VIDEO, TWINS[0]]))
+    assert (stored(profile, "url"), stored(profile, "site")) == ([VIDEO], ["youtube.com"])
+    assert history.status(profile.db)[:2] == (4, 1)
+
+
+@pytest.mark.parametrize("target", [Target(url=VIDEO), Target(site="youtube.com")])
+def test_twins_are_forgotten_by_the_plain_address(profile, target):
+    record(profile, on_days(TWINS))
+    edit_page(profile.db, PageEdit(TWINS[0], rating=2))
+    assert edit_page(profile.db, PageEdit(TWINS[1], rating=5)).previous.rating == 2
+    gone = forget(profile, target)
+    assert (gone.pages, gone.visits, gone.decisions) == (1, 2, 1)
+    assert record(profile, on_days(TWINS)).skipped == {"forgotten earlier": 2}
+
+
+def test_the_skip_list_covers_twins(profile):
+    skiplist.add(profile.db, "youtube.com")
+    assert record(profile, on_days(TWINS)).skipped == {"on the skip list": 2}
+
+
+def test_a_click_hop_is_neither_a_page_nor_a_referrer(profile):
+    hop = "https://www.google.com/goto?url=CAESZAHuR6pN"
+    record(profile, [Visit(hop), Visit("https://a.example/", referrer=hop)])
+    assert stored(profile, "url") == ["https://a.example/"]
+    assert stored(profile, "referrer_site", "visits") == [None]
+
+
+def after(delay, **details):
+    return Visit("https://a.example/", visited_at=NOON + timedelta(seconds=delay), **details)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_reports_of_one_visit_are_merged_in_either_order(profile, order):
+    extension = after(4.25, seconds=90), True
+    browser = after(0.123456, query="owls", referrer="https://b.example/"), False
+    activity = after(1, source="activity"), False
+    reports = [extension, browser, activity][::order] * 2
+    assert [record(profile, [one], live=live).visits for one, live in reports] == [1] + [0] * 5
+    details = "SELECT seconds, referrer_site, text FROM visits JOIN queries ON id = query_id"
+    assert profile.db.rows(details) == [(90, "b.example", "owls")]
+
+
+def test_an_export_that_cuts_times_short_repeats_no_visit(profile):
+    assert record(profile, [after(0.123456), after(0.123), after(0)]).visits == 1
+
+
+@pytest.mark.parametrize(
+    "visits",
+    [
+        [after(0.5), after(1.25)],
+        [after(0), after(60, source="live")],
+        [after(0, query="owls"), after(2, query="barn owls", source="live")],
+    ],
+    ids=["one source", "later", "two searches"],
+)
+def test_visits_that_stay_two(profile, visits):
+    assert [record(profile, visits).visits for _ in range(2)] == [2, 0]

@@ -178,3 +178,50 @@ def test_the_quick_way_to_a_host_agrees_with_the_thorough_one(url):
 def test_a_site_parses_as_itself(host):
     site = urls.parse_site(host)
     assert urls.parse_site(site) == site
+
+
+VIDEO = "https://www.youtube.com/watch?v=Qq1Ww2Ee3Rr"
+ARTICLE = "https://www.news.example/2026/barn-owls-return"
+
+
+@pytest.mark.parametrize(
+    ("twin", "plain"),
+    [
+        ("https://youtu.be/Qq1Ww2Ee3Rr?si=abc&t=4", VIDEO),
+        ("https://m.youtube.com/watch?app=desktop&v=Qq1Ww2Ee3Rr&list=PL1&index=2", VIDEO),
+        (f"{VIDEO}&t=40s", VIDEO),
+        ("https://www.youtube.com/shorts/Qq1Ww2Ee3Rr", VIDEO),
+        ("https://www.youtube-nocookie.com/embed/Qq1Ww2Ee3Rr", VIDEO),
+        ("https://en.m.wikipedia.org/wiki/Owl", "https://en.wikipedia.org/wiki/Owl"),
+        ("https://mobile.shop.co.uk/?id=7", "https://shop.co.uk/?id=7"),
+        ("https://amp.news.example/2026/barn-owls-return", ARTICLE),
+        ("https://news.example/amp/2026/barn-owls-return", ARTICLE),
+        (f"{ARTICLE}/amp/", ARTICLE),
+        (f"{ARTICLE}.amp.html", f"{ARTICLE}.html"),
+        (f"{ARTICLE}?outputType=amp&page=2", f"{ARTICLE}?page=2"),
+        ("https://www.google.co.uk/amp/s/news.example/2026/barn-owls-return.amp", ARTICLE),
+        (
+            "https://n-e.cdn.ampproject.org/v/s/news.example/2026/barn-owls-return?amp_js_v=1",
+            ARTICLE,
+        ),
+    ],
+)
+def test_a_twin_has_the_key_of_the_plain_address(twin, plain):
+    assert urls.page_key(twin) == urls.page_key(plain) == urls.literal_key(plain)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://mobile.de/cars",
+        "https://amp.dev/about",
+        "https://m.github.io/",
+        "https://en.wiktionary.org/wiki/amp",
+        "https://shop.example/guitars/amp?amp=15",
+        "https://www.youtube.com/playlist?list=PL1",
+        "https://www.youtube.com/embed/videoseries?list=PL1",
+        "https://notyoutube.com/watch?v=Qq1Ww2Ee3Rr&t=4",
+    ],
+)
+def test_what_only_looks_like_a_twin_keeps_its_own_key(url):
+    assert urls.page_key(url) == urls.literal_key(url)

@@ -6,15 +6,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from hearth.learning.result_pages import own_search, query_of, unwrap
+from hearth.learning.result_pages import is_redirector, own_search, query_of, unwrap
 from hearth.profile import Profile
 from hearth.store import clock, history, queries
 from hearth.store.history import UNDATED, VisitRow
 from hearth.store.preferences import Preference
 from hearth.store.skiplist import SKIP_LIST
-from hearth.store.tombstones import Tombstones
+from hearth.store.tombstones import Tombstones, page_keys
 from hearth.text.terms import tidy
-from hearth.text.urls import enclosing_sites, is_public_host, site_of, stored_address
+from hearth.text.urls import (
+    enclosing_sites,
+    is_public_host,
+    site_of,
+    site_of_key,
+    stored_address,
+    without_amp_cache,
+)
 from hearth.visit import MAX_QUERY_LENGTH, Visit
 
 FORGOTTEN = "forgotten earlier"
@@ -75,10 +82,12 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
     """A visit as any profile would store it, or the reason why none would."""
     undated = round(time.time(), 6) if live else UNDATED
     at = visit.visited_at.timestamp() if visit.visited_at else undated
-    url = unwrap(visit.url.strip())
+    url = without_amp_cache(unwrap(visit.url.strip()))
     address = stored_address(url)
     if address is None or not is_public_host(address.site):
         return "not on the public web"
+    if is_redirector(url):
+        return "that only pass a click on"
     if len(visit.text or "") > MAX_TEXT_LENGTH:
         return f"with more than {MAX_TEXT_LENGTH:,} characters of text"
     if not UNDATED <= at <= time.time() + _CLOCK_SLACK:
@@ -101,6 +110,7 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
         is_results_page=bool(searched),
         rank=visit.rank,
         engine_rank=visit.engine_rank,
+        source="live" if live else visit.source,
         searched_on=_searched_on(visit) if query and not searched else None,
     )
 
@@ -121,13 +131,16 @@ class Intake:
             return "made while learning is paused"
         if isinstance(entry, str):
             return entry
-        at, sites = entry.at, enclosing_sites(entry.site)
+        at = entry.at
+        sites = [
+            *dict.fromkeys(enclosing_sites(entry.site) + enclosing_sites(site_of_key(entry.key)))
+        ]
         if not self._skip_list.isdisjoint(sites):
             return "on the skip list"
         if UNDATED < at < self._oldest and not entry.bookmark:
             return "older than the retention setting"
         query = entry.query if self._may_keep_query(entry) else None
-        is_forgotten = self._forgotten.cover_any(at, page=[entry.key], site=sites)
+        is_forgotten = self._forgotten.cover_any(at, page=page_keys(entry.url), site=sites)
         if is_forgotten or (entry.is_results_page and not query):
             return FORGOTTEN
         linked = (site for site in entry.linked_sites if self._may_keep_site(site, at))
@@ -159,5 +172,5 @@ def _searched_on(visit: Visit) -> str | None:
 
 def _far_end(url: str, own_site: str) -> str | None:
     """The other site in a link or referrer. Engines are left out, as they link to everything."""
-    site = site_of(url)
-    return site if site != own_site and is_public_host(site) and not query_of(url) else None
+    site, is_engine = site_of(url), query_of(url) or is_redirector(url)
+    return site if site != own_site and is_public_host(site) and not is_engine else None

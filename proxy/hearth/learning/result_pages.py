@@ -41,7 +41,7 @@ def _address(host: str, path: str) -> str:
 _RESULT_PAGE = re.compile(
     "|".join(f"({_address(host, path)})" for host, path, _ in _RESULT_PAGES), re.IGNORECASE
 )
-_PLAIN_CLICK = re.compile(f"{_address(_GOOGLE, '/url')}|{_address(_DUCKDUCKGO, '/l')}", re.I)
+_PLAIN_CLICK = re.compile(f"{_address(_GOOGLE, '/url|/goto')}|{_address(_DUCKDUCKGO, '/l')}", re.I)
 _BING_CLICK = re.compile(_address(_BING, "/ck/a"), re.IGNORECASE)
 _YAHOO_CLICK = re.compile(rf"https?://{_YAHOO}/[^?#]*?/RU=([^/]+)", re.IGNORECASE)
 _OWN_RESULT_PAGE = re.compile(r"http://(?:127\.0\.0\.1|localhost)(?::\d+)?/search\?([^#]*)")
@@ -73,6 +73,11 @@ def unwrap(url: str) -> str:
     else:
         return url
     return target if host_of(target) else url
+
+
+def is_redirector(url: str) -> bool:
+    """Whether an address only passes a click on. Google's /goto does not say to where."""
+    return any(click.match(url) for click in (_PLAIN_CLICK, _BING_CLICK, _YAHOO_CLICK))
 
 
 def _field(url: str, *names: str) -> str:

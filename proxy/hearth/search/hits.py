@@ -64,7 +64,7 @@ def arranged(
         if rule != "block"
     ]
     kept.sort(key=lambda entry: entry[0])
-    held = {(opinion.site, opinion.key): opinion for opinion in opinions.read(db)}
+    held = {("" if one.key else one.site, one.key): one for one in opinions.read(db)}
     return [
         Hit(
             result=item.result,
@@ -87,7 +87,7 @@ def arranged(
 def _opinion_of(url: str, held: dict[tuple[str, str], Opinion]) -> Opinion | None:
     site = site_of(url)
     nearest_first = [
-        (site, page_key(without_secrets(url))),
+        ("", page_key(without_secrets(url))),
         *((name, "") for name in enclosing_sites(site)),
     ]
     return next((held[target] for target in nearest_first if target in held), None)

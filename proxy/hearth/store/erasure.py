@@ -59,7 +59,10 @@ class Erasure:
         alone = is_public_suffix(site)
         matches = _equals if alone else _at_or_under
         self._tombstones.add("host" if alone else "site", [site], UNDATED, self._now)
-        self._drop_with_queries(matches("site"), site)
+        # A twin such as youtu.be has its own site, and a key that starts with its owner's.
+        twins = "(key >= ?1 || '/' AND key < ?1 || '0')"  # "0" is the character after "/"
+        self._drop_with_queries(f"({matches('site')} OR {twins})", site)
+        self.gone.decisions += self._run(f"DELETE FROM opinions WHERE {twins}", site)
         self._run(f"UPDATE visits SET referrer_site = NULL WHERE {matches('referrer_site')}", site)
         self._run(f"DELETE FROM links WHERE {matches('site')}", site)
         self._drop_likings(matches("site"), site)

@@ -6,8 +6,12 @@ from typing import Literal, NamedTuple
 
 from hearth.store import queries
 from hearth.store.database import Database
+from hearth.text.urls import literal_key
+from hearth.visit import VisitSource
 
 UNDATED = 0.0
+# The extension, a browser's history and a Takeout each time the same visit a little differently.
+SAME_VISIT_SECONDS = 15
 
 
 class VisitRow(NamedTuple):
@@ -28,6 +32,7 @@ class VisitRow(NamedTuple):
     rank: int | None = None
     engine_rank: int | None = None
     searched_on: str | None = None  # the site where the query was typed; it is not stored
+    source: VisitSource = "history"
 
 
 class HistoryStatus(NamedTuple):
@@ -46,9 +51,11 @@ def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
             entry.at,
             page_id,
         )
+    elif (same_at := _same_visit(db, page_id, entry, query_id)) is not None:
+        new, changed = 0, changed + _add_details(db, page_id, same_at, entry, query_id)
     else:
         new = db.run(
-            "INSERT OR IGNORE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             page_id,
             entry.at,
             entry.seconds,
@@ -56,15 +63,8 @@ def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
             query_id,
             entry.rank,
             entry.engine_rank,
+            entry.source,
         )
-        if not new and entry.seconds:  # the reader stayed on
-            changed += db.run(
-                """UPDATE visits SET seconds = ?1
-                   WHERE page_id = ?2 AND at = ?3 AND coalesce(seconds, 0) < ?1""",
-                entry.seconds,
-                page_id,
-                entry.at,
-            )
     if (new or changed) and not entry.is_results_page:
         queue(db, [page_id])
     if not new:
@@ -82,7 +82,7 @@ def queue(db: Database, page_ids: list[int]) -> None:
 
 
 def last_visits(db: Database, keys: Collection[str]) -> dict[str, float]:
-    """By page, learned yet or not."""
+    """When each of these pages was last visited, whether it is learned yet or not."""
     rows = db.rows(
         """SELECT key, max(at) FROM pages JOIN visits ON page_id = pages.id
            WHERE key IN (SELECT value FROM json_each(?)) GROUP BY key""",
@@ -117,6 +117,53 @@ def status(db: Database) -> HistoryStatus:
     return HistoryStatus(visits, db.value("SELECT count(*) FROM pages"), pending(db))
 
 
+def _same_visit(db: Database, page_id: int, entry: VisitRow, query_id: int | None) -> float | None:
+    """The time of the stored visit that the entry is another report of, if there is one.
+
+    Within one source, visits that are seconds apart are real. So are arrivals from two searches.
+    """
+    nearby = db.rows(
+        """SELECT at, source, coalesce(query_id = ?4, true) FROM visits
+           WHERE page_id = ?1 AND at BETWEEN ?2 - ?3 AND ?2 + ?3 ORDER BY abs(at - ?2)""",
+        page_id,
+        entry.at,
+        SAME_VISIT_SECONDS,
+        query_id,
+    )
+    for at, source, same_search in nearby:
+        if _same_moment(at, entry.at) or (source != entry.source and same_search):
+            return float(at)
+    return None
+
+
+def _same_moment(one: float, other: float) -> bool:
+    """Also true if one is the other cut to whole seconds or milliseconds, as exports cut them."""
+    earlier, later = sorted(round(at * 1e6) for at in (one, other))
+    return earlier in (later, later - later % 1000, later - later % 1_000_000)
+
+
+def _add_details(
+    db: Database, page_id: int, at: float, entry: VisitRow, query_id: int | None
+) -> int:
+    """Complete a stored visit with what another report of it knows. Returns 1 if it changed."""
+    return db.run(
+        """UPDATE visits SET
+               seconds = iif(?3 > coalesce(seconds, 0), ?3, seconds),
+               referrer_site = coalesce(referrer_site, ?4), query_id = coalesce(query_id, ?5),
+               rank = coalesce(rank, ?6), engine_rank = coalesce(engine_rank, ?7)
+           WHERE page_id = ?1 AND at = ?2 AND (?3 > coalesce(seconds, 0)
+               OR referrer_site IS NULL AND ?4 NOT NULL OR query_id IS NULL AND ?5 NOT NULL
+               OR rank IS NULL AND ?6 NOT NULL)""",
+        page_id,
+        at,
+        entry.seconds,
+        entry.referrer_site,
+        query_id,
+        entry.rank,
+        entry.engine_rank,
+    )
+
+
 def _save_page(db: Database, entry: VisitRow, query_id: int | None) -> tuple[int, int]:
     """Returns the page's id, and how many of its parts changed."""
     changed = db.run(
@@ -130,10 +177,15 @@ def _save_page(db: Database, entry: VisitRow, query_id: int | None) -> tuple[int
         entry.title,
         time.time(),
         query_id,
-        entry.bookmark or entry.rank is not None,
-        entry.at,  # their titles only fill a gap
+        entry.bookmark or entry.rank is not None,  # such titles only fill a gap
+        entry.at,
     )
-    page_id = db.value("SELECT id FROM pages WHERE key = ?", entry.key)
+    page_id, url = db.rows("SELECT id, url FROM pages WHERE key = ?", entry.key)[0]
+    if url != entry.url and literal_key(entry.url) == entry.key != literal_key(url):
+        # A page that was first seen as a twin takes its plain address once that is known.
+        changed += db.run(
+            "UPDATE pages SET url = ?, site = ? WHERE id = ?", entry.url, entry.site, page_id
+        )
     if entry.text:
         changed += db.run(
             """INSERT INTO page_texts VALUES (?, ?) ON CONFLICT DO UPDATE SET text = excluded.text

@@ -7,6 +7,9 @@ from hearth.store.database import Database
 
 MAX_NOTE_LENGTH = 1000
 
+# A page is known by its key alone, since its twins are on other sites.
+_SUBJECT = "(key = ?2 AND ?2 != '' OR site = ?1 AND key = ?2)"
+
 
 class Opinion(NamedTuple):
     key: str  # the page's key, or "" for the whole site
@@ -23,14 +26,14 @@ def read(db: Database) -> list[Opinion]:
 
 
 def find(db: Database, site: str, key: str = "") -> Opinion | None:
-    rows = db.rows("SELECT * FROM opinions WHERE site = ? AND key = ?", site, key)
+    rows = db.rows(f"SELECT * FROM opinions WHERE {_SUBJECT}", site, key)
     return Opinion(*rows[0]) if rows else None
 
 
 def write(db: Database, opinion: Opinion) -> None:
     """An opinion with neither rating nor note is removed."""
     with db.change():
-        db.run("DELETE FROM opinions WHERE site = ? AND key = ?", opinion.site, opinion.key)
+        db.run(f"DELETE FROM opinions WHERE {_SUBJECT}", opinion.site, opinion.key)
         if opinion.rating is not None or opinion.note:
             db.run("INSERT INTO opinions VALUES (?, ?, ?, ?, ?, ?, ?)", *opinion)
         rated = db.column("SELECT id FROM pages WHERE key = ? AND query_id IS NULL", opinion.key)
@@ -38,7 +41,7 @@ def write(db: Database, opinion: Opinion) -> None:
 
 
 def set_withheld(db: Database, site: str, key: str, withheld: bool) -> None:
-    db.run("UPDATE opinions SET withheld = ? WHERE site = ? AND key = ?", withheld, site, key)
+    db.run(f"UPDATE opinions SET withheld = ?3 WHERE {_SUBJECT}", site, key, withheld)
 
 
 def of_unread(db: Database) -> list[Opinion]:

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from hearth.store.database import Database
 from hearth.store.preferences import Preference
 from hearth.text.site_names import names_spelled_in
+from hearth.text.urls import literal_key, page_key
 
 # A "site" covers its subdomains, and a "host" does not. A "name" covers the searches that spell a
 # site's name. A "liking" is a rating, a note, or a rule in a site's favour.
@@ -59,6 +60,11 @@ class Tombstones:
         """Whether that time was forgotten, or any of the names, which are given by kind."""
         names["time"] = [""]
         return any(self.cover(kind, names[kind], at) for kind in _KINDS if kind in names)
+
+
+def page_keys(url: str) -> set[str]:
+    """The keys under which a page may have been forgotten. Format 1 knew only the literal one."""
+    return {page_key(url), literal_key(url)}
 
 
 def unite(db: Database, other: Database) -> None:

@@ -40,6 +40,20 @@ _HOLDS_A_SECRET = re.compile(r"^eyJ[\w.-]{20}|[?&#]\w{0,20}(token|secret|passwor
 _MAYBE_RANDOM = re.compile(r"(?=\D*\d)\S{16,}|\S{32,}")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?=.*[^\W_]{20})[\w=+/.~-]{32,}", re.ASCII)
 
+_TWIN_LABELS = ("m", "mobile", "amp")
+_MAYBE_A_TWIN = re.compile(r"youtu|amp|(?:^|\.)m(?:obile)?\.")
+_YOUTUBE_VIDEO = re.compile(
+    r"(?:youtu\.be/|youtube(?:-nocookie)?\.com/(?:(?:shorts|embed|live|v)/|watch\?(?:[^#]*?&)?v=))"
+    r"(?!videoseries|live_stream)([\w-]{11})(?![\w-])",
+    re.ASCII,
+)
+_AMP_CACHE = re.compile(
+    r"https://(?:[\w-]+\.cdn\.ampproject\.org/[cv]|www\.google\.(?:com|(?:com?\.)?[a-z]{2})/amp)"
+    r"/(?P<secure>s/)?(?=[\w-]+\.)"
+)
+_AMP_IN_PATH = re.compile(r"^/amp(?=/)|[/.]amp$|\.amp(?=\.html$)")
+_ARTICLE = re.compile(r"-[^-]+-|\d{5}")  # a slug of three words, or a long number
+
 
 class StoredAddress(NamedTuple):
     url: str  # without secrets
@@ -52,7 +66,7 @@ def stored_address(url: str) -> StoredAddress | None:
     if not (site := site_of(url)):
         return None
     url = without_secrets(url)
-    return StoredAddress(url, _key(url, site), site)
+    return StoredAddress(url, page_key(url), site)
 
 
 def host_of(url: str) -> str | None:
@@ -139,17 +153,60 @@ def is_public(url: str) -> bool:
 
 
 def page_key(url: str) -> str:
-    """One spelling for all the addresses of a page. For comparing only, never for linking."""
-    return _key(without_tracking(url), site_of(url))
+    """One spelling for all the addresses of a page. For comparing only, never for linking.
+
+    The mobile and AMP versions of a page, and the many addresses of a video, share their key.
+    """
+    url = without_amp_cache(url)
+    key = literal_key(url)
+    if not _MAYBE_A_TWIN.search(key):  # nearly every address
+        return key
+    site = site_of(url)
+    desktop, rest = _desktop_site(site), key.removeprefix(site)
+    if video := _YOUTUBE_VIDEO.match(desktop + rest):
+        return f"youtube.com/watch?v={video[1]}"
+    path, mark, query = _without_fields(rest, _asks_for_a_twin).partition("?")
+    return f"{desktop}{_without_amp(path)}{mark}{query}"
 
 
-def _key(url: str, site: str) -> str:
-    parts = urlsplit(url)
+def literal_key(url: str) -> str:
+    """Like `page_key`, except that a page's twins keep keys of their own."""
+    parts = urlsplit(without_tracking(url))
     port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
     path = _ESCAPED_OR_WIDE.sub(_canonical_escape, parts.path).rstrip("/")
     query = _ESCAPED_OR_WIDE.sub(_canonical_escape, f"?{parts.query}") if parts.query else ""
     route = f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else ""
-    return f"{site}{port}{path}{query}{route}"
+    return f"{site_of(url)}{port}{path}{query}{route}"
+
+
+def site_of_key(key: str) -> str:
+    """The site that a page belongs to, whichever of its twins was visited."""
+    return re.split("[:/?#]", key, maxsplit=1)[0]
+
+
+def without_amp_cache(url: str) -> str:
+    """The publisher's own address for a page in an AMP cache; any other address as it is."""
+    if not (cached := _AMP_CACHE.match(url)):
+        return url
+    own = f"http{'s' if cached['secure'] else ''}://{url[cached.end() :]}"
+    own = _without_fields(own, lambda name, _: name == "usqp" or name.startswith("amp_"))
+    return own if host_of(own) else url
+
+
+def _desktop_site(site: str) -> str:
+    domain = registrable_domain(site)  # mobile.de and amp.dev are nobody's twins
+    labels = site.removesuffix(domain).split(".")[:-1]
+    return ".".join([*(label for label in labels if label not in _TWIN_LABELS), domain])
+
+
+def _asks_for_a_twin(name: str, value: str) -> bool:
+    return f"{name}={value}".lower() in ("amp=", "amp=1", "amp=true", "outputtype=amp")
+
+
+def _without_amp(path: str) -> str:
+    """Only an article has an AMP twin; `/wiki/amp` and `/guitars/amp` are pages of their own."""
+    plain = _AMP_IN_PATH.sub("", path, count=1)
+    return plain if _ARTICLE.search(plain.rpartition("/")[2]) else path
 
 
 def without_tracking(url: str) -> str:
