@@ -63,3 +63,25 @@ def test_phrases_lists_and_bangs_come_back_after_removal(rules_page):
     page.get_by_label("Find a bang").fill("zz")
     choose_file(page, "Import Kagi’s list…", "b.json", b'[{"t": "zz", "u": "http://b.example/%s"}]')
     remove_and_undo(page, "Remove 1 imported", page.locator("#bangs > li"))
+
+
+def test_a_second_list_of_the_same_name_is_kept_beside_the_first(rules_page):
+    page, rows = rules_page, rules_page.locator("#lists > li")
+    choose_file(page, "Import a file…", "spam.txt", b"*://a.example/*")
+    expect(rows).to_have_count(1)
+    choose_file(page, "Import a file…", "spam.txt", b"*://b.example/*")
+    button(page, "Keep both").click()
+    expect(rows).to_contain_text(["spam.txt", "spam.txt (2)"])
+
+
+def test_the_dialog_shows_an_inherited_rule_and_resets_it(page, server, engine):
+    hit = {"url": "https://docs.a.example/tents", "title": "Tents", "content": ""}
+    engine.answer = lambda query, number: [hit] if number == 1 else []
+    server.api("PUT", "/api/sites/a.example", {"rule": "lower"})
+    page.goto(f"{server.address}/search?q=tents")
+    button(page, "Options for docs.a.example").click()
+    expect(button(page, "Lower")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_text("Lowered by your rule for a.example")).to_be_visible()
+    button(page, "Normal").click()
+    expect(page.get_by_text("Reset a.example.")).to_be_visible()
+    assert server.api("GET", "/api/rules")["sites"] == []

@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from hearth.cli import hearth
+from hearth.errors import HearthError
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def test_rules_and_ratings(run):
     run("rules hide top 10")
     held = json.loads(run("rules --json"))
     assert [list(site.values()) for site in held["sites"]] == [
-        ["a.example", "block", None, "[b]Slow"]
+        ["a.example", "block", None, "[b]Slow", None]
     ]
     assert held["pages"] == [{"url": "https://b.example/p", "rating": 5, "note": ""}]
     assert "top 10" in run("rules")
@@ -52,3 +53,23 @@ def test_bangs(run):
     run("bangs remove !zzown")
     run("bangs unimport")
     assert run("bangs --find zz") == ""
+
+
+def test_a_list_of_the_same_name_is_not_replaced_unasked(run, tmp_path):
+    def names_and_sizes(text, option=""):
+        (file := tmp_path / "spam.txt").write_text(text)
+        run(f"rules import {shlex.quote(str(file))} {option}")
+        return [(one["name"], one["rules"]) for one in json.loads(run("rules --json"))["lists"]]
+
+    assert names_and_sizes("/one/") == names_and_sizes("/one/") == [("spam.txt", 1)]
+    with pytest.raises(HearthError, match="--replace or --keep-both"):
+        names_and_sizes("/two/")
+    assert names_and_sizes("/one/\n/two/", "--replace") == [("spam.txt", 2)]
+    assert names_and_sizes("/six/", "--keep-both") == [("spam.txt", 2), ("spam.txt (2)", 1)]
+
+
+def test_a_front_end_is_set_listed_and_removed(run):
+    assert "open on https://lite.example" in run("rules open www.a.example lite.example/")
+    assert "https://lite.example" in run("rules")
+    run("rules open a.example ''")
+    assert "No rules yet" in run("rules")

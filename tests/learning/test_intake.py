@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from hearth.actions.rules import PageEdit, edit_page
 from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import MAX_TEXT_LENGTH, PAUSED, record
-from hearth.rules.opinions import PageEdit, edit_page
 from hearth.store import history, skiplist
 from hearth.visit import Visit
 

@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from driving import run_hearth, wait_until, write_config
+from hearth.actions.rules import PageEdit, edit_page
 from hearth.app import Hearth
 from hearth.folders import Folders
 from hearth.learning.forgetting import Target, forget
 from hearth.profile import Profile
-from hearth.rules.opinions import PageEdit, edit_page
 from hearth.store import history, ledger
 from hearth.store import pages as stored_pages
 from hearth.topics import lineage

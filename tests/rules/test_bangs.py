@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hearth.actions.bangs import remove_bang
 from hearth.errors import HearthError
-from hearth.rules.bangs import built_in, make_bang, redirect_for, remove_own
+from hearth.rules.bangs import built_in, make_bang, redirect_for
 from hearth.rules.kagi_bangs import MAX_TRIGGERS, import_bangs
 from hearth.store.bangs import IMPORTED, add_own
 from hearth.text.urls import host_of
@@ -67,7 +68,7 @@ def test_own_bangs_come_before_imported_and_those_before_built_in(db):
     import_bangs(db, json.dumps(KAGI).encode())
     add_own(db, make_bang("!W", "", "HTTPS://Bücher.example:8443/ü b?q=%s"))
     assert redirect_for(db, "!w x") == "https://xn--bcher-kva.example:8443/%C3%BC%20b?q=x"
-    remove_own(db, "w")
+    remove_bang(db, "w")
     assert redirect_for(db, "!w x") == "http://a.example?x"
     import_bangs(db, b"[]")
     assert redirect_for(db, "!w x") == f"{WIKIPEDIA}x"

@@ -69,7 +69,7 @@ def test_lists_are_read_again_only_when_their_text_changes(profile, db, monkeypa
     assert judge(judged_by, "s0.example", "s1999.example") == ["pin", "block"]
     assert len(reads) == 1
 
-    add_list(db, b"*://s1.example/*", "spam")
+    add_list(db, b"*://s1.example/*", "spam", if_taken="replace")
     assert judge(judged_by, "s1.example", "s1999.example") == ["block", "normal"]
     remove_list(db, about.id)
     assert judge(judged_by, "s1.example") == ["normal"]

@@ -1,7 +1,7 @@
 import pytest
 
+from hearth.actions.rules import SiteEdit, edit_site
 from hearth.errors import HearthError
-from hearth.rules.opinions import SiteEdit, edit_site
 from hearth.store import rules, skiplist
 
 

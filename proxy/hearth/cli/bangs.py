@@ -39,23 +39,21 @@ def add(trigger: str, address: str, name: str) -> None:
 
     In ADDRESS, %s stands for the words.
     """
-    from hearth.rules.bangs import make_bang
-    from hearth.store.bangs import add_own
+    from hearth.actions.bangs import add_bang
 
-    bang = make_bang(trigger, name, address)
-    previous = add_own(open_profile().db, bang)
-    echo(f"!{bang.trigger} goes to {bang.template}")
-    if previous:
-        note(f"It went to {previous.template}")
+    added = add_bang(open_profile().db, trigger, address, name)
+    echo(f"!{added.bang.trigger} goes to {added.bang.template}")
+    if added.previous:
+        note(f"It went to {added.previous.template}")
 
 
 @bangs.command()
 @click.argument("trigger")
 def remove(trigger: str) -> None:
     """Remove a bang of your own."""
-    from hearth.rules.bangs import remove_own
+    from hearth.actions.bangs import remove_bang
 
-    bang = remove_own(open_profile().db, trigger)
+    bang = remove_bang(open_profile().db, trigger)
     echo(f"Removed !{bang.trigger}, which went to {bang.template}")
 
 

@@ -20,8 +20,9 @@ from hearth.cli.common import (
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
+    from hearth.actions.rules import RulesOverview
     from hearth.app import Hearth
-    from hearth.rules.opinions import RulesOverview
+    from hearth.rules.subscriptions import IfTaken
     from hearth.store.rules import Rule, RuleList
 
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 @json_option
 def rules(sealed: bool, as_json: bool) -> None:
     """List your rules and ratings; block, lower, raise or pin sites."""
-    from hearth.rules.opinions import overview
+    from hearth.actions.rules import overview
 
     profile = open_profile()
     held = overview(profile, visibility(profile, asked=sealed))
@@ -45,16 +46,27 @@ def rules(sealed: bool, as_json: bool) -> None:
 @click.argument("rule", type=click.Choice(["block", "lower", "normal", "raise", "pin"]))
 def set_rule(site: str, rule: "Rule") -> None:
     """Give SITE and its subdomains a rule; `normal` removes it."""
-    from hearth.rules.opinions import SiteEdit, edit_site
+    from hearth.actions.rules import SiteEdit, edit_site
 
     change = edit_site(open_profile().db, SiteEdit(site, rule))
     echo(f"{change.now.site}: {rule} (was {change.previous.rule})")
 
 
+@rules.command("open")
+@click.argument("site")
+@click.argument("address", metavar="FRONT_END")
+def open_on(site: str, address: str) -> None:
+    """Open SITE's results on another front end; "" undoes it."""
+    from hearth.actions.rules import SiteEdit, edit_site
+
+    now = edit_site(open_profile().db, SiteEdit(site, front_end=address)).now
+    echo(f"Links to {now.site} open on {now.front_end or 'the site itself'}")
+
+
 @rules.command()
 @click.argument("words", nargs=-1, required=True)
 def hide(words: tuple[str, ...]) -> None:
-    """Hide results whose title holds this phrase."""
+    """Hide results whose title contains this phrase."""
     from hearth.rules.site_rules import hide_phrase
 
     added = hide_phrase(open_profile().db, " ".join(words))
@@ -73,13 +85,18 @@ def unhide(words: tuple[str, ...]) -> None:
 
 @rules.command("import")
 @click.argument("file", type=click.File("rb"))
-def import_list(file: BinaryIO) -> None:
-    """Import a uBlacklist file, in place of any of the same name."""
-    from hearth.rules.subscriptions import add_list
+@click.option("--replace", "if_taken", flag_value="replace", help="Replace a list of that name.")
+@click.option("--keep-both", "if_taken", flag_value="keep_both", help="Add it beside that list.")
+def import_list(file: BinaryIO, if_taken: "IfTaken | None") -> None:
+    """Import a uBlacklist file."""
+    from hearth.rules.subscriptions import NameTakenError, add_list
     from hearth.store.rules import MAX_LIST_BYTES
 
-    name = click.format_filename(Path(file.name).name)
-    _report(add_list(open_profile().db, file.read(MAX_LIST_BYTES + 1), name))
+    name, data = click.format_filename(Path(file.name).name), file.read(MAX_LIST_BYTES + 1)
+    try:
+        _report(add_list(open_profile().db, data, name, if_taken=if_taken or "refuse"))
+    except NameTakenError as error:
+        raise HearthError(f"{error} Add --replace or --keep-both.") from None
 
 
 @rules.command()
@@ -129,7 +146,7 @@ def rate(target: str, rating: int | None, text: str | None) -> None:
     """
     from msgspec import UNSET
 
-    from hearth.rules.opinions import PageEdit, SiteEdit, edit_page, edit_site
+    from hearth.actions.rules import PageEdit, SiteEdit, edit_page, edit_site
 
     db, remark = open_profile().db, UNSET if text is None else text
     stars = UNSET if rating is None else rating or None
@@ -144,7 +161,8 @@ def rate(target: str, rating: int | None, text: str | None) -> None:
 
 def _show(held: "RulesOverview") -> None:
     _section(
-        ["Site", "Rule", "Rating", "Note"], [(s.site, s.rule, s.rating, s.note) for s in held.sites]
+        ["Site", "Rule", "Rating", "Note", "Opens on"],
+        [(s.site, s.rule, s.rating, s.note, s.front_end) for s in held.sites],
     )
     _section(["Page", "Rating", "Note"], [(p.url, p.rating, p.note) for p in held.pages])
     _section(["Hidden title phrase"], [(phrase,) for phrase in held.phrases])

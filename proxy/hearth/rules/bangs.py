@@ -49,14 +49,6 @@ def built_in() -> dict[str, Bang]:
     return {trigger: make_bang(trigger, *fields) for trigger, fields in listed.items()}
 
 
-def remove_own(db: Database, typed: str) -> Bang:
-    with db.transaction():
-        if not (bang := OWN.get(db, _trigger(typed))):
-            raise HearthError("That is not one of your own bangs.")
-        OWN.remove(db, bang.trigger)
-    return bang
-
-
 def make_bang(trigger: str, name: str, template: str, home: str | None = None) -> Bang:
     """Check what a person or a list gave, so that every target is a plain http(s) address."""
     origin, rest = _ascii_address(template.replace("{{{s}}}", WORDS))
@@ -64,10 +56,10 @@ def make_bang(trigger: str, name: str, template: str, home: str | None = None) -
         raise HearthError("A bang's address needs %s where the words go.")
     name = tidy(name[:_NAME_LENGTH]) or origin.partition("://")[2].removeprefix("www.")
     home = "".join(_ascii_address(home)) if home else f"{origin}/"
-    return Bang(_trigger(trigger), name, origin + rest, home)
+    return Bang(parse_trigger(trigger), name, origin + rest, home)
 
 
-def _trigger(typed: str) -> str:
+def parse_trigger(typed: str) -> str:
     if not _TRIGGER.fullmatch(trigger := typed.strip().removeprefix("!").casefold()):
         raise HearthError(
             "A trigger is up to 40 letters, digits or . - _ + #, and not `important`."

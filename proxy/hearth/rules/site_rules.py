@@ -1,5 +1,7 @@
 """What the user has decided about sites, which outranks anything that was learned."""
 
+from msgspec import Struct
+
 from hearth.errors import HearthError
 from hearth.rules.list_index import RuleIndex
 from hearth.rules.ublacklist import Action, parse
@@ -19,8 +21,15 @@ _MEANING: dict[Action, Rule] = {
 }
 
 
+class InheritedRule(Struct):
+    """What applies to a site that has no rule of its own."""
+
+    rule: Rule
+    site: str | None  # the enclosing site whose rule it is; None if it comes from a list
+
+
 class Rules:
-    """Long-lived; follows the store, and compiles the lists again only when their text changes."""
+    """Applies the stored rules. It compiles the lists again only when their text changes."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -29,8 +38,8 @@ class Rules:
     def judge(self, results: list[tuple[str, str]]) -> list[Rule]:
         """The rule for each (address, title).
 
-        The first to speak decides: a title phrase, the rule for the nearest site, the imported
-        lists, the subscriptions.
+        The first of these that matches decides: a title phrase, the rule for the nearest site, the
+        imported lists, the subscriptions.
         """
         phrases = [fold(phrase) for phrase in PHRASES.get(self._db)]
         hosts = [host_of(url) or "" for url, _ in results]
@@ -42,10 +51,19 @@ class Rules:
             for (url, title), host in zip(results, hosts, strict=True)
         ]
 
+    def inherited(self, site: str, url: str, title: str) -> InheritedRule | None:
+        """The rule that a result would have if its site had none of its own."""
+        above = enclosing_sites(site)[1:]
+        held = rules.among(self._db, set(above))
+        if nearest := next((name for name in above if name in held), None):
+            return InheritedRule(held[nearest], nearest)
+        listed = _listed(self._current_indexes(), url, title, host_of(url) or "")
+        return None if listed == "normal" else InheritedRule(listed, None)
+
     def _own_rules(self, hosts: set[str]) -> dict[str, Rule]:
         above = {host: enclosing_sites(site_of_host(host)) for host in hosts}
         held = rules.among(self._db, set().union(*above.values()))
-        # The nearest site comes last, and so stays.
+        # The nearest site comes last, so it overwrites the others.
         return {host: held[site] for host in hosts for site in above[host][::-1] if site in held}
 
     def _current_indexes(self) -> list[RuleIndex]:

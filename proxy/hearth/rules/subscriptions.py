@@ -3,11 +3,16 @@
 import asyncio
 import hashlib
 import time
+from functools import partial
+from itertools import count
+from typing import Literal
 
 from msgspec.structs import replace
 
 from hearth.errors import HearthError
 from hearth.net.client import Client
+from hearth.rules import feeds
+from hearth.rules.feeds import Feed
 from hearth.rules.ublacklist import parse
 from hearth.store import Database, rules
 from hearth.store.rules import LISTS, MAX_LIST_BYTES, RuleList
@@ -15,21 +20,38 @@ from hearth.text.terms import tidy
 from hearth.text.urls import site_of
 
 MAX_LIST_LINES = 250_000
-REFRESH_SECONDS = 86_400
 
 _NAME_LENGTH = 80
 _REPORTED_LINES = 10
 
+IfTaken = Literal["refuse", "replace", "keep_both"]
 
-def add_list(db: Database, data: bytes, name: str, url: str | None = None) -> RuleList:
-    """Takes the place of the list with the same address or, for a file, the same name."""
+
+class NameTakenError(HearthError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"You already have a different list named {name}.")
+
+
+def add_list(
+    db: Database, data: bytes, name: str, url: str | None = None, if_taken: IfTaken = "refuse"
+) -> RuleList:
+    """A subscription replaces its older copy. If a file's name is taken, `if_taken` decides."""
     about, text = _read(data, name, url)
-    rules.write_list(db, about, text)
+    with db.transaction():
+        held = LISTS.get(db)
+        is_taken = not url and about.id in held and held[about.id].digest != about.digest
+        if is_taken and if_taken == "refuse":
+            raise NameTakenError(about.name)
+        if is_taken and if_taken == "keep_both":
+            numbered = (f"{about.name} ({number})" for number in count(2))
+            free = next(name for name in numbered if _list_id(name) not in held)
+            about = replace(about, id=_list_id(free), name=free)
+        rules.write_list(db, about, text)
     return about
 
 
 async def subscribe(db: Database, client: Client, url: str) -> RuleList:
-    data = await _fetch(client, url := url.strip())
+    data = await feeds.fetch(client, url := url.strip(), MAX_LIST_BYTES)
     return await asyncio.to_thread(add_list, db, data, site_of(url), url)
 
 
@@ -44,22 +66,19 @@ def remove_list(db: Database, list_id: str) -> tuple[RuleList, str]:
 
 
 async def refresh_subscriptions(db: Database, client: Client, *, force: bool = False) -> None:
-    """Fetch those that are due. One that fails keeps its rules, says why, and stays due."""
-    for about in (await asyncio.to_thread(LISTS.get, db)).values():
-        if about.url and (force or not 0 <= time.time() - about.updated_at < REFRESH_SECONDS):
-            try:
-                await asyncio.to_thread(_renew, db, about, await _fetch(client, about.url))
-            except HearthError as error:
-                await asyncio.to_thread(_note_failure, db, about.id, str(error))
-
-
-async def _fetch(client: Client, url: str) -> bytes:
-    if not site_of(url):
-        raise HearthError("A list's address must be well formed and start with https://.")
-    reply = await client.fetch_public(url, MAX_LIST_BYTES)
-    if reply.status != 200:
-        raise HearthError(f"The list's server answered with status {reply.status}.")
-    return reply.body
+    """A list that fails stays due, so the next hourly round tries it again."""
+    followed = [
+        Feed(
+            url=about.url,
+            max_bytes=MAX_LIST_BYTES,
+            checked_at=about.updated_at,
+            store=partial(_renew, db, about),
+            note_failure=partial(_note_failure, db, about.id),
+        )
+        for about in (await asyncio.to_thread(LISTS.get, db)).values()
+        if about.url
+    ]
+    await feeds.refresh(client, followed, force=force)
 
 
 def _renew(db: Database, old: RuleList, data: bytes) -> None:
@@ -81,7 +100,7 @@ def _read(data: bytes, name: str, url: str | None) -> tuple[RuleList, str]:
         raise HearthError("The list holds no rule that Hearth reads, such as *://*.example.org/*.")
     name = tidy((ruleset.name or name)[:_NAME_LENGTH])
     about = RuleList(
-        id=_digest(url or name)[:8],
+        id=_list_id(url or name),
         name=name,
         url=url,
         digest=_digest(text),
@@ -104,6 +123,10 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise HearthError("The list is not UTF-8 text; save it as UTF-8.") from None
+
+
+def _list_id(url_or_name: str) -> str:
+    return _digest(url_or_name)[:8]
 
 
 def _digest(text: str) -> str:

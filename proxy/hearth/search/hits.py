@@ -7,6 +7,7 @@ import msgspec
 
 from hearth.engines import Result
 from hearth.ranking.scoring import Ranked
+from hearth.rules.front_ends import links_for
 from hearth.rules.site_rules import Rules
 from hearth.store import Database, opinions
 from hearth.store.opinions import Opinion
@@ -35,6 +36,7 @@ class Hit(msgspec.Struct, frozen=True):
     rule: Rule = "normal"
     opinion: Opinion | None = None
     verdict: int = 0  # on an image: 1 liked, -1 disliked
+    opens_at: str | None = None  # the address on the front end that the user chose for the site
 
     def as_json(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self)
@@ -65,6 +67,7 @@ def arranged(
     ]
     kept.sort(key=lambda entry: entry[0])
     held = {("" if one.key else one.site, one.key): one for one in opinions.read(db)}
+    links = links_for(db, [item.result.url for _, item, _ in kept])
     return [
         Hit(
             result=item.result,
@@ -79,8 +82,9 @@ def arranged(
             rule=rule,
             opinion=_opinion_of(item.result.url, held) if held else None,
             verdict=verdicts.get(item.result.image or "", 0),
+            opens_at=link,
         )
-        for rank, (_, item, rule) in enumerate(kept, before + 1)
+        for rank, ((_, item, rule), link) in enumerate(zip(kept, links, strict=True), before + 1)
     ]
 
 

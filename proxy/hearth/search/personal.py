@@ -45,7 +45,7 @@ class Personaliser:
     ) -> None:
         self._profile, self._ranker, self._advisor = profile, ranker, advisor
         self._models = models
-        self._rules = Rules(profile.db)
+        self.rules = Rules(profile.db)
 
     def begin(self, request: SearchRequest, visibility: Visibility) -> Scoring:
         return self._ranker.begin(
@@ -64,7 +64,7 @@ class Personaliser:
             db, text, like = self._profile.db, request.query.text, request.like
             ranked = images_in_order(db, visibility, text, ranked, like)
             verdicts = images.verdicts(db, [item.result.image or "" for item in ranked])
-        return arranged(ranked, self._rules, verdicts, self._profile.db, before)
+        return arranged(ranked, self.rules, verdicts, self._profile.db, before)
 
     def rerank(
         self, request: SearchRequest, results: list[Result], visibility: Visibility
@@ -88,7 +88,7 @@ class Personaliser:
             site.site: site for site in self._ranker.site_heat(text, visibility) if site.heat > 0
         }
         names = not_dismissed(self._profile.db, warm)
-        rules = self._rules.judge([(f"https://{name}/", "") for name in names])
+        rules = self.rules.judge([(f"https://{name}/", "") for name in names])
         return [warm[name] for name, rule in zip(names, rules, strict=True) if rule != "block"]
 
     def suggestions(self, typed: str, visibility: Visibility) -> list[str]:

@@ -1,5 +1,6 @@
 """The circles that the user follows, and the opinions in them."""
 
+import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -56,11 +57,11 @@ def set_trust(db: Database, fingerprint: str, trust: float) -> None:
         db.run("UPDATE circles SET trust = ? WHERE fingerprint = ?", trust, fingerprint)
 
 
-def note_problem(db: Database, fingerprint: str, problem: str, at: float) -> None:
+def note_problem(db: Database, fingerprint: str, problem: str) -> None:
     db.run(
         "UPDATE circles SET problem = ?, checked_at = ? WHERE fingerprint = ?",
         problem,
-        at,
+        time.time(),
         fingerprint,
     )
 

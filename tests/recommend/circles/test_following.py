@@ -9,7 +9,7 @@ from hearth.net.messages import Reply
 from hearth.recommend.circles import following
 from hearth.recommend.circles.following import follow, follow_url, opinions_in, summaries, unfollow
 from hearth.recommend.circles.sharing import compose, publish
-from hearth.store import circles
+from hearth.rules import feeds
 
 URL = "https://club.example/circle.json"
 FIRST = circle_file({"maps.example": 5}, issued=2000)
@@ -80,7 +80,7 @@ async def test_an_address_is_fetched_when_due_and_keeps_its_key(profile, monkeyp
     await following.refresh_circles(profile.db, host)
     assert host.fetches == 1
 
-    monkeypatch.setattr(following, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(feeds, "REFRESH_SECONDS", 0)
     for host.content, host.status, reason in [
         (circle_file({}, "Usurper", key=2), 200, "pinned"),
         (NEWER, 404, "404"),
@@ -95,7 +95,7 @@ async def test_an_address_is_fetched_when_due_and_keeps_its_key(profile, monkeyp
 
 
 async def test_a_check_under_a_wrong_clock_does_not_stop_updates(profile):
-    followed = await follow_url(profile.db, Host(FIRST), URL)
-    circles.note_problem(profile.db, followed.fingerprint, "No answer.", time.time() + 1e9)
+    await follow_url(profile.db, Host(FIRST), URL)
+    profile.db.run("UPDATE circles SET problem = 'No answer.', checked_at = ?", time.time() + 1e9)
     await following.refresh_circles(profile.db, Host(NEWER))
     assert sites(profile) == ["trains.example"]

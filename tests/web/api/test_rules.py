@@ -6,7 +6,13 @@ SITE = "/api/sites/a.example"
 def test_a_field_that_is_absent_stays_and_previous_undoes(server):
     server.api("PUT", "/api/sites/WWW.a.example", {"rule": "pin", "rating": 4, "note": "Good"})
     before = server.api("GET", SITE)
-    assert before == {"site": "a.example", "rule": "pin", "rating": 4, "note": "Good"}
+    assert before == {
+        "site": "a.example",
+        "rule": "pin",
+        "rating": 4,
+        "note": "Good",
+        "front_end": None,
+    }
     changed = server.api("PUT", SITE, {"rating": None})
     assert changed == before | {"rating": None, "previous": before}
     server.api("PUT", SITE, changed["previous"])
@@ -66,3 +72,13 @@ def test_sealed_sites_and_pages_are_listed_only_when_asked_for(server):
     assert (len(unasked.json()["sites"]), unasked.json()["sealed"]) == (1, 2)
     asked = server.api("GET", "/api/rules", sealed="true")
     assert (len(asked["sites"]), len(asked["pages"]), asked["sealed"]) == (2, 1, 0)
+
+
+def test_a_site_says_which_rule_it_inherits(server):
+    server.api("POST", "/api/rules/lists", b"@1*://*.a.example/good/*", name="mine")
+    assert "inherited" not in server.api("GET", SITE)
+    listed = server.api("GET", SITE, url="https://a.example/good/page")
+    assert listed["inherited"] == {"rule": "raise", "site": None}
+    server.api("PUT", SITE, {"rule": "block"})
+    below = server.api("GET", "/api/sites/docs.a.example")
+    assert below["inherited"] == {"rule": "block", "site": "a.example"}

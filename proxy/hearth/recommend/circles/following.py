@@ -1,8 +1,9 @@
-"""Other people's circles: taking a file in, pinning its key, and keeping it fresh."""
+"""Other people's circles: reading a file, pinning its key, and keeping it up to date."""
 
 import asyncio
 import time
 from datetime import datetime
+from functools import partial
 from itertools import islice
 
 import msgspec
@@ -13,6 +14,8 @@ from hearth.privacy.visibility import Visibility
 from hearth.recommend.circles import file
 from hearth.recommend.circles.file import Shared
 from hearth.recommend.circles.sharing import own_fingerprint
+from hearth.rules import feeds
+from hearth.rules.feeds import Feed
 from hearth.store import Database, circles
 from hearth.store.circles import FollowedCircle, Voice
 from hearth.text.terms import fold
@@ -20,7 +23,6 @@ from hearth.visit import moment
 
 USUAL_TRUST = 0.5
 MAX_CIRCLES = 50
-REFRESH_SECONDS = 86_400
 LISTED = 100
 
 
@@ -40,7 +42,7 @@ def summaries(db: Database) -> list[Summary]:
 
 
 def find(db: Database, name: str) -> FollowedCircle:
-    """By name or by fingerprint. A fingerprint comes first, as a name could imitate one."""
+    """Find a circle by name or fingerprint. The fingerprint wins, as a name could imitate one."""
     followed = circles.read(db)
     known = {fold(c.name): c for c in followed} | {c.fingerprint: c for c in followed}
     if fold(name) not in known:
@@ -49,7 +51,7 @@ def find(db: Database, name: str) -> FollowedCircle:
 
 
 def opinions_in(db: Database, name: str, visibility: Visibility) -> list[Shared]:
-    """The best rated."""
+    """The best-rated opinions in a circle that may be shown."""
     hides = visibility.hides_address
     voices = circles.voices(db, find(db, name).fingerprint)
     shown = (voice for voice in voices if not hides(voice.site, voice.url, voice.note))
@@ -67,7 +69,7 @@ def unfollow(db: Database, name: str) -> None:
 def follow(
     db: Database, content: bytes, trust: float | None = None, url: str | None = None
 ) -> Summary:
-    """Follow a circle, or take in its newer file. What is not given stays as it was."""
+    """Follow a circle, or update it from a newer file. What is not given stays as it was."""
     fingerprint, circle = file.verify(content)
     new = FollowedCircle(
         fingerprint, circle.name, USUAL_TRUST, url, circle.issued.timestamp(), time.time()
@@ -83,18 +85,23 @@ def follow(
 
 
 async def follow_url(db: Database, client: Client, url: str, trust: float | None = None) -> Summary:
-    return await asyncio.to_thread(follow, db, await _fetch(client, url), trust, url)
+    content = await feeds.fetch(client, url, file.MAX_BYTES)
+    return await asyncio.to_thread(follow, db, content, trust, url)
 
 
 async def refresh_circles(db: Database, client: Client) -> None:
-    """Fetch those that are due. One that fails keeps its opinions, and says what went wrong."""
-    for circle in await asyncio.to_thread(circles.read, db):
-        if circle.url and not 0 <= time.time() - circle.checked_at < REFRESH_SECONDS:
-            try:
-                await asyncio.to_thread(_renew, db, circle, await _fetch(client, circle.url))
-            except HearthError as error:
-                failure = circle.fingerprint, str(error), time.time()
-                await asyncio.to_thread(circles.note_problem, db, *failure)
+    followed = [
+        Feed(
+            url=circle.url,
+            max_bytes=file.MAX_BYTES,
+            checked_at=circle.checked_at,
+            store=partial(_renew, db, circle),
+            note_failure=partial(circles.note_problem, db, circle.fingerprint),
+        )
+        for circle in await asyncio.to_thread(circles.read, db)
+        if circle.url
+    ]
+    await feeds.refresh(client, followed)
 
 
 def _renew(db: Database, circle: FollowedCircle, content: bytes) -> None:
@@ -103,15 +110,8 @@ def _renew(db: Database, circle: FollowedCircle, content: bytes) -> None:
         follow(db, content, url=circle.url)
 
 
-async def _fetch(client: Client, url: str) -> bytes:
-    reply = await client.fetch_public(url, file.MAX_BYTES)
-    if reply.status != 200:
-        raise HearthError(f"The circle's server answered {reply.status}.")
-    return reply.body
-
-
 def _former(db: Database, new: FollowedCircle) -> FollowedCircle | None:
-    """The circle that a file would replace. Raises if the file may not be taken in."""
+    """The circle that a file would replace. Raises if the file must be refused."""
     if new.fingerprint == own_fingerprint(db):
         raise HearthError("This is your own circle.")
     others = {circle.fingerprint: circle for circle in circles.read(db)}

@@ -5,9 +5,10 @@ import asyncio
 from aiohttp import web
 from msgspec import Struct
 
+from hearth.actions.bangs import add_bang, remove_bang
 from hearth.app import Hearth
 from hearth.rules import bangs, kagi_bangs
-from hearth.store.bangs import IMPORTED, OWN, add_own
+from hearth.store.bangs import IMPORTED, OWN
 
 _MOST_MATCHES = 100
 
@@ -37,12 +38,11 @@ def list_bangs(hearth: Hearth, wanted: Filter) -> object:
 
 
 def put_bang(hearth: Hearth, new: NewBang) -> object:
-    bang = bangs.make_bang(new.trigger, new.name, new.template)
-    return {"bang": bang, "previous": add_own(hearth.profile.db, bang)}
+    return add_bang(hearth.profile.db, new.trigger, new.template, new.name)
 
 
 def delete_bang(hearth: Hearth, named: Trigger) -> object:
-    return {"previous": bangs.remove_own(hearth.profile.db, named.trigger)}
+    return {"previous": remove_bang(hearth.profile.db, named.trigger)}
 
 
 async def import_bangs(hearth: Hearth, request: web.Request) -> object:

@@ -6,41 +6,58 @@ from typing import Any
 from aiohttp import web
 from msgspec import Struct, structs
 
+from hearth.actions import rules as actions
+from hearth.actions.rules import Change, PageEdit, SiteEdit
 from hearth.app import Hearth
-from hearth.rules import opinions, subscriptions
-from hearth.rules.opinions import Change, PageEdit, SiteEdit
+from hearth.rules import subscriptions
 from hearth.rules.site_rules import hide_phrase, unhide_phrase
+from hearth.rules.subscriptions import IfTaken, NameTakenError
 from hearth.web.api.common import ViewOptions, Which, WhichSite
+from hearth.web.routing import converted, json_response
 
 
 class ListAddress(Struct):
     url: str
 
 
+class SiteAndResult(WhichSite):
+    url: str | None = None  # of a result, since a list's rule may depend on its path or title
+    title: str = ""
+
+
+class ListUpload(Struct):
+    name: str = ""
+    url: str = ""  # set for a subscription's copy, as when a removal is undone
+    if_taken: IfTaken = "refuse"
+
+
 class TitlePhrase(Struct):
     phrase: str
 
 
-def get_site(hearth: Hearth, which: WhichSite) -> object:
-    return opinions.site_state(hearth.profile.db, which.site)
+def get_site(hearth: Hearth, which: SiteAndResult) -> object:
+    state = actions.site_state(hearth.profile.db, which.site)
+    url = which.url or f"https://{state.site}/"
+    inherited = hearth.personaliser.rules.inherited(state.site, url, which.title)
+    return structs.asdict(state) | ({"inherited": inherited} if inherited else {})
 
 
 def put_site(hearth: Hearth, edit: SiteEdit) -> object:
-    return _undoable(opinions.edit_site(hearth.profile.db, edit))
+    return _undoable(actions.edit_site(hearth.profile.db, edit))
 
 
 def get_opinion(hearth: Hearth, page: ListAddress) -> object:
-    return opinions.page_state(hearth.profile.db, page.url)
+    return actions.page_state(hearth.profile.db, page.url)
 
 
 def put_opinion(hearth: Hearth, edit: PageEdit) -> object:
-    change = opinions.edit_page(hearth.profile.db, edit)
+    change = actions.edit_page(hearth.profile.db, edit)
     hearth.background.wake()
     return _undoable(change)
 
 
 def all_rules(hearth: Hearth, view: ViewOptions) -> object:
-    return opinions.overview(hearth.profile, hearth.visibility(asked=view.sealed))
+    return actions.overview(hearth.profile, hearth.visibility(asked=view.sealed))
 
 
 def add_phrase(hearth: Hearth, wish: TitlePhrase) -> object:
@@ -52,10 +69,15 @@ def delete_phrase(hearth: Hearth, wish: TitlePhrase) -> None:
 
 
 async def import_list(hearth: Hearth, request: web.Request) -> object:
-    """The body is the file. With `url` it is a subscription's copy, as when a removal is undone."""
-    name, url = request.query.get("name") or "Imported list", request.query.get("url") or None
-    data = await request.read()
-    return await asyncio.to_thread(subscriptions.add_list, hearth.profile.db, data, name, url)
+    """The body is the file."""
+    given, data = converted(dict(request.query), ListUpload, from_text=True), await request.read()
+    name, url = given.name or "Imported list", given.url or None
+    try:
+        return await asyncio.to_thread(
+            subscriptions.add_list, hearth.profile.db, data, name, url, given.if_taken
+        )
+    except NameTakenError as error:
+        return json_response({"error": str(error)}, 409)
 
 
 def delete_list(hearth: Hearth, which: Which) -> object:

@@ -6,8 +6,11 @@ const dialog = $("#options");
 const opinion = $("#opinion");
 const DONE = { block: "Blocked", lower: "Lowered", normal: "Reset", raise: "Raised", pin: "Pinned" };
 let site, url, title;
+let ownRule, inherited; // `inherited` applies while the site has no rule of its own
 
-const sitePath = () => `/api/sites/${encodeURIComponent(site)}`;
+// The host keeps its "www.", without which a site such as www.gov.uk would pass for a mere ending.
+const host = () => new URL(url).hostname;
+const sitePath = (name = host()) => `/api/sites/${encodeURIComponent(name)}`;
 
 /** Rank again, which sends nothing, and then say what happened. `undo` is a call's arguments. */
 function redraw(message, undo) {
@@ -21,7 +24,7 @@ if (said) toast(said.message, said.undo && (() => api(...said.undo).then(() => r
 
 async function showOpinion() {
   const held = await (opinion.scope.value === "site"
-    ? api("GET", sitePath())
+    ? api("GET", sitePath(), { url, title })
     : api("GET", "/api/opinions", { url }));
   opinion.rating.value = held.rating ?? "";
   opinion.note.value = held.note;
@@ -32,20 +35,35 @@ for (const button of $$(".more")) {
   button.addEventListener("click", async () => {
     const result = button.closest(".result");
     site = $("#options-site").textContent = result.dataset.site;
-    url = $("h2 a", result).getAttribute("href");
+    url = result.dataset.url ?? $("h2 a", result).getAttribute("href");
     title = $("h2 a", result).textContent;
     opinion.reset();
-    const { rule } = await showOpinion();
-    for (const choice of $$("[data-rule]")) choice.ariaPressed = String(choice.dataset.rule === rule);
+    ({ rule: ownRule, inherited } = await showOpinion());
+    showRule();
     dialog.showModal();
   });
+}
+
+const inheritedFrom = () => (inherited.site ? `your rule for ${inherited.site}` : "one of your lists");
+const inherits = () => ownRule === "normal" && !!inherited;
+
+function showRule() {
+  const rule = inherits() ? inherited.rule : ownRule;
+  for (const choice of $$("[data-rule]")) choice.ariaPressed = String(choice.dataset.rule === rule);
+  $("#options-rule").textContent = inherits()
+    ? `${DONE[rule]} by ${inheritedFrom()}`
+    : "Where this site stands in all your results";
+  $("[data-rule=normal]").disabled = inherits() && !inherited.site; // a list cannot be edited
 }
 
 for (const button of $$("[data-rule]")) {
   button.addEventListener("click", async () => {
     const { rule } = button.dataset;
-    const { previous } = await api("PUT", sitePath(), { rule });
-    redraw(`${DONE[rule]} ${site}.`, ["PUT", sitePath(), { rule: previous.rule }]);
+    const resets = rule === "normal";
+    const path = resets && inherits() ? sitePath(inherited.site) : sitePath();
+    const changed = await api("PUT", path, { rule });
+    const rest = resets && inherited && !inherits() ? ` It now follows ${inheritedFrom()}.` : "";
+    redraw(`${DONE[rule]} ${changed.site}.${rest}`, ["PUT", path, { rule: changed.previous.rule }]);
   });
 }
 
@@ -64,8 +82,9 @@ onSubmit($("#phrase"), async ({ phrase }) => {
 
 for (const button of $$("[data-forget]")) {
   button.addEventListener("click", async () => {
-    const [name, target] = button.dataset.forget === "site" ? [site, { site }] : [`“${title}”`, { url }];
-    const detail = "Your visits and all that was learned from them are erased for good.";
+    const [name, target] = button.dataset.forget === "site" ? [site, { site: host() }] : [`“${title}”`, { url }];
+    const searches = target.site ? ", searches for its name," : "";
+    const detail = `Your visits${searches} and all that was learned from them are erased for good.`;
     dialog.close();
     if (!(await confirmed(`Forget ${name}?`, detail, "Forget"))) return;
     await api("POST", "/api/forget", target);

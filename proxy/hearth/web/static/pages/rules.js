@@ -3,6 +3,7 @@
 import {
   $,
   action,
+  answerTo,
   api,
   day,
   el,
@@ -32,7 +33,9 @@ let beingRated;
 
 async function load() {
   const held = await api("GET", "/api/rules", { sealed: withSealed() });
-  fill($("#sites"), held.sites.map(siteRow));
+  const isJudged = ({ rule, rating, note }) => rule !== "normal" || rating || note;
+  fill($("#sites"), held.sites.filter(isJudged).map(siteRow));
+  fill($("#front-ends"), held.sites.filter((site) => site.front_end).map(frontEndRow));
   fill($("#pages"), held.pages.map(pageRow));
   fill($("#phrases"), held.phrases.map(phraseRow));
   fill($("#lists"), held.lists.map(listRow));
@@ -102,6 +105,23 @@ $("#withheld button").addEventListener("click", () => {
   $("#sites-title").focus();
 });
 
+// Front ends
+
+function setFrontEnd(site, address) {
+  const describe = (now) => `Links to ${now.site} open on ${now.front_end ?? "the site itself"}.`;
+  return change({ site }, { front_end: address }, describe);
+}
+
+function frontEndRow({ site, front_end: address }) {
+  const remove = action("Remove", `the front end for ${site}`, () => setFrontEnd(site, null));
+  return entry([site, el("p", { class: "muted" }, `Opens on ${address}`)], remove);
+}
+
+onSubmit($("#add-front-end"), async ({ site, address }, form) => {
+  await setFrontEnd(site, address);
+  form.reset();
+});
+
 // Hidden titles
 
 const hide = (phrase) => api("POST", "/api/phrases", { phrase });
@@ -121,14 +141,28 @@ onSubmit($("#add-phrase"), async ({ phrase }, form) => {
 // Block lists
 
 const removeList = ({ id }) => api("DELETE", `/api/rules/lists/${id}`);
-const importList = (name, url, body) =>
-  upload("POST", `/api/rules/lists?${new URLSearchParams({ name, url: url ?? "" })}`, body);
+
+function importList(name, url, body, ifTaken) {
+  const fields = new URLSearchParams({ name, url: url ?? "", if_taken: ifTaken });
+  return upload("POST", `/api/rules/lists?${fields}`, body);
+}
+
+async function importFile(file) {
+  try {
+    await announceList(await importList(file.name, null, file, "refuse"));
+  } catch (error) {
+    if (error.status !== 409) throw error;
+    $("#taken p").textContent = error.message;
+    const answer = await answerTo($("#taken"));
+    if (answer) await announceList(await importList(file.name, null, file, answer));
+  }
+}
 
 function listRow(list) {
   const origin = `${list.url ? "updated" : "imported"} ${day(list.updated_at * 1000)}`;
   const drop = async () => {
     const { name, url, text } = await removeList(list);
-    await done(`Removed ${name}.`, () => importList(name, url, text));
+    await done(`Removed ${name}.`, () => importList(name, url, text, "keep_both"));
   };
   const about = [
     list.name,
@@ -155,9 +189,7 @@ onSubmit($("#subscribe"), async (fields, form) => {
   await announceList(await whileBusy($("button", form), "Fetching…", subscribing));
   form.reset();
 });
-onFileChosen($("#import-list"), ".txt,text/plain", async (file) =>
-  announceList(await importList(file.name, null, file)),
-);
+onFileChosen($("#import-list"), ".txt,text/plain", importFile);
 $("#refresh").addEventListener("click", ({ target }) =>
   whileBusy(target, "Fetching…", api("POST", "/api/rules/subscriptions/refresh").then(load)),
 );

@@ -1,4 +1,4 @@
-"""Changing what the user thinks of a site or a page: its rule, rating and note."""
+"""Reading and changing the user's rule, rating, note and front end for a site or a page."""
 
 import time
 from typing import Generic, TypeVar
@@ -8,7 +8,8 @@ from msgspec import UNSET, Struct, UnsetType
 from hearth.errors import HearthError
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
-from hearth.store import Database, opinions, rules, visits
+from hearth.rules.front_ends import parse_front_end
+from hearth.store import Database, front_ends, opinions, rules, visits
 from hearth.store.opinions import MAX_NOTE_LENGTH, Opinion
 from hearth.store.rules import LISTS, PHRASES, Rule, RuleList
 from hearth.store.sites import require_site
@@ -28,6 +29,7 @@ class Edit(Struct, kw_only=True, forbid_unknown_fields=True):
 class SiteEdit(Edit):
     site: str
     rule: Rule | UnsetType = UNSET
+    front_end: str | UnsetType | None = UNSET
 
 
 class PageEdit(Edit):
@@ -36,9 +38,10 @@ class PageEdit(Edit):
 
 class SiteState(Struct):
     site: str
-    rule: Rule
-    rating: int | None
-    note: str
+    rule: Rule = "normal"
+    rating: int | None = None
+    note: str = ""
+    front_end: str | None = None
 
 
 class PageState(Struct):
@@ -66,7 +69,9 @@ def overview(profile: Profile, visibility: Visibility) -> RulesOverview:
     held = opinions.read(db)
     sites = {o.site: SiteState(o.site, "normal", o.rating, o.note) for o in held if not o.key}
     for site, rule in rules.read(db).items():
-        sites.setdefault(site, SiteState(site, rule, None, "")).rule = rule
+        sites.setdefault(site, SiteState(site)).rule = rule
+    for site, address, _ in front_ends.read(db):
+        sites.setdefault(site, SiteState(site)).front_end = address
     pages = [opinion for opinion in held if opinion.key]
 
     read = visits.topics_by_site(db, {*sites, *(page.site for page in pages)})
@@ -87,15 +92,19 @@ def overview(profile: Profile, visibility: Visibility) -> RulesOverview:
 def site_state(db: Database, typed: str) -> SiteState:
     site = parse_site(typed)
     held = _held(db, site)
-    return SiteState(site, rules.among(db, {site}).get(site, "normal"), held.rating, held.note)
+    rule, front_end = rules.among(db, {site}).get(site), front_ends.among(db, {site}).get(site)
+    return SiteState(site, rule or "normal", held.rating, held.note, front_end)
 
 
 def edit_site(db: Database, edit: SiteEdit) -> Change[SiteState]:
     with db.transaction():
         previous = site_state(db, require_site(db, edit.site))
         _revise(db, _held(db, previous.site), edit)
-        if edit.rule is not UNSET:
+        if edit.rule is not UNSET and edit.rule != previous.rule:
             rules.write(db, previous.site, edit.rule, time.time())
+        if edit.front_end is not UNSET and edit.front_end != previous.front_end:
+            address = parse_front_end(edit.front_end) if edit.front_end else None
+            front_ends.write(db, previous.site, address, time.time())
         return Change(site_state(db, edit.site), previous)
 
 
