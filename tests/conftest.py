@@ -1,7 +1,9 @@
 """Real parts throughout: the encoder, the encrypted store, the server and the browser."""
 
 import os
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -120,3 +122,11 @@ def chromium():
 def page(chromium, server):
     """A tab that is paired with `server`."""
     return server.pair(chromium.new_page())
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The wall clock runs on, and `clock.advance(seconds)` also sets it forward or back."""
+    real, offsets = time.time, []
+    monkeypatch.setattr(time, "time", lambda: real() + sum(offsets))
+    return SimpleNamespace(advance=offsets.append)

@@ -5,6 +5,7 @@ import select
 import socket
 import struct
 import threading
+import time
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler
@@ -69,6 +70,17 @@ class SearxngStandIn(WebServer):
         if isinstance(found, list):
             return 200, {"query": received.query, "results": found, "unresponsive_engines": []}
         return found
+
+
+def rate_limited(respond, refusal, *, requests, seconds):
+    """Like `respond`, but refuses whoever sends more than so many requests in so many seconds."""
+    times = []
+
+    def limited(received):
+        times.append(now := time.time())
+        return refusal if sum(now - at <= seconds for at in times) > requests else respond(received)
+
+    return limited
 
 
 class _WebHandler(BaseHTTPRequestHandler):

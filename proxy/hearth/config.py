@@ -1,7 +1,7 @@
 """config.toml holds the settings that say nothing about the user. The rest is encrypted."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from operator import attrgetter
@@ -20,7 +20,18 @@ PROPOSED_THRESHOLD = 0.1
 MAX_CHARACTERS = 100_000
 NEEDS_RESTART = ("network.port", "ranking.model")
 
-EngineKind = Literal["duckduckgo", "searxng", "brave", "wikipedia", "marginalia", "serper"]
+EngineKind = Literal[
+    "duckduckgo",
+    "brave",
+    "searxng",
+    "kagi",
+    "tavily",
+    "mojeek",
+    "serper",
+    "marginalia",
+    "mwmbl",
+    "wikipedia",
+]
 Algorithm = Literal["greedy-il", "greedy-dp"]
 SafeSearch = Literal["off", "moderate", "strict"]
 Method = Literal["hearth", "classic"]
@@ -41,6 +52,7 @@ SETTINGS = {
     "privacy.retention_days": "a whole number of days from 1 to 36500",
     "search.language": 'a language code such as "de", or one with a region such as "en-GB"',
     "search.safe_search": _one_of(SafeSearch),
+    "search.engines_at_once": "a whole number from 1 to 5",
     "ranking.method": _one_of(Method),
     "ranking.model": "the name of a model, or a folder",
     "network.port": "a whole number from 1 to 65535",
@@ -51,6 +63,8 @@ SETTINGS = {
 _TAKES = SETTINGS | {
     "engines.kind": _one_of(EngineKind),
     "engines.url": 'an address such as "http://127.0.0.1:8888"',
+    "engines.requests_per_second": "a number from 0.5 to 1000, or 0 for no limit",
+    "engines.requests_per_minute": "a whole number from 1 to 10000, or 0 for no limit",
 }
 _HEADING = "# Hearth's settings. `hearth config show` lists them all.\n"
 
@@ -84,6 +98,7 @@ class Privacy(Section, frozen=True):
 class Search(Section, frozen=True):
     language: Language | None = None
     safe_search: SafeSearch = "moderate"
+    engines_at_once: Annotated[int, Meta(ge=1, le=5)] = 1
 
 
 class Ranking(Section, frozen=True):
@@ -109,9 +124,14 @@ class Network(Section, frozen=True):
 class EngineSettings(Section, frozen=True, omit_defaults=True):
     kind: EngineKind
     url: Annotated[str, Meta(pattern=r"^https?://\S+\Z")] | None = None
+    # Unset, the usual limits of that kind of engine hold.
+    requests_per_second: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    requests_per_minute: Annotated[int, Meta(ge=0, le=10_000)] | None = None
 
     def __post_init__(self) -> None:
         _require_address("engines.url", self.url)
+        if 0 < (self.requests_per_second or 0) < 0.5:
+            raise SettingError("engines.requests_per_second")
         if self.kind == "searxng" and self.url is None:
             raise HearthError("A searxng engine needs the address of your instance.")
 
@@ -144,13 +164,20 @@ class ConfigFile:
 
     def update(self, changes: Mapping[str, Any]) -> Config:
         """Set dotted keys (None unsets one) and keep comments. A bad value changes nothing."""
+        checked = _all_checked(changes)
+        return self._rewrite(lambda: checked)
+
+    def revise(self, changes_to: Callable[[Config], Mapping[str, Any]]) -> Config:
+        """Like `update`, for changes that build on the settings: no other change comes between."""
+        return self._rewrite(lambda: _all_checked(changes_to(self.read())))
+
+    def _rewrite(self, checked: Callable[[], Mapping[str, Any]]) -> Config:
         from filelock import FileLock
 
-        checked = {name: _checked(name, value) for name, value in changes.items()}
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self._lock):
-                text = self._edited(self._text(), checked)
+                text = self._edited(self._text(), checked())
                 config = self._parse(text)
                 write_whole(self.path.resolve(), text.encode())
                 self._keep_copy(text)
@@ -244,6 +271,15 @@ def _assign(document: Any, name: str, value: Any) -> None:
             for new in value
         ]
         document[name] = tomlkit.items.AoT(tables, parsed=True)
+
+
+def engine_from(fields: Mapping[str, object]) -> EngineSettings:
+    """One engine as a person or a client described it."""
+    return _converted({"engines": [fields]}).engines[0]
+
+
+def _all_checked(changes: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _checked(name, value) for name, value in changes.items()}
 
 
 def _checked(name: str, value: object) -> Any:

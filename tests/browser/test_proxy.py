@@ -48,3 +48,28 @@ def test_changing_settings(server, page, engine, folders):
     folders.config.write_text("[network")
     page.reload()
     expect(page.locator("#broken")).to_contain_text("not valid TOML")
+
+
+def test_a_tab_with_an_older_list_keeps_an_engine_that_was_added_elsewhere(server, page):
+    server.api("POST", "/api/engines", {"kind": "brave", "requests_per_second": 20})
+    page.goto(f"{server.address}/proxy")
+    engines = page.locator("#engines strong")
+    expect(engines).to_have_text(["SearXNG", "Brave"])
+    server.api("POST", "/api/engines", {"kind": "mwmbl", "place": 0})
+    page.get_by_role("button", name="Make default: Brave").click()
+    expect(engines).to_have_text(["Brave", "Mwmbl", "SearXNG"])
+    server.api("POST", "/api/engines", {"kind": "kagi"})
+    page.get_by_role("button", name="Remove: Brave").click()
+    expect(engines).to_have_text(["Mwmbl", "SearXNG", "Kagi"])
+    page.get_by_role("button", name="Undo").click()
+    expect(engines).to_have_text(["Brave", "Mwmbl", "SearXNG", "Kagi"])
+    assert server.hearth.profile.config.read().engines[0].requests_per_second == 20
+
+
+def test_setup_proposes_a_spare_by_name_and_adds_it_only_when_asked(server, page):
+    page.goto(f"{server.address}/setup")
+    expect(page.locator("#engines b")).to_have_text(["SearXNG"])
+    page.locator("#engine > summary").click()
+    page.get_by_role("button", name="Add Tavily as a spare").click()
+    expect(page.locator("#engines b")).to_have_text(["SearXNG", "Tavily"])
+    expect(page.locator("#spare")).to_be_hidden()

@@ -21,5 +21,5 @@ async def client():
 
 @pytest.fixture
 def engine_of(server, client):
-    """An engine of any kind, pointed at the stand-in."""
-    return lambda kind, key="the-key": Engine(EngineSettings(kind, server.url), key, client)
+    """An engine of any kind, pointed at the stand-in. No test waits for a limit per second."""
+    return lambda kind, key="the-key": Engine(EngineSettings(kind, server.url, 0), key, client)

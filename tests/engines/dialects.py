@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from html import escape
 from urllib.parse import quote
 
 from hearth.engines import Result
+from hearth.engines.adapter import ALL_CATEGORIES
 
 LAST_PAGE = 2
+PUBLISHED = datetime(2021, 7, 8, tzinfo=UTC)
 CHALLENGE = b'<form id="challenge-form"></form>'
 
 
@@ -15,22 +18,28 @@ async def collect(paging, wanted=50):
     return [result async for page in paging.pages(wanted) for result in page]
 
 
-def hit(number, category="web"):
+def hit(number, category="web", dated=True):
     """A result that every engine can give, Wikipedia included."""
-    pictures = [f"https://pictures.example/{number}-{size}.png" for size in ("small", "large")]
+    small, large = (f"https://pictures.example/{number}-{size}.png" for size in ("small", "large"))
     return Result(
         f"https://en.wikipedia.org/wiki/Ü_{number}".replace("Ü", "%C3%9C"),
         f"Ü {number}",
         "" if category == "images" else "std::vector<int> & more",
-        *(pictures if category == "images" else ()),
+        thumbnail=small if category in ("images", "videos") else None,
+        image=large if category == "images" else None,
+        published=PUBLISHED if dated and category != "images" else None,
     )
+
+
+def date(hit, spelling="%Y-%m-%dT%H:%M:%S"):
+    return hit.published and hit.published.strftime(spelling)
 
 
 def searxng(hits, page):
     return {
         "results": [
-            {"url": h.url, "title": h.title, "content": h.content}
-            | {"thumbnail_src": h.thumbnail, "img_src": h.image}
+            {"url": h.url, "title": h.title, "content": h.content, "publishedDate": date(h)}
+            | {"thumbnail_src" if h.image else "thumbnail": h.thumbnail, "img_src": h.image}
             for h in hits
         ],
         "unresponsive_engines": [],
@@ -41,6 +50,7 @@ def duckduckgo(hits, page):
     entries = [
         f'<div class="result web-result"><h2><a href="//duckduckgo.com/l/?uddg={quote(h.url, "")}'
         f'&amp;rut=1">{escape(h.title)}</a></h2>'
+        f'<div class="result__extras__url"><span>&nbsp; {date(h)}.0000000</span></div>'
         f'<a class="result__snippet"><b>{escape(h.content)}</b></a></div>'
         for h in hits
     ] or ['<div class="result web-result result--no-result">No results.</div>']
@@ -56,17 +66,42 @@ def duckduckgo(hits, page):
     return f'<div id="links">{advert}{"".join(entries + forms)}</div>'.encode()
 
 
-def duckduckgo_images(hits, page):
-    results = [
-        {"url": h.url, "title": h.title, "thumbnail": h.thumbnail, "image": h.image} for h in hits
-    ]
-    return {"results": results} | ({"next": "i.js?s=100"} if page < LAST_PAGE else {})
+def duckduckgo_feed(entry):
+    return lambda hits, page: (
+        {"results": list(map(entry, hits))} | ({"next": "i.js?s=100"} if page < LAST_PAGE else {})
+    )
+
+
+@duckduckgo_feed
+def duckduckgo_images(h):
+    return {"url": h.url, "title": h.title, "thumbnail": h.thumbnail, "image": h.image}
+
+
+@duckduckgo_feed
+def duckduckgo_news(h):
+    excerpt = f"<b>{escape(h.content)}</b>"
+    return {"url": h.url, "title": h.title, "excerpt": excerpt, "date": int(PUBLISHED.timestamp())}
+
+
+@duckduckgo_feed
+def duckduckgo_videos(h):
+    about = {"content": h.url, "title": h.title, "description": h.content, "published": date(h)}
+    return about | {"images": {"medium": h.thumbnail, "motion": ""}}
+
+
+def brave_list(hits, page):
+    return {
+        "results": [
+            {"url": h.url, "title": h.title, "description": escape(h.content), "page_age": date(h)}
+            | {"thumbnail": {"src": h.thumbnail}}
+            for h in hits
+        ]
+    }
 
 
 def brave(hits, page):
-    results = [{"url": h.url, "title": h.title, "description": escape(h.content)} for h in hits]
     answer = {"type": "search", "query": {"more_results_available": page < LAST_PAGE}}
-    return answer | ({"web": {"results": results}} if hits else {})
+    return answer | ({"web": brave_list(hits, page)} if hits else {})
 
 
 def brave_images(hits, page):
@@ -91,17 +126,54 @@ def marginalia(hits, page):
     return {"results": results, "page": page, "pages": LAST_PAGE}
 
 
-def serper(hits, page):
-    return {"organic": [{"link": h.url, "title": h.title, "snippet": h.content} for h in hits]}
-
-
-def serper_images(hits, page):
-    return {
-        "images": [
-            {"link": h.url, "title": h.title, "thumbnailUrl": h.thumbnail, "imageUrl": h.image}
+def serper(name):
+    return lambda hits, page: {
+        name: [
+            {"link": h.url, "title": h.title, "snippet": h.content, "date": date(h, "%b %d, %Y")}
+            | {"imageUrl": h.image or h.thumbnail, "thumbnailUrl": h.image and h.thumbnail}
             for h in hits
         ]
     }
+
+
+def kagi(name):
+    def render(hits, page):
+        results = [
+            {"url": h.url, "title": h.title, "snippet": escape(h.content), "time": date(h)}
+            | {"image": {"url": h.image or h.thumbnail}}
+            | {"props": {"thumbnail": {"url": h.thumbnail}} if h.image else {}}
+            for h in hits
+        ]
+        return {"data": {name: results} if hits else {}}
+
+    return render
+
+
+def tavily(hits, page):
+    results = [
+        {"url": h.url, "title": h.title, "content": h.content}
+        | {"published_date": date(h, "%a, %d %b %Y %H:%M:%S GMT")}
+        for h in hits
+    ]
+    return {"results": results}
+
+
+def mojeek(hits, page):
+    results = [{"url": h.url, "title": h.title, "desc": escape(h.content)} for h in hits]
+    return {"response": {"status": "OK", "results": results}}
+
+
+def mwmbl(hits, page):
+    def fragments(text):
+        return [{"value": text[:2], "is_bold": True}, {"value": text[2:], "is_bold": False}]
+
+    return [
+        {"url": h.url, "title": fragments(h.title), "extract": fragments(h.content)} for h in hits
+    ]
+
+
+def single(fields):
+    return 1
 
 
 def counted(field, first=1, step=1):
@@ -117,6 +189,10 @@ class Dialect:
     page_asked: Callable
     query_field: str = "q"
     pages: int = LAST_PAGE
+    dated: bool = True
+
+    def hits(self, numbers):
+        return [hit(number, self.category, self.dated) for number in numbers]
 
     def __str__(self):
         return f"{self.kind}-{self.category}"
@@ -131,7 +207,7 @@ class Dialect:
             if self.kind == "duckduckgo" and page > 1 and received.fields.get("vqd") != "4-1":
                 return 202, CHALLENGE
             numbers = range(per_page * (page - 1), per_page * page) if page <= LAST_PAGE else ()
-            return 200, self.render([hit(number, self.category) for number in numbers], page)
+            return 200, self.render(self.hits(numbers), page)
 
         return respond
 
@@ -139,12 +215,38 @@ class Dialect:
 DIALECTS = [
     Dialect("duckduckgo", "web", "/html/", duckduckgo, counted("s", 0, 10)),
     Dialect("duckduckgo", "images", "/i.js", duckduckgo_images, counted("s", 0, 100)),
-    Dialect("searxng", "web", "/search", searxng, counted("pageno")),
-    Dialect("searxng", "images", "/search", searxng, counted("pageno")),
+    Dialect("duckduckgo", "news", "/news.js", duckduckgo_news, counted("s", 0, 30)),
+    Dialect("duckduckgo", "videos", "/v.js", duckduckgo_videos, counted("s", 0, 60)),
+    *(Dialect("searxng", one, "/search", searxng, counted("pageno")) for one in ALL_CATEGORIES),
     Dialect("brave", "web", "/res/v1/web/search", brave, counted("offset", 0)),
-    Dialect("brave", "images", "/res/v1/images/search", brave_images, lambda _: 1, pages=1),
-    Dialect("wikipedia", "web", "/w/api.php", wikipedia, counted("sroffset", 0, 50), "srsearch"),
-    Dialect("marginalia", "web", "/search", marginalia, counted("page"), "query"),
-    Dialect("serper", "web", "/search", serper, counted("page")),
-    Dialect("serper", "images", "/images", serper_images, counted("page")),
+    Dialect("brave", "images", "/res/v1/images/search", brave_images, single, pages=1),
+    Dialect("brave", "news", "/res/v1/news/search", brave_list, counted("offset", 0)),
+    Dialect("brave", "videos", "/res/v1/videos/search", brave_list, counted("offset", 0)),
+    Dialect(
+        "wikipedia",
+        "web",
+        "/w/api.php",
+        wikipedia,
+        counted("sroffset", 0, 50),
+        "srsearch",
+        dated=False,
+    ),
+    Dialect("marginalia", "web", "/search", marginalia, counted("page"), "query", dated=False),
+    Dialect("serper", "web", "/search", serper("organic"), counted("page")),
+    *(
+        Dialect("serper", one, f"/{one}", serper(one), counted("page"))
+        for one in ALL_CATEGORIES[1:]
+    ),
+    *(
+        Dialect("kagi", category, "/api/v1/search", kagi(name), counted("page"), "query")
+        for category, name in (("web", "search"), ("news", "news"), ("videos", "video"))
+    ),
+    Dialect("kagi", "images", "/api/v1/search", kagi("image"), single, "query", pages=1),
+    *(Dialect("tavily", one, "/search", tavily, single, "query", 1) for one in ("web", "news")),
+    Dialect("mojeek", "web", "/search", mojeek, counted("s", 1, 10), dated=False),
+    Dialect("mwmbl", "web", "/api/v1/search/", mwmbl, single, "s", pages=1, dated=False),
 ]
+
+
+def dialect_of(kind, category="web"):
+    return next(one for one in DIALECTS if (one.kind, one.category) == (kind, category))

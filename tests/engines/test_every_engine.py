@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engines.dialects import CHALLENGE, DIALECTS, collect, hit
+from engines.dialects import CHALLENGE, DIALECTS, collect, dialect_of
 from hearth.config import EngineKind
 from hearth.engines import KINDS, EngineError, Failure, Query
-from hearth.engines.adapter import Ask
+from hearth.engines.adapter import PageRequest
 from hearth.engines.engine import read_page
 from hearth.net.messages import Reply
 from hearth.text.urls import host_of
@@ -41,14 +41,14 @@ async def test_results_and_paging(dialect, server, engine_of):
     server.respond = dialect.serving(per_page=3)
     announced = []
 
-    async def before_request(text, page):
-        announced.append((text, page, len(server.log)))
+    def on_sent(text, page):
+        announced.append((text, page))
 
-    paging = engine_of(dialect.kind).search(Query(TEXT, dialect.category), before_request)
-    assert await collect(paging) == [hit(n, dialect.category) for n in range(3 * dialect.pages)]
-    assert paging.exhausted
+    paging = engine_of(dialect.kind).search(Query(TEXT, dialect.category), on_sent)
+    assert await collect(paging) == dialect.hits(range(3 * dialect.pages))
+    assert (await collect(paging), paging.exhausted) == ([], True)
     assert {received.fields[dialect.query_field] for received in server.log} == {TEXT}
-    assert announced == [(TEXT, sent + 1, sent) for sent in range(len(server.log))]
+    assert announced == [(TEXT, sent + 1) for sent in range(len(server.log))]
 
 
 @every_dialect
@@ -89,6 +89,8 @@ async def test_faults_are_never_taken_for_no_results(dialect, server, engine_of,
         ("duckduckgo", (200, CHALLENGE), Failure.BLOCKED),
         ("duckduckgo", (202, b""), Failure.BLOCKED),
         ("brave", (429, {"error": {"code": "RATE_LIMITED"}}), Failure.RATE_LIMITED),
+        ("tavily", (403, {"error": {"code": "hourly_cap"}}), Failure.RATE_LIMITED),
+        ("mojeek", (200, {"response": {"status": "ERROR: Daily Limit"}}), Failure.RATE_LIMITED),
         ("wikipedia", (200, {"error": {"code": "ratelimited"}}), Failure.RATE_LIMITED),
     ],
 )
@@ -112,6 +114,9 @@ async def test_an_engine_that_refuses_is_left_alone(server, engine_of, name, rep
         ("serper", (400, {"message": "Not enough credits"}), Failure.OUT_OF_CREDIT),
         ("searxng", (403, b"Forbidden"), Failure.MISCONFIGURED),
         ("searxng", (200, {"results": [], "unresponsive_engines": [["x"]]}), Failure.UNAVAILABLE),
+        ("kagi", (403, {"error": [{"code": "ip"}]}), Failure.BAD_KEY),
+        ("tavily", (432, {"detail": {"error": "Plan limit"}}), Failure.OUT_OF_CREDIT),
+        ("mojeek", (200, {"response": {"status": "ERROR: Invalid API key"}}), Failure.BAD_KEY),
         ("duckduckgo", (303, b""), Failure.UNSUPPORTED),
     ],
 )
@@ -141,6 +146,9 @@ async def test_a_request_that_must_fail_is_not_sent(server, engine_of, name, key
     [
         ("brave", " pasted\n", "X-Subscription-Token", "pasted"),
         ("serper", "mine", "X-API-KEY", "mine"),
+        ("kagi", "mine", "Authorization", "Bearer mine"),
+        ("tavily", "mine", "Authorization", "Bearer mine"),
+        ("tavily", None, "X-Tavily-Access-Mode", "keyless"),
         ("marginalia", "mine", "API-Key", "mine"),
         ("marginalia", None, "API-Key", "public"),
     ],
@@ -154,33 +162,42 @@ async def test_the_key_goes_in_a_header_only(server, engine_of, name, key, heade
 @pytest.mark.parametrize(
     ("name", "category", "language", "expected"),
     [
-        ("duckduckgo", "web", "en-GB", {"kl": "uk-en", "df": "w", "kp": "1", "b": ""}),
+        ("duckduckgo", "web", "en-GB", {"kl": "uk-en", "df": "w", "kp": "1"}),
         ("duckduckgo", "web", "fr-CA", {"kl": "ca-fr"}),
         ("duckduckgo", "web", "sv", {"kl": "se-sv"}),
         ("duckduckgo", "web", "xx", {"kl": "wt-wt"}),
         ("duckduckgo", "images", "ja-JP", {"l": "jp-jp", "p": "1", "f": "time:Week"}),
+        ("duckduckgo", "images", None, {"ct": "AT"}),
+        ("duckduckgo", "news", "de", {"l": "de-de", "p": "1", "df": "w"}),
+        ("duckduckgo", "videos", "de", {"l": "de-de", "p": "1", "f": "publishedAfter:w"}),
+        ("searxng", "news", None, {"categories": "news"}),
+        ("brave", "web", None, {"country": "ALL"}),
+        ("marginalia", "web", "it-IT", {"lang": None}),
+        ("kagi", "news", "en-GB", {"workflow": "news", "safe_search": True}),
+        ("tavily", "news", "en", {"topic": "news", "time_range": "week", "max_results": 20}),
+        ("mojeek", "web", "en-GB", {"lb": "EN", "rb": "GB", "api_key": "the-key"}),
         ("searxng", "web", "de-AT", {"language": "de-AT", "time_range": "week", "safesearch": "2"}),
         ("searxng", "images", None, {"categories": "images", "language": None}),
         ("brave", "web", "ja-JP", {"search_lang": "jp", "country": "JP", "freshness": "pw"}),
-        ("brave", "web", "xx-XX", {"search_lang": None, "country": None, "safesearch": "strict"}),
+        ("brave", "web", "xx-XX", {"search_lang": None, "country": "ALL", "safesearch": "strict"}),
         ("brave", "images", "de", {"search_lang": "de", "safesearch": "strict"}),
         ("marginalia", "web", "sv", {"lang": "sv", "nsfw": "1"}),
         ("serper", "web", "en-GB", {"hl": "en", "gl": "gb", "tbs": "qdr:w", "safe": "active"}),
     ],
 )
 async def test_filters(server, engine_of, name, category, language, expected):
-    dialect = next(d for d in DIALECTS if (d.kind, d.category) == (name, category))
+    dialect = dialect_of(name, category)
     server.respond = dialect.serving(per_page=1)
     await collect(engine_of(name).search(Query("a", category, "week", language, "strict")), 1)
     assert {field: server.log[-1].fields.get(field) for field in expected} == expected
 
 
 def test_the_language_picks_the_wikipedia():
-    request = KINDS["wikipedia"].request(Ask(Query("a", language="de-AT")))
+    request = KINDS["wikipedia"].request(PageRequest(Query("a", language="de-AT")))
     assert host_of(request.url) == "de.wikipedia.org"
 
 
-@every_dialect
+@pytest.mark.parametrize("dialect", [one for one in DIALECTS if one.kind != "tavily"], ids=str)
 async def test_direct_link(dialect, engine_of):
     link = engine_of(dialect.kind).direct_link(Query(TEXT, dialect.category))
     assert [TEXT] in parse_qs(urlsplit(link).query).values()
@@ -210,9 +227,9 @@ def damaged(value, draw):
 @every_dialect
 @given(data=st.data())
 def test_a_damaged_reply_gives_sound_results_or_an_engine_error(dialect, data):
-    body = damaged(dialect.render([hit(n, dialect.category) for n in range(2)], 1), data.draw)
+    body = damaged(dialect.render(dialect.hits(range(2)), 1), data.draw)
     body = body if isinstance(body, bytes) else json.dumps(body).encode()
-    ask = Ask(Query("a", dialect.category), cursor={"vqd": "4-1"})
+    ask = PageRequest(Query("a", dialect.category), cursor={"vqd": "4-1"})
     try:
         page = read_page(KINDS[dialect.kind], Reply(200, "", body), ask)
     except EngineError as error:

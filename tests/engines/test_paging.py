@@ -1,15 +1,10 @@
-import asyncio
 import threading
-import time
-from contextlib import aclosing
 
 import pytest
 
-from engines.dialects import collect
-from hearth.config import EngineSettings
-from hearth.engines import Engine, EngineError, Failure, Query, Result, paging
+from engines.dialects import collect, dialect_of
+from hearth.engines import EngineError, Failure, Priority, Query, Result, paging
 from hearth.engines.cleaning import MAX_CONTENT, MAX_TITLE
-from hearth.errors import StorageError
 from standins import SearxngStandIn
 
 
@@ -39,44 +34,71 @@ def search(engine_of):
         (lambda query, page: numbered(10, page), 1, 1, 10, False),
         (lambda query, page: numbered(50, page), 50, 1, 50, False),
         (lambda query, page: numbered(2, page), 50, 5, 10, False),
-        (lambda query, page: numbered(10), 50, 2, 10, True),
+        (lambda query, page: numbered(10), 50, 5, 10, True),
+        (lambda query, page: numbered(3), 50, 2, 3, True),
+        (lambda query, page: numbered(47, page), 50, 1, 47, False),
+        (lambda query, page: numbered(20 if page == 1 else 8, page * 9), 50, 3, 36, False),
         (lambda query, page: numbered(25, page) * 2, 50, 1, 25, False),
     ],
-    ids=["tens", "one request", "all at once", "request cap", "ignores paging", "counts repeats"],
+    ids=[
+        "tens",
+        "one request",
+        "all at once",
+        "request cap",
+        "ignores paging",
+        "short page",
+        "nearly all",
+        "two round trips",
+        "counts repeats",
+    ],
 )
 async def test_where_it_stops(server, search, answer, wanted, requests, found, exhausted):
     server.answer = answer
-    assert urls(await collect(search, wanted)) == urls(numbered(found))
+    offered = [result for page in range(1, requests + 1) for result in answer("", page)]
+    assert urls(await collect(search, wanted)) == list(dict.fromkeys(urls(offered)))[:found]
+    assert len(set(urls(offered))) == found
     assert (len(server.log), search.exhausted) == (requests, exhausted)
 
 
 async def test_more_results_go_on_without_repeats(server, search):
     server.answer = lambda query, page: numbered(1) + numbered(10, page)
     assert urls(await collect(search, 20) + await collect(search, 20)) == urls(numbered(40))
-    assert [received.page for received in server.log] == [1, 2, 3, 4]
+    assert sorted(received.page for received in server.log) == [1, 2, 3, 4]
 
 
-async def test_requests_do_not_wait_for_the_reader_and_unread_pages_are_kept(engine_of):
-    third_request = asyncio.Event()
+async def test_deeper_pages_go_side_by_side_and_keep_their_order(server, search):
+    all_asked = threading.Barrier(4, timeout=30)
 
-    async def before_request(text, page):
-        if page == 3:
-            third_request.set()
+    def answer(query, page):
+        if page > 1:
+            all_asked.wait()
+        return numbered(10, page)
 
-    search = engine_of("searxng").search(Query("jaguar"), before_request)
-    async with aclosing(search.pages()) as pages:
-        first = await anext(pages)
-        await asyncio.wait_for(third_request.wait(), 10)
-    assert urls(first + await collect(search, 10)) == urls(numbered(30))
+    server.answer = answer
+    assert urls(await collect(search)) == urls(numbered(50))
 
 
-async def test_two_readers_at_once_get_no_repeats(server, search):
-    first, second = await asyncio.gather(collect(search, 20), collect(search, 20))
-    assert sorted(urls(first + second)) == sorted(urls(numbered(40)))
+async def test_a_page_that_needs_the_one_before_waits_for_it(server, engine_of):
+    server.respond = dialect_of("duckduckgo").serving(per_page=10)
+    assert len(await collect(engine_of("duckduckgo").search(Query("jaguar")))) == 20
+    assert [received.fields.get("s") for received in server.log] == [None, "10"]
+
+
+async def test_the_first_page_counts_towards_the_limit_of_deeper_ones(server, search):
+    server.answer = lambda query, page: numbered(2, page)
+    await collect(search, 1)
+    assert len([page async for page in search.pages(48, Priority.DEEPER_PAGE)]) == 4
+
+
+async def test_a_failure_beyond_the_last_page_is_none(server, search):
+    server.answer = lambda query, page: [numbered(10), [], *[(500, b"")] * 3][page - 1]
+    assert (len(await collect(search)), search.exhausted) == (10, True)
 
 
 @pytest.mark.parametrize("kind", [Failure.UNAVAILABLE, Failure.TIMEOUT])
-async def test_a_later_fault_comes_after_the_earlier_pages(server, search, monkeypatch, kind):
+async def test_a_failed_page_costs_only_itself_and_is_asked_for_again(
+    server, search, monkeypatch, kind
+):
     monkeypatch.setattr(paging, "DEADLINE_SECONDS", 1)
     over = threading.Event()
 
@@ -91,28 +113,8 @@ async def test_a_later_fault_comes_after_the_earlier_pages(server, search, monke
         async for page in search.pages():
             found += page
     over.set()
-    assert (caught.value.kind, len(found)) == (kind, 20)
+    assert (caught.value.kind, len(found)) == (kind, 40)
     assert urls(await collect(search, 1)) == urls(numbered(10, page=3))
-
-
-async def test_nothing_is_sent_if_it_cannot_be_logged(server, engine_of):
-    async def before_request(text, page):
-        raise StorageError("The disk is full.")
-
-    with pytest.raises(StorageError):
-        await collect(engine_of("searxng").search(Query("jaguar"), before_request))
-    assert server.log == []
-
-
-@pytest.mark.parametrize(("headers", "pause"), [({}, 180), ({"Retry-After": "900"}, 900)])
-async def test_the_cool_down_ends(server, engine_of, monkeypatch, headers, pause):
-    engine, start = engine_of("searxng"), time.time()
-    server.answer = lambda query, page: (429, b"", headers)
-    for elapsed, requests in ((0, 1), (pause - 1, 1), (pause + 1, 2)):
-        monkeypatch.setattr(time, "time", lambda elapsed=elapsed: start + elapsed)
-        with pytest.raises(EngineError):
-            await collect(engine.search(Query("jaguar")))
-        assert len(server.log) == requests
 
 
 async def test_one_page_appears_once_and_links_keep_their_bytes(server, search):
@@ -140,15 +142,6 @@ async def test_a_bad_result_costs_only_itself(server, search):
     assert (len(long.title), len(long.content)) == (MAX_TITLE, MAX_CONTENT)
 
 
-@pytest.mark.parametrize(
-    ("kind", "url", "operator"),
-    [
-        ("duckduckgo", None, "duckduckgo"),
-        ("searxng", "http://127.0.0.1:8888", "searxng at 127.0.0.1:8888"),
-        ("searxng", "https://me:login@Searx.example/sub/", "searxng at searx.example:443"),
-    ],
-)
-async def test_operator(client, kind, url, operator):
-    engine = Engine(EngineSettings(kind, url), None, client)
-    assert engine.operator == operator
-    assert "login" not in engine.direct_link(Query("jaguar"))
+async def test_half_an_emoji_costs_nothing(server, search):
+    server.answer = lambda query, page: [{"url": "https://a.example/", "content": "Cut \ud83d"}]
+    assert [result.content for result in await collect(search)] == ["Cut"]

@@ -127,7 +127,7 @@ def test_the_server_and_commands_share_one_budget(server, engine):
 
     engine.answer = answer_all_at_once
     with ThreadPoolExecutor(6) as threads:
-        commands = [threads.submit(run_hearth, "search", word) for word in WORDS[:2]]
+        commands = [threads.submit(run_hearth, "search", word, "--no-server") for word in WORDS[:2]]
         wait_until(lambda: len(engine.log) == 2)  # or the server's searches would time out
         list(threads.map(server.search, WORDS[2:6]))
     assert all(command.result().stdout for command in commands)

@@ -83,7 +83,7 @@ async def test_simultaneous_searches_share_one_retrieval(hearth, engine):
     engine.answer = ten_a_page
     first, second = await asyncio.gather(ask(hearth), ask(hearth))
     assert urls(first) == urls(second) == [result["url"] for result in HUNDRED[:50]]
-    assert [request.page for request in engine.log] == [1, 2, 3, 4, 5]
+    assert sorted(request.page for request in engine.log) == [1, 2, 3, 4, 5]
 
 
 async def test_more_results_go_on_without_repeats(hearth, engine):

@@ -4,6 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from driving import results
+from standins import SearxngStandIn
 
 MARKUP = '"><img src=x onerror=alert(1)>{{ 6 * 7 }}'
 
@@ -27,8 +28,45 @@ def test_a_failure_offers_the_other_engines_and_a_direct_link(server, engine):
     engine.answer = lambda query, page: (429, b"")
     card = page_for(server, "jaguar").select_one("[role=alert]")
     assert "rate limited" in card.h2.text
-    others, direct = (link["href"] for link in card.select("a"))
+    again, others, direct = (link["href"] for link in card.select("a"))
     assert (others, direct.startswith(engine.url)) == ("/search?q=jaguar&engines=wikipedia", True)
+    engine.answer = lambda query, page: results("Jaguar")
+    assert not page_for(server, "jaguar").select(".result")
+    assert 'class="result"' in server.call("GET", again).text
+
+
+def test_the_page_says_which_engines_were_asked_and_who_found_what(server, engine):
+    with SearxngStandIn(lambda query, page: results("One", "Two")) as spare:
+        server.api("POST", "/api/engines", {"kind": "searxng", "url": spare.url})
+        first, second = (f"SearXNG at 127.0.0.1:{one.port}" for one in (engine, spare))
+        engine.answer = lambda query, page: (503, b"")
+        page = page_for(server, "jaguar")
+        said = " ".join(page.select_one(".failover").text.split())
+        assert f"{first} did not answer (unavailable). These results are from {second}." in said
+        assert (len(page.select(".told q")), page.select("[role=alert], .finders")) == (2, [])
+
+        engine.answer = lambda query, page: results("One")
+        server.api("PATCH", "/api/settings", {"changes": {"search.engines_at_once": 2}})
+        finders = [badge.text for badge in page_for(server, "jaguar").select(".finders")]
+        assert finders == [f"{first}, {second}", second]
+
+
+def test_json_passes_on_the_rest_of_the_reply_in_searxngs_shape(server, engine):
+    rest = {
+        "corrections": ["barometer"],
+        "answers": [{"answer": "1013 hPa", "url": None}],
+        "suggestions": ["aneroid"],
+        "infoboxes": [
+            {"infobox": "Barometer", "id": "https://a.example/", "content": "It measures."}
+            | {"attributes": [{"label": "Since", "value": "1643"}], "urls": []}
+        ],
+    }
+    film = {"publishedDate": "2021-07-08T00:00:00+00:00", "thumbnail": "https://a.example/t.png"}
+    engine.answer = lambda query, page: (200, rest | {"results": [results("One")[0] | film]})
+    answer = server.search("barrometre", categories="videos")
+    assert answer.items() >= rest.items()
+    assert answer["results"][0].items() >= (film | {"category": "videos"}).items()
+    assert engine.log[0].fields["categories"] == "videos"
 
 
 def test_searxngs_parameters_by_get_and_post(server, engine):

@@ -1,33 +1,72 @@
-"""Changing which engines there are, and their API keys."""
+"""Changing the list of engines, and their API keys.
 
-from collections.abc import Sequence
+Each change is applied to the list as it stands in the file, and names its engine by kind and
+address. So a page that shows an older list cannot undo what was changed elsewhere.
+"""
 
-from hearth.config import ConfigFile, EngineSettings
+from collections.abc import Callable, Sequence
+
+from hearth.config import Config, ConfigFile, EngineSettings
 from hearth.engines import KINDS
+from hearth.engines.naming import names_of
 from hearth.errors import HearthError
 from hearth.search.sources import ENGINE_KEYS
 from hearth.store import Database
 
 MAX_KEY_LENGTH = 500
 
+# Engines for the whole web that need no key, in the order in which they are proposed as a spare.
+_SPARES = ("tavily", "duckduckgo")
 
-def add_engine(file: ConfigFile, kind: str, url: str | None) -> None:
+
+def add_engine(file: ConfigFile, engine: EngineSettings, place: int | None = None) -> None:
+    """At a place counted from 0, or at the end."""
+
+    def add(engines: list[EngineSettings]) -> None:
+        if any(_is_same(engine, other) for other in engines):
+            raise HearthError("That engine is set up already.")
+        engines.insert(len(engines) if place is None else place, engine)
+
+    _edit(file, add)
+
+
+def remove_engine(file: ConfigFile, engine: EngineSettings) -> None:
+    def remove(engines: list[EngineSettings]) -> None:
+        del engines[place_of(engines, engine)]
+        if not engines:
+            raise HearthError("That is the only engine; add another first.")
+
+    _edit(file, remove)
+
+
+def move_engine(file: ConfigFile, engine: EngineSettings, place: int) -> None:
+    """The engine at place 0 is asked first."""
+    _edit(file, lambda engines: engines.insert(place, engines.pop(place_of(engines, engine))))
+
+
+def place_of(engines: Sequence[EngineSettings], engine: EngineSettings) -> int:
+    for place, other in enumerate(engines):
+        if _is_same(engine, other):
+            return place
+    raise HearthError("That engine is no longer in the list.")
+
+
+def engine_called(file: ConfigFile, name: str) -> EngineSettings:
+    """The engine that a person means by its name or its number."""
     engines = file.read().engines
-    if any((engine.kind, engine.url) == (kind, url) for engine in engines):
-        raise HearthError("That engine is set up already.")
-    file.update({"engines": [*engines, {"kind": kind, "url": url}]})
+    names = [called.name for called in names_of(engines, KINDS)]
+    found = [one for n, one in enumerate(engines) if name in (one.kind, names[n], str(n + 1))]
+    if len(found) != 1:
+        problem = "There are several engines" if found else "There is no engine"
+        raise HearthError(f"{problem} {name[:40]!r}; use a number from `hearth config engines`.")
+    return found[0]
 
 
-def remove_engine(file: ConfigFile, name: str) -> None:
-    _, others = _single_out(file.read().engines, name)
-    if not others:
-        raise HearthError("That is the only engine; add another first.")
-    file.update({"engines": others})
-
-
-def make_default(file: ConfigFile, name: str) -> None:
-    chosen, others = _single_out(file.read().engines, name)
-    file.update({"engines": [chosen, *others]})
+def proposed_spare(engines: Sequence[EngineSettings]) -> str | None:
+    """The kind to propose to someone who has only one engine. Nothing is added unasked."""
+    if len(engines) > 1:
+        return None
+    return next(kind for kind in _SPARES if kind != engines[0].kind)
 
 
 def save_key(db: Database, kind: str, key: str) -> None:
@@ -53,13 +92,14 @@ def _require_keyed(kind: str) -> None:
         raise HearthError(f"Only these engines take a key: {', '.join(keyed)}.")
 
 
-def _single_out(
-    engines: Sequence[EngineSettings], name: str
-) -> tuple[EngineSettings, list[EngineSettings]]:
-    """The engine that a kind or a place in the list names, and the rest."""
-    places = [n for n, engine in enumerate(engines) if name in (engine.kind, str(n + 1))]
-    if len(places) != 1:
-        problem = "There are several engines" if places else "There is no engine"
-        raise HearthError(f"{problem} {name[:40]!r}; use a number from `hearth config engines`.")
-    others = list(engines)
-    return others.pop(places[0]), others
+def _is_same(one: EngineSettings, other: EngineSettings) -> bool:
+    return (one.kind, one.url) == (other.kind, other.url)
+
+
+def _edit(file: ConfigFile, change: Callable[[list[EngineSettings]], None]) -> None:
+    def changes_to(config: Config) -> dict[str, object]:
+        engines = list(config.engines)
+        change(engines)
+        return {"engines": engines}
+
+    file.revise(changes_to)

@@ -1,8 +1,8 @@
 """Searching the user's own pages in the terminal."""
 
 from collections.abc import Iterable
-from datetime import date
-from typing import TYPE_CHECKING
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,7 +20,6 @@ from hearth.cli.common import (
 
 if TYPE_CHECKING:
     from hearth.engines import TimeRange
-    from hearth.store.pages import Page
 
 
 @click.command()
@@ -37,22 +36,26 @@ def history(
     Without a QUERY, lists the latest. Put a query with operators in quotes:
     'lentil -bacon site:example.org after:2026-03'.
     """
+    import msgspec
+
     from hearth.history.finder import page_as_json
     from hearth.search.request import query_text
 
     hearth, text = open_hearth(), query_text(" ".join(query)) if query else ""
     visibility = hearth.visibility(asked=sealed)
     found = hearth.finder.find(text, visibility, within=time_range, limit=count)
+    pages = msgspec.to_builtins([page_as_json(page) for page in found.pages])
     if as_json:
-        print_json({"query": text, "results": [page_as_json(page) for page in found.pages]})
-    elif found.pages:
-        show_pages(found.pages, with_text=not found.is_by_day)
+        print_json({"query": text, "results": pages})
+    elif pages:
+        show_pages(pages, with_text=not found.is_by_day)
     else:
         note("No page that you have read matches.")
 
 
-def show_pages(pages: Iterable["Page"], *, with_text: bool = False) -> None:
+def show_pages(pages: Iterable[dict[str, Any]], *, with_text: bool = False) -> None:
     for page in pages:
-        echo(f"  {date.fromtimestamp(page.last_at)}  {page.title}  ", styled(page.url, fg="cyan"))
-        if with_text and page.text:
-            echo(styled(f"{'':14}{page.text}", dim=True))
+        day = datetime.fromisoformat(page["visited_at"]).astimezone().date()
+        echo(f"  {day}  {page['title']}  ", styled(page["url"], fg="cyan"))
+        if with_text and page["content"]:
+            echo(styled(f"{'':14}{page['content']}", dim=True))

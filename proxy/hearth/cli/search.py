@@ -1,6 +1,5 @@
 """Searching in the terminal."""
 
-import textwrap
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,47 +13,52 @@ from hearth.cli.common import (
     note,
     print_json,
     query_argument,
-    styled,
     time_option,
     with_hearth,
 )
-from hearth.cli.history import show_pages
+from hearth.cli.results import Json, show_images, show_results
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
     from hearth.search.outcome import Outcome
-    from hearth.search.parameters import Parameters
 
-_ENGINE_OPTIONS = (
+_SEARCH_OPTIONS = (
     time_option,
-    click.option("--engine", "engines", help="Which of your engines to ask."),
-    click.option("--language", help="Such as en or en-GB."),
-    click.option("--safe", "safesearch", type=click.IntRange(0, 2), help="0 is off, 2 strict."),
-    click.option("--page", "pageno", default=1, help="Which fifty."),
-    click.option("--private", is_flag=True, help="Neither personalised, hinted nor recorded."),
-    click.option("--only", metavar="TOPIC", help="Search as this interest."),
-    click.option("--without", metavar="TOPIC", help="Search without this interest."),
+    click.option("--engine", "engines", help="Ask only this one of your engines."),
+    click.option("--language", help="The language of the results, such as en or en-GB."),
+    click.option(
+        "--safe", "safesearch", type=click.IntRange(0, 2), help="Safe search: 0 is off, 2 strict."
+    ),
+    click.option("--page", "pageno", default=1, help="Which page of results, from 1 to 5."),
+    click.option("--private", is_flag=True, help="Do not personalise, send a hint or record."),
+    click.option("--only", metavar="TOPIC", help="Rank as if this were your only interest."),
+    click.option("--without", metavar="TOPIC", help="Rank as if this were no interest of yours."),
+    click.option("--no-server", is_flag=True, help="Do not hand the search to a running server."),
+    count_option(10),
+    json_option,
 )
 
 
-def _engine_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Each is named as in `Parameters`."""
-    for option in reversed(_ENGINE_OPTIONS):
+def _search_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Those that describe the search are named as in `Parameters`."""
+    for option in reversed(_SEARCH_OPTIONS):
         command = option(command)
     return command
 
 
 @click.command()
 @query_argument
-@_engine_options
-@count_option(10)
-@json_option
-def search(query: str, count: int, as_json: bool, **options: Any) -> None:
+@click.option(
+    "--category",
+    "categories",
+    type=click.Choice(["news", "videos"]),
+    help="Search for these in place of web pages.",
+)
+@_search_options
+def search(query: str, **options: Any) -> None:
     """Search the web, in your order."""
-    from hearth.search.parameters import Parameters
-
-    with_hearth(partial(_search, Parameters(query, **options), {}, count, as_json))
+    _search({}, q=query, **options)
 
 
 @click.command()
@@ -63,58 +67,68 @@ def search(query: str, count: int, as_json: bool, **options: Any) -> None:
 @click.option("--dislike", metavar="IMAGE", help="Dislike it.")
 @click.option("--clear", metavar="IMAGE", help="Take a like or dislike back.")
 @click.option("--more-like", metavar="IMAGE", help="Show images like it.")
-@_engine_options
-@count_option(10)
-@json_option
-def images(query: str, more_like: str | None, count: int, as_json: bool, **options: Any) -> None:
+@_search_options
+def images(query: str, more_like: str | None, **options: Any) -> None:
     """Search for images in your order, and like or dislike them."""
-    from hearth.search.parameters import Parameters
-
     named = {1: options.pop("like"), -1: options.pop("dislike"), 0: options.pop("clear")}
     verdicts = {image: verdict for verdict, image in named.items() if image}
     if verdicts and options["private"]:
         raise click.UsageError("A private search records nothing, so it takes no like or dislike.")
-    parameters = Parameters(query, categories="images", like=more_like, **options)
-    with_hearth(partial(_search, parameters, verdicts, count, as_json))
+    _search(verdicts, q=query, categories="images", like=more_like, **options)
 
 
-async def _search(
-    parameters: "Parameters",
-    verdicts: Mapping[str, int],
-    count: int,
-    as_json: bool,
-    hearth: "Hearth",
+def _search(
+    verdicts: Mapping[str, int], *, count: int, as_json: bool, no_server: bool, **options: Any
 ) -> None:
+    fields = {name: value for name, value in options.items() if value is not None}
+    names_images = verdicts or "like" in fields  # those are checked against the results, in here
+    answer = None if no_server or names_images else _ask_server(fields)
+    answer = answer or with_hearth(partial(_search_here, fields, verdicts))
+    if as_json:
+        print_json(answer)
+    elif "redirect" in answer:
+        echo(answer["redirect"])
+    else:
+        (show_images if fields.get("categories") == "images" else show_results)(answer, count)
+    if "redirect" not in answer:
+        _report_problems(answer, as_json=as_json)
+
+
+def _ask_server(fields: Json) -> Json | None:
+    from hearth.cli.server import RunningServer
+
+    if (server := RunningServer.find()) is None:
+        return None
+    if "engines" in fields:  # the server would pass over a name that it does not know
+        known = [engine["name"] for engine in server.get("/config")["engines"]]
+        if fields["engines"] not in known:
+            return None
+    answer = server.get("/search", format="json", **fields)
+    if _is_to_be_recorded(fields, answer):
+        server.post("/api/searches", query=answer["query"])
+    return answer
+
+
+async def _search_here(fields: Json, verdicts: Mapping[str, int], hearth: "Hearth") -> Json:
     from asyncio import to_thread
+
+    import msgspec
 
     from hearth.learning.intake import record_search
     from hearth.rules.bangs import redirect_for
+    from hearth.search.parameters import Parameters
 
-    request = parameters.request(hearth.profile)
+    request = Parameters(**fields).request(hearth.profile)
     if target := redirect_for(hearth.profile.db, request.query.text):
-        if as_json:
-            print_json({"redirect": target})
-        else:
-            echo(target)
-        return
+        return {"redirect": target}
     await to_thread(hearth.models.fetch)
     outcome = await hearth.searcher.search(request)
     if outcome.hits or not outcome.failure:
         outcome = await _judged(hearth, outcome, verdicts)
-    if problem := hearth.models.problem:
-        note(f"{problem} Ranked by terms and heat.")
-    if as_json:
-        print_json(outcome.as_json())
-    elif request.query.category == "images":
-        _show_images(outcome, count)
-    else:
-        _show(outcome, count)
-    if outcome.failure and not outcome.hits:
-        raise HearthError(f"{outcome.source.label}: {outcome.failure}")
-    if not (outcome.hits or as_json):
-        note("No results.")
-    if not request.private:
+    answer: Json = msgspec.to_builtins(outcome.as_json() | {"model_problem": hearth.models.problem})
+    if _is_to_be_recorded(fields, answer):
         record_search(hearth.profile, request.query.text)
+    return answer
 
 
 async def _judged(hearth: "Hearth", outcome: "Outcome", verdicts: Mapping[str, int]) -> "Outcome":
@@ -129,32 +143,21 @@ async def _judged(hearth: "Hearth", outcome: "Outcome", verdicts: Mapping[str, i
     return await hearth.searcher.search(request) if verdicts else outcome
 
 
-def _show_images(outcome: "Outcome", count: int) -> None:
-    for hit in outcome.hits[:count]:
-        echo("\n  ".join([hit.result.title, hit.result.image or hit.result.url, *hit.why]))
-    _show_sent(outcome)
+def _is_to_be_recorded(fields: Json, answer: Json) -> bool:
+    return not (fields["private"] or "redirect" in answer or _has_failed(answer))
 
 
-def _show_sent(outcome: "Outcome") -> None:
-    sent = " and ".join(f"“{text}”" for text in outcome.sent)
-    echo(styled(f"Sent to {outcome.source.label}: {sent or 'nothing'}.", dim=True))
-    if withheld := outcome.disclosure.withheld:
-        echo(styled(f"No hint: {withheld}.", dim=True))
+def _has_failed(answer: Json) -> bool:
+    return bool(answer["problem"]) and not answer["results"]
 
 
-def _show(outcome: "Outcome", count: int) -> None:
-    _show_sent(outcome)
-    if outcome.local_results.history:
-        echo(styled("\nFrom your history", bold=True))
-        show_pages(outcome.local_results.history)
-    for hit in outcome.hits[:count]:
-        moved = hit.engine_rank - hit.rank
-        arrow = f"  {'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""
-        echo(f"\n{hit.rank:>2}. ", styled(hit.result.title, bold=True), arrow)
-        echo(styled(f"    {hit.result.url}", fg="cyan"))
-        for line in textwrap.wrap(hit.result.content, 92, max_lines=2, placeholder=" …"):
-            echo(f"    {line}")
-        for reason in hit.why:
-            echo(styled(f"    {reason}", fg="yellow"))
-        if hit.opinion and hit.opinion.note:
-            echo(styled(f"    Your note: {hit.opinion.note}", fg="yellow"))
+def _report_problems(answer: Json, *, as_json: bool) -> None:
+    if problem := answer["model_problem"]:
+        note(f"{problem} Ranked by terms and heat.")
+    problems = [f"{one['label']}: {one['problem']}" for one in answer["asked"] if one["problem"]]
+    if _has_failed(answer):
+        raise HearthError(" ".join(problems))
+    for problem in problems:
+        note(problem)
+    if not (answer["results"] or as_json):
+        note("No results.")

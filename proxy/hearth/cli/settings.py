@@ -83,7 +83,7 @@ def path() -> None:
 @listing_group
 @json_option
 def engines(as_json: bool) -> None:
-    """List or change your engines. The first is the default."""
+    """List or change your engines. The first is asked, and the next if it fails."""
     if as_json:
         print_json({"engines": _file().read().engines})
     else:
@@ -96,8 +96,9 @@ def engines(as_json: bool) -> None:
 def add_engine(kind: str, url: str | None) -> None:
     """Add an engine of a KIND. A searxng engine needs its URL."""
     from hearth.actions import engines
+    from hearth.config import engine_from
 
-    engines.add_engine(_file(), kind.lower(), url)
+    engines.add_engine(_file(), engine_from({"kind": kind.lower(), "url": url}))
     _print_engines()
 
 
@@ -107,7 +108,7 @@ def remove_engine(engine: str) -> None:
     """Remove an ENGINE, named by its kind or its number."""
     from hearth.actions import engines
 
-    engines.remove_engine(_file(), engine.lower())
+    engines.remove_engine(_file(), engines.engine_called(_file(), engine.lower()))
     _print_engines()
 
 
@@ -117,7 +118,7 @@ def default_engine(engine: str) -> None:
     """Put an ENGINE first, named by its kind or its number."""
     from hearth.actions import engines
 
-    engines.make_default(_file(), engine.lower())
+    engines.move_engine(_file(), engines.engine_called(_file(), engine.lower()), 0)
     _print_engines()
 
 
@@ -202,8 +203,12 @@ def _spelt(value: object) -> str:
 
 
 def _print_engines() -> None:
+    from hearth.engines import KINDS
+    from hearth.engines.naming import names_of
+
+    listed = _file().read().engines
     rows = [
-        (number, engine.kind, engine.url, "default" if number == 1 else "")
-        for number, engine in enumerate(_file().read().engines, 1)
+        (place + 1, called.name, listed[place].url, "" if place else "default")
+        for place, called in enumerate(names_of(listed, KINDS))
     ]
     print_table(["", "Engine", "Address", ""], rows)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 
 import numpy as np
 
-from hearth.engines import BeforeRequest, Category, Paging, Query, Result
+from hearth.engines import Category, Extras, OnSent, Paging, Priority, Query, Result
 from hearth.store.corpus import Corpus
 from hearth.text.vectors import Vectors
 from hearth.topics import lineage
@@ -32,24 +32,28 @@ class EmbeddedEngine:
     def on_the_wire(self, query: Query) -> str:
         return query.text
 
-    def search(self, query: Query, before_request: BeforeRequest | None = None) -> Paging:
-        return self.search_with_profile(query, {}, before_request)
+    def has_room_for_hint(self) -> bool:
+        return True
+
+    def end_pause(self, category: Category) -> None:
+        """It refuses nothing, so it is never paused."""
+
+    def search(self, query: Query, on_sent: OnSent | None = None) -> Paging:
+        return self.search_with_profile(query, {}, on_sent)
 
     def search_with_profile(
-        self,
-        query: Query,
-        profile: Mapping[str, float],
-        before_request: BeforeRequest | None = None,
+        self, query: Query, profile: Mapping[str, float], on_sent: OnSent | None = None
     ) -> Paging:
         async def find() -> list[Result]:
-            if before_request:
-                await before_request(" + ".join([query.text, *profile]), 1)
+            if on_sent:
+                on_sent(" + ".join([query.text, *profile]), 1)
             return await asyncio.to_thread(self._find, query, profile)
 
         return _Pages(find)
 
     def _find(self, query: Query, profile: Mapping[str, float]) -> list[Result]:
-        found = self._shelves[query.category].search(query.text)
+        corpus = self._shelves.get(query.category)
+        found = corpus.search(query.text) if corpus else []
         if profile and found and self._model:
             fit = self._fit(self._model, found, profile)
             borda = np.arange(len(found)) + np.argsort(np.argsort(-fit, kind="stable"))
@@ -70,6 +74,8 @@ class EmbeddedEngine:
 
 
 class _Pages:
+    extras = Extras()
+
     def __init__(self, find: Callable[[], Awaitable[list[Result]]]) -> None:
         self._find = find
         self._left: list[Result] | None = None
@@ -78,7 +84,14 @@ class _Pages:
     def exhausted(self) -> bool:
         return self._left == []
 
-    async def pages(self, wanted: int = 50) -> AsyncIterator[list[Result]]:
+    async def pages(
+        self,
+        wanted: int = 50,
+        priority: Priority = Priority.FIRST_PAGE,
+        deadline: float | None = None,
+    ) -> AsyncIterator[list[Result]]:
+        if wanted <= 0:
+            return
         left = await self._find() if self._left is None else self._left
         page, self._left = left[:_PAGE_SIZE], left[_PAGE_SIZE:]
         if page:

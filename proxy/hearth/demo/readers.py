@@ -45,6 +45,9 @@ class SampleSources:
     def __init__(self, model: LanguageModel | None) -> None:
         self._engine = EmbeddedEngine(sample_web(), model)
 
+    def listed(self) -> Sequence[Source]:
+        return [self._engine]
+
     def all(self) -> Sequence[Source]:
         return [self._engine]
 

@@ -1,21 +1,23 @@
-"""Outside search engines: one file each, with paging, deadlines and cool-down shared."""
+"""Outside search engines: an adapter for each, with paging, pacing and pauses written once."""
 
 from hearth.engines.adapter import Kind
 from hearth.engines.engine import KINDS, Engine
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Category, Extras, Query, Result, TimeRange
-from hearth.engines.source import BeforeRequest, Paging, Source
+from hearth.engines.pacing import Priority
+from hearth.engines.source import OnSent, Paging, Source
 
 __all__ = [
     "KINDS",
-    "BeforeRequest",
     "Category",
     "Engine",
     "EngineError",
     "Extras",
     "Failure",
     "Kind",
+    "OnSent",
     "Paging",
+    "Priority",
     "Query",
     "Result",
     "Source",

@@ -1,15 +1,17 @@
-"""What an engine's file provides: a description, a pure request builder and a pure parser."""
+"""What an adapter provides: a description of its engine, a request builder and a reply parser."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from hearth.engines.model import Category, Query, Result
+from hearth.engines.model import Category, Extras, Query, Result
 from hearth.net.messages import Reply, Request
+
+ALL_CATEGORIES: tuple[Category, ...] = ("web", "images", "news", "videos")
 
 
 @dataclass(frozen=True)
-class Ask:
-    """All that a request is built from."""
+class PageRequest:
+    """All that an adapter may build a request from."""
 
     query: Query  # with its text already shielded
     url: str | None = None  # the user's address for the engine, in place of the usual one
@@ -34,25 +36,31 @@ class Ask:
 @dataclass(frozen=True)
 class ReplyPage:
     results: list[Result]  # not yet checked or tidied
-    more: bool
+    more: bool  # whether another page may follow
+    extras: Extras = field(default_factory=Extras)
     cursor: Mapping[str, str] = field(default_factory=dict)
     preliminary: bool = False  # only hands out a token for the request that follows
+    allowed_per_second: float | None = None  # where the engine says how fast the key may ask
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
+    """One kind of engine. Its functions are pure, so they are tested without a network."""
+
     name: str
     label: str
     note: str
-    request: Callable[[Ask], Request]
-    parse: Callable[[Reply, Ask], ReplyPage]
-    link: Callable[[Ask], str]
+    request: Callable[[PageRequest], Request]
+    parse: Callable[[Reply, PageRequest], ReplyPage]
+    link: Callable[[PageRequest], str]  # to the engine's own results page, if it has one
     shield: Callable[[str], str] = str
     categories: tuple[Category, ...] = ("web",)
     needs_key: bool = False
     key_url: str | None = None
-    max_requests: int = 5
-    parses_html: bool = False
+    max_requests: int = 5  # for one results page of Hearth's
+    needs_cursor: bool = False  # a page can only be asked for once the one before has come
+    requests_per_second: float = 0  # 0 is no limit
+    requests_per_minute: int = 0
 
 
 def present(**fields: str | None) -> dict[str, str]:

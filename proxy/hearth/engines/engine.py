@@ -1,95 +1,126 @@
 """An outside engine as the user set it up: its adapter, joined to the network."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from urllib.parse import urlsplit
+from pathlib import Path
 
 import msgspec
 
 from hearth.config import EngineSettings
-from hearth.engines.adapter import Ask, Kind, ReplyPage
-from hearth.engines.adapters import brave, duckduckgo, marginalia, searxng, serper, wikipedia
-from hearth.engines.cleaning import cleaned
-from hearth.engines.cooldown import CoolDown
+from hearth.engines.adapter import Kind, PageRequest, ReplyPage
+from hearth.engines.adapters import (
+    brave,
+    duckduckgo,
+    kagi,
+    marginalia,
+    mojeek,
+    mwmbl,
+    searxng,
+    serper,
+    tavily,
+    wikipedia,
+)
+from hearth.engines.cleaning import cleaned, cleaned_extras
 from hearth.engines.errors import EngineError, Failure
-from hearth.engines.model import Query
+from hearth.engines.model import Category, Query
+from hearth.engines.naming import EngineName, operator_of
+from hearth.engines.pacing import Pacer, Priority
 from hearth.engines.paging import Pager
-from hearth.engines.source import BeforeRequest, Paging
+from hearth.engines.pauses import Pause
+from hearth.engines.source import OnSent, Paging
 from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.net.messages import NetworkError, Reply
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of
 
-KINDS: Mapping[str, Kind] = {
-    kind.name: kind
-    for kind in (
-        duckduckgo.KIND,
-        brave.KIND,
-        searxng.KIND,
-        wikipedia.KIND,
-        marginalia.KIND,
-        serper.KIND,
-    )
-}
+_ADAPTERS = duckduckgo, brave, searxng, kagi, tavily, mojeek, serper, marginalia, mwmbl, wikipedia
+KINDS: Mapping[str, Kind] = {adapter.KIND.name: adapter.KIND for adapter in _ADAPTERS}
 
 MAX_RESULTS_PER_PAGE = 200
-_QUICK_TO_READ = 100_000  # bytes of JSON that cost less than a change of thread
+_QUICK_TO_READ = 100_000  # bytes; a longer reply is parsed off the event loop
 
 
 class Engine:
-    """Keep one for as long as its settings and key stand, as it remembers being turned away."""
+    """Keep one for as long as its settings and key stand, as it remembers its pace and pauses.
+
+    `state_file` names the files in which it passes them on to the next process.
+    """
 
     def __init__(
         self,
         settings: EngineSettings,
         key: str | None,
         client: Client,
-        cool_down: CoolDown | None = None,
+        *,
+        called: EngineName | None = None,
+        state_file: Callable[[str], Path | None] = lambda _: None,
     ) -> None:
         if settings.url and not host_of(settings.url):
             raise HearthError(f"The url of the {settings.kind} engine is not a valid address.")
-        self._kind = KINDS[settings.kind]
-        self._url = settings.url
-        self._key = (key or "").strip()
-        self._client = client
-        self._cool_down = cool_down or CoolDown()
-        self.name = self._kind.name
-        self.label = self._kind.label
-        self.categories = self._kind.categories
-        self.operator = _operator(settings)
+        self._kind = kind = KINDS[settings.kind]
+        self._settings, self._key, self._client = settings, (key or "").strip(), client
+        self.name, self.label = called or (kind.name, kind.label)
+        self.categories = kind.categories
+        self.operator = operator_of(settings)
+        self._pauses = {category: Pause(state_file(category)) for category in kind.categories}
+        per_second, per_minute = settings.requests_per_second, settings.requests_per_minute
+        self._pacer = Pacer(
+            kind.requests_per_second if per_second is None else per_second,
+            kind.requests_per_minute if per_minute is None else per_minute,
+            state_file("pace"),
+        )
 
     def direct_link(self, query: Query) -> str:
-        return self._kind.link(self._first_ask(query))
+        return self._kind.link(self._first_page(query))
 
     def on_the_wire(self, query: Query) -> str:
         return self._kind.shield(tidy(query.text))
 
-    def search(self, query: Query, before_request: BeforeRequest | None = None) -> Paging:
-        fetch = partial(self._fetch, before_request)
-        return Pager(self._first_ask(query), fetch, self._kind.max_requests)
+    def has_room_for_hint(self) -> bool:
+        return self._pacer.has_room(Priority.HINT)
 
-    def _first_ask(self, query: Query) -> Ask:
+    def end_pause(self, category: Category) -> None:
+        if category in self._pauses:
+            self._pauses[category].cut_short()
+
+    def search(self, query: Query, on_sent: OnSent | None = None) -> Paging:
+        return Pager(self._kind, self._first_page(query), partial(self._fetch, on_sent))
+
+    def close(self) -> None:
+        self._pacer.save()
+
+    def _first_page(self, query: Query) -> PageRequest:
         shielded = msgspec.structs.replace(query, text=self.on_the_wire(query))
-        return Ask(shielded, self._url, self._key)
+        return PageRequest(shielded, self._settings.url, self._key)
 
-    async def _fetch(self, before_request: BeforeRequest | None, ask: Ask) -> ReplyPage:
-        self._require_ready(ask.query)
-        request = self._kind.request(ask)
-        if before_request:
-            await before_request(ask.query.text, ask.page)
+    async def _fetch(
+        self, on_sent: OnSent | None, asked: PageRequest, priority: Priority
+    ) -> ReplyPage:
+        self._require_ready(asked.query)
+        request, pause = self._kind.request(asked), self._pauses[asked.query.category]
+        pause.check()
+        await self._pacer.wait_for_turn(priority)
+        pause.check()  # another request may have been refused during the wait
         try:
-            reply = await self._client.send(request)
-            if self._kind.parses_html or len(reply.body) > _QUICK_TO_READ:
-                return await asyncio.to_thread(read_page, self._kind, reply, ask)
-            return read_page(self._kind, reply, ask)
+            sent = on_sent and partial(on_sent, asked.query.text, asked.page)
+            reply = await self._client.send(request, sent)
+            if len(reply.body) > _QUICK_TO_READ:
+                page = await asyncio.to_thread(read_page, self._kind, reply, asked)
+            else:
+                page = read_page(self._kind, reply, asked)
         except NetworkError as error:
             raise EngineError(Failure.NETWORK, str(error)) from None
         except EngineError as error:
-            self._cool_down.note(error)
+            pause.note_failure(error)
             raise
+        if not page.preliminary:
+            pause.note_success()
+        if page.allowed_per_second and self._settings.requests_per_second is None:
+            self._pacer.per_second = page.allowed_per_second
+        return page
 
     def _require_ready(self, query: Query) -> None:
         if query.category not in self.categories:
@@ -103,22 +134,10 @@ class Engine:
             )
         if not (self._key.isascii() and self._key.isprintable()):
             raise EngineError(Failure.BAD_KEY)
-        self._cool_down.check()
 
 
-def read_page(kind: Kind, reply: Reply, ask: Ask) -> ReplyPage:
-    """The page with its sound results only. Entries without any link mean a change of layout."""
-    page = kind.parse(reply, ask)
-    entries = page.results[:MAX_RESULTS_PER_PAGE]
-    if entries and not any(entry.url for entry in entries):
-        raise EngineError(Failure.LAYOUT_CHANGED)
-    results = (cleaned(entry, ask.query.category) for entry in entries)
-    return replace(page, results=[result for result in results if result])
-
-
-def _operator(settings: EngineSettings) -> str:
-    if settings.kind != "searxng" or settings.url is None:
-        return settings.kind
-    parts = urlsplit(settings.url)
-    port = parts.port or (443 if parts.scheme == "https" else 80)
-    return f"searxng at {host_of(settings.url)}:{port}"
+def read_page(kind: Kind, reply: Reply, asked: PageRequest) -> ReplyPage:
+    """The page with only what is fit to show."""
+    page = kind.parse(reply, asked)
+    results = (cleaned(one, asked.query.category) for one in page.results[:MAX_RESULTS_PER_PAGE])
+    return replace(page, results=list(filter(None, results)), extras=cleaned_extras(page.extras))

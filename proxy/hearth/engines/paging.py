@@ -1,78 +1,124 @@
-"""One query's pages, fetched one after another while the caller works on those that came."""
+"""One query's pages, fetched side by side where the engine allows it."""
 
 import asyncio
-from collections import deque
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 
-from hearth.engines.adapter import Ask, ReplyPage
+from hearth.engines.adapter import Kind, PageRequest, ReplyPage
 from hearth.engines.errors import EngineError, Failure
-from hearth.engines.model import Result
+from hearth.engines.model import Extras, Result
+from hearth.engines.pacing import NoRoomError, Priority
 from hearth.text.urls import page_key
 
-DEADLINE_SECONDS = 6.3
+DEADLINE_SECONDS = 6.5
+_ENOUGH = 0.9  # of the results that are wanted; the last few are not worth a request
+_FULL_PAGE = 8  # a shorter page is probably the last, so only one more is asked for at a time
+
+Fetch = Callable[[PageRequest, Priority], Awaitable[ReplyPage]]
 
 
 class Pager:
-    """How deep it goes depends on the replies alone: a depth set by the profile would leak it."""
+    """Its depth depends on the replies and the pacing alone: the profile's say would leak it."""
 
-    def __init__(
-        self, first: Ask, fetch: Callable[[Ask], Awaitable[ReplyPage]], max_requests: int
-    ) -> None:
-        self._next: Ask | None = first
-        self._fetch = fetch
-        self._max_requests = max_requests
+    def __init__(self, kind: Kind, first: PageRequest, fetch: Fetch) -> None:
+        self.extras = Extras()
+        self._kind, self._fetch = kind, fetch
+        self._owed: list[PageRequest] = []  # asked for, and not answered so far
+        self._next: PageRequest | None = first
+        self._page_size = 0
         self._seen: set[str] = set()
-        self._unread: deque[list[Result]] = deque()
-        self._news = asyncio.Event()
-        self._turn = asyncio.Lock()
 
     @property
     def exhausted(self) -> bool:
-        return self._next is None and not self._unread
+        return self._next is None and not self._owed
 
-    async def pages(self, wanted: int = 50) -> AsyncIterator[list[Result]]:
-        """Yield all that arrived, then raise what stopped the rest. Call again to go on."""
-        fetching = asyncio.create_task(self._fetch_in_time(wanted))
-        fetching.add_done_callback(self._finished)
+    async def pages(
+        self,
+        wanted: int = 50,
+        priority: Priority = Priority.FIRST_PAGE,
+        deadline: float | None = None,
+    ) -> AsyncIterator[list[Result]]:
+        deadline = deadline or asyncio.get_running_loop().time() + DEADLINE_SECONDS
+        missing = _ENOUGH * wanted
+        allowed = self._kind.max_requests - (priority is Priority.DEEPER_PAGE)
+        while missing > 0 and allowed > 0 and not self.exhausted:
+            requests = self._plan(missing, allowed)
+            allowed -= len(requests)
+            async for page, fresh in self._fetch_together(requests, priority, deadline):
+                missing -= len(page.results)
+                if fresh:
+                    priority = Priority.DEEPER_PAGE
+                    yield fresh
+            # A second round trip would cost more than the few results that it could add.
+            if len(requests) > 1 or requests[0] in self._owed:
+                return
+
+    def _plan(self, missing: float, allowed: int) -> list[PageRequest]:
+        """The pages to ask for now, starting with those that failed before."""
+        at_once = self._page_size >= _FULL_PAGE and not self._kind.needs_cursor
+        count = min(math.ceil(missing / self._page_size), allowed) if at_once else 1
+        while len(self._owed) < count and (request := self._next):
+            self._owed.append(request)
+            self._next = None if self._kind.needs_cursor else _after(request)
+        return self._owed[:count]
+
+    async def _fetch_together(
+        self, requests: list[PageRequest], priority: Priority, deadline: float
+    ) -> AsyncIterator[tuple[ReplyPage, list[Result]]]:
+        """Each page with its new results, in order. A failure is raised after the other pages."""
+        priorities = [priority, *[Priority.DEEPER_PAGE] * (len(requests) - 1)]
+        tasks = [
+            asyncio.create_task(self._attempt(request, turn, deadline))
+            for request, turn in zip(requests, priorities, strict=True)
+        ]
+        failure = None
         try:
-            while self._unread or not fetching.done():
-                if self._unread:
-                    yield self._unread.popleft()
+            for request, task in zip(requests, tasks, strict=True):
+                answer = await task
+                if request not in self._owed:  # an earlier page turned out to be the last
+                    continue
+                if isinstance(answer, ReplyPage):
+                    yield answer, self._take(answer, request)
                 else:
-                    self._news.clear()
-                    await self._news.wait()
-            fetching.result()
+                    failure = failure or answer
         finally:
-            fetching.cancel()
+            for task in tasks:
+                task.cancel()
+        if failure:
+            raise failure
 
-    def _finished(self, fetching: asyncio.Task[None]) -> None:
-        if not fetching.cancelled():
-            fetching.exception()  # or asyncio would log it when the caller has left early
-        self._news.set()
-
-    async def _fetch_in_time(self, wanted: int) -> None:
+    async def _attempt(
+        self, request: PageRequest, priority: Priority, deadline: float
+    ) -> ReplyPage | EngineError | None:
         try:
-            async with asyncio.timeout(DEADLINE_SECONDS), self._turn:
-                for _ in range(self._max_requests):
-                    if self._next is None or wanted <= 0:
-                        break
-                    page = await self._fetch(self._next)
-                    wanted -= len(page.results)
-                    self._next = self._take(page, self._next)
+            async with asyncio.timeout_at(deadline):
+                return await self._fetch(request, priority)
+        except NoRoomError:
+            return None
         except TimeoutError:
-            raise EngineError(Failure.TIMEOUT) from None
+            return EngineError(Failure.TIMEOUT)
+        except EngineError as error:
+            return error
 
-    def _take(self, page: ReplyPage, ask: Ask) -> Ask | None:
-        """Keep what is new on the page, and say what to ask next."""
+    def _take(self, page: ReplyPage, request: PageRequest) -> list[Result]:
+        """Note where the paging stands, and give what is new on the page."""
         fresh = []
         for result in page.results:
             if (key := page_key(result.url)) not in self._seen:
                 self._seen.add(key)
                 fresh.append(result)
-        if fresh:
-            self._unread.append(fresh)
-            self._news.set()
-        if page.more and (fresh or page.preliminary):
-            return replace(ask, page=ask.page + 1, cursor=page.cursor)
-        return None
+        if request.page == 1:
+            self.extras = page.extras
+        self._page_size = max(self._page_size, len(page.results))
+        self._owed.remove(request)
+        if not (page.more and (fresh or page.preliminary)):
+            self._owed = [earlier for earlier in self._owed if earlier.page < request.page]
+            self._next = None
+        elif self._kind.needs_cursor:
+            self._next = replace(_after(request), cursor=page.cursor)
+        return fresh
+
+
+def _after(request: PageRequest) -> PageRequest:
+    return replace(request, page=request.page + 1)

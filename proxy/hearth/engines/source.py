@@ -1,12 +1,13 @@
 """What a search needs of an engine, be it outside or on the device."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from typing import Protocol, runtime_checkable
 
-from hearth.engines.model import Category, Query, Result
+from hearth.engines.model import Category, Extras, Query, Result
+from hearth.engines.pacing import Priority
 
-# Given the text as it will be sent and the page number. If it raises, nothing is sent.
-BeforeRequest = Callable[[str, int], Awaitable[None]]
+# Called with the text and the page number of each request that may have reached the engine.
+OnSent = Callable[[str, int], None]
 
 
 class Paging(Protocol):
@@ -14,31 +15,51 @@ class Paging(Protocol):
     def exhausted(self) -> bool:
         """Whether the engine has no more to give."""
 
-    def pages(self, wanted: int = 50) -> AsyncIterator[list[Result]]:
-        """Each page's new results, until `wanted` have come. Call again for more."""
+    @property
+    def extras(self) -> Extras:
+        """What came beside the first page of results."""
+
+    def pages(
+        self,
+        wanted: int = 50,
+        priority: Priority = Priority.FIRST_PAGE,
+        deadline: float | None = None,
+    ) -> AsyncIterator[list[Result]]:
+        """Yield each page's new results until about `wanted` have come, then raise any failure.
+
+        `priority` is that of the first page asked for, and `deadline` is by the event loop's clock.
+        Call it again, once it has ended, to go on or to retry what failed.
+        """
 
 
 class Source(Protocol):
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """What parameters and JSON call it. No two of the user's engines share a name."""
 
     @property
     def label(self) -> str: ...
 
     @property
     def operator(self) -> str:
-        """Who receives the query: the key of the ledger."""
+        """Who receives the query. The ledger is kept per operator."""
 
     @property
     def categories(self) -> Collection[Category]: ...
 
     def direct_link(self, query: Query) -> str:
-        """The engine's own results page."""
+        """The engine's own results page; empty if it has none."""
 
     def on_the_wire(self, query: Query) -> str:
         """The query's text exactly as it will be sent."""
 
-    def search(self, query: Query, before_request: BeforeRequest | None = None) -> Paging:
+    def has_room_for_hint(self) -> bool:
+        """Whether the engine's rate limit leaves a request to spare."""
+
+    def end_pause(self, category: Category) -> None:
+        """The user wants to try again although the engine has refused a request."""
+
+    def search(self, query: Query, on_sent: OnSent | None = None) -> Paging:
         """Sends nothing until the pages are asked for."""
 
 
@@ -47,9 +68,6 @@ class ProfileSource(Protocol):
     """An engine that is given a whole generalised profile in place of a hint."""
 
     def search_with_profile(
-        self,
-        query: Query,
-        profile: Mapping[str, float],
-        before_request: BeforeRequest | None = None,
+        self, query: Query, profile: Mapping[str, float], on_sent: OnSent | None = None
     ) -> Paging:
-        """The profile gives each of its topics a mass."""
+        """The profile gives each of its topics a weight."""

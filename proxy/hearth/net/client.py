@@ -1,7 +1,7 @@
 """Requests to engines, and for public files. With a SOCKS proxy set, all go through it or fail."""
 
 import asyncio
-from functools import cached_property
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hearth.net.addresses import require_encrypted
@@ -21,14 +21,16 @@ class Client:
     def __init__(self, socks: str | None) -> None:
         self.socks = socks
         self._plain: Plain | None = None
+        self._browsers: dict[bool, BrowserLike] = {}
 
-    async def send(self, request: Request) -> Reply:
-        """One request to an engine that the user chose. A redirect is returned, not followed."""
+    async def send(self, request: Request, on_sent: Callable[[], None] | None = None) -> Reply:
+        """One request to an engine that the user chose. A redirect is returned, not followed.
+
+        `on_sent` is called unless the request is known not to have left this computer.
+        """
         require_encrypted(request.url, self.socks)
-        if request.like_browser:
-            browser = await asyncio.to_thread(lambda: self._browser)  # slow to import and set up
-            return await browser.send(request, MAX_REPLY_BYTES)
-        return await self._opened().send(request, MAX_REPLY_BYTES)
+        carrier = await self._browser(request) if request.like_browser else self._opened()
+        return await carrier.send(request, MAX_REPLY_BYTES, on_sent or (lambda: None))
 
     async def fetch_public(self, url: str, limit: int) -> Reply:
         """Get an address that someone else chose, which must not lead into a private network."""
@@ -44,8 +46,12 @@ class Client:
         self._plain = self._plain or Plain(self.socks, TIMEOUT_SECONDS)
         return self._plain
 
-    @cached_property
-    def _browser(self) -> "BrowserLike":
-        from hearth.net.browserlike import BrowserLike
+    async def _browser(self, request: Request) -> "BrowserLike":
+        def set_up() -> "BrowserLike":  # slow, as is the import
+            from hearth.net.browserlike import BrowserLike
 
-        return BrowserLike(self.socks, TIMEOUT_SECONDS)
+            return BrowserLike(self.socks, TIMEOUT_SECONDS, from_script=request.from_script)
+
+        if request.from_script not in self._browsers:
+            self._browsers.setdefault(request.from_script, await asyncio.to_thread(set_up))
+        return self._browsers[request.from_script]

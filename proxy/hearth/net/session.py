@@ -2,8 +2,9 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from types import SimpleNamespace
 from urllib.parse import urljoin
 
 import aiohttp
@@ -43,7 +44,7 @@ class Plain:
         self._socks, self._timeout = socks, timeout
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
 
-    async def send(self, request: Request, limit: int) -> Reply:
+    async def send(self, request: Request, limit: int, on_sent: Callable[[], None]) -> Reply:
         with plain_errors(self._socks):
             async with self._session(public_only=False).request(
                 request.method,
@@ -53,6 +54,7 @@ class Plain:
                 json=request.json,
                 headers=request.headers,
                 allow_redirects=False,
+                trace_request_ctx={"on_sent": on_sent},
             ) as response:
                 return await _read(response, limit)
 
@@ -100,13 +102,21 @@ def open_session(
         connector = aiohttp_socks.ProxyConnector.from_url(url, rdns=True)
     else:
         connector = aiohttp.TCPConnector(resolver=PublicResolver() if public_only else None)
+    tracing = aiohttp.TraceConfig()
+    tracing.on_request_headers_sent.append(_report_sent)
     return aiohttp.ClientSession(
         connector=connector,
         cookie_jar=aiohttp.DummyCookieJar(),
         headers={"User-Agent": USER_AGENT},
         timeout=timeout,
         trust_env=False,
+        trace_configs=[tracing],
     )
+
+
+async def _report_sent(_session: object, context: SimpleNamespace, _details: object) -> None:
+    if context.trace_request_ctx:
+        context.trace_request_ctx["on_sent"]()
 
 
 @contextmanager

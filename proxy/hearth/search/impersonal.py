@@ -13,7 +13,7 @@ from hearth.search.hits import Hit
 from hearth.search.outcome import Outcome
 from hearth.search.personal import LocalResults
 
-_OUTCOME_FIELDS = ("id", "request", "source", "extras", "failure", "complete", "has_more")
+_OUTCOME_FIELDS = ("id", "request", "found_by", "extras", "complete", "has_more")
 _HIT_FIELDS = ("result", "site", "rank")
 
 
@@ -22,7 +22,8 @@ def without_history(outcome: Outcome) -> Outcome:
         **_only(_OUTCOME_FIELDS, outcome),
         # How far a result moved would say how much the user has read about it.
         hits=[Hit(**_only(_HIT_FIELDS, hit), engine_rank=hit.rank) for hit in outcome.hits],
-        sent=outcome.sent[:1],  # the query; what follows it names a topic
+        # The first text is the query; what follows it names a topic.
+        reports=[report._replace(sent=report.sent[:1]) for report in outcome.reports],
         disclosure=Disclosure(risk=0),
         blocked=0,
         senses=(),

@@ -1,62 +1,131 @@
 """All that one search has to show, and its form as JSON."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from hearth.engines import EngineError, Extras, Source
+from hearth.engines.model import Infobox
 from hearth.history.finder import page_as_json
 from hearth.privacy.gate import Disclosure
 from hearth.search.hits import Hit
+from hearth.search.parameters import TABS
 from hearth.search.personal import LocalResults
 from hearth.search.request import SearchRequest
+from hearth.search.retrieval.fetching import EngineReport
 
 
 class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     id: str = msgspec.field(default_factory=lambda: secrets.token_urlsafe(6))
     request: SearchRequest
-    source: Source
+    reports: Sequence[EngineReport]  # on each engine that was asked, in that order
     hits: Sequence[Hit]
-    extras: Extras = Extras()
+    found_by: Mapping[str, Sequence[str]]  # the engines' names, by a result's address
+    extras: Extras
     blocked: int
     senses: Sequence[str]
     local_results: LocalResults
     disclosure: Disclosure
-    sent: Sequence[str]  # word for word; empty when the engine was being left alone
-    failure: EngineError | None
-    complete: bool  # false while later pages of the fifty are still on their way
+    complete: bool  # false while deeper pages are still on their way
     has_more: bool
     thumbnails: tuple[str, ...]  # in the engine's order, those of blocked sites too
 
+    @property
+    def answering(self) -> list[EngineReport]:
+        return [report for report in self.reports if report.answered]
+
+    @property
+    def failures(self) -> list[EngineReport]:
+        return [report for report in self.reports if report.failure]
+
+    @property
+    def lacks_results(self) -> bool:
+        """Whether a failure cost results, as opposed to being made good by the next engine."""
+        return not self.answering or any(report.failure for report in self.answering)
+
+    @property
+    def source(self) -> Source:
+        """The first engine that answered, or else the first that was asked."""
+        return self._main.source
+
+    @property
+    def sent(self) -> Sequence[str]:
+        return self._main.sent
+
+    @property
+    def failure(self) -> EngineError | None:
+        return self._main.failure
+
+    @property
+    def _main(self) -> EngineReport:
+        return (self.answering or self.reports)[0]
+
+    def finders(self, hit: Hit) -> list[Source]:
+        names = self.found_by.get(hit.result.url, ())
+        return [report.source for report in self.reports if report.source.name in names]
+
     def as_json(self) -> dict[str, Any]:
         """SearXNG's shape, extended."""
-        failure = self.failure
+        extras, own = self.extras, self.local_results
+        suggestions = [*(related.query for related in own.related), *extras.related]
         return {
             "query": self.request.query.text,
             "number_of_results": len(self.hits),
             "results": [self._hit_as_json(hit) for hit in self.hits],
-            "answers": [],
-            "corrections": [],
-            "infoboxes": [],
-            "suggestions": [related.query for related in self.local_results.related],
-            "unresponsive_engines": [[self.source.name, failure.kind.value]] if failure else [],
-            "problem": str(failure) if failure else None,
-            "history": [page_as_json(page) for page in self.local_results.history],
-            "sites": [{"site": site.site, "heat": site.heat} for site in self.local_results.sites],
+            "answers": [{"answer": answer.text, "url": answer.url} for answer in extras.answers],
+            "corrections": extras.corrections,
+            "infoboxes": [_infobox_as_json(box) for box in extras.infoboxes],
+            "suggestions": list(dict.fromkeys(suggestions)),
+            "unresponsive_engines": [
+                [report.source.name, report.failure.kind.value]
+                for report in self.reports
+                if report.failure
+            ],
+            "problem": str(self.failure) if self.failure else None,
+            "asked": [_report_as_json(report) for report in self.reports],
+            "has_more": self.has_more,
+            "history": [page_as_json(page) for page in own.history],
+            "sites": [{"site": site.site, "heat": site.heat} for site in own.sites],
             "senses": self.senses,
             "disclosure": msgspec.structs.asdict(self.disclosure)
             | {"engine": self.source.operator, "sent": self.sent},
         }
 
     def _hit_as_json(self, hit: Hit) -> dict[str, Any]:
-        result, is_image = hit.result, self.request.query.category == "images"
+        result, category = hit.result, self.request.query.category
+        engines = [source.name for source in self.finders(hit)]
+        pictures = {
+            "images": {"img_src": result.image, "thumbnail_src": result.thumbnail},
+            "videos": {"thumbnail": result.thumbnail},
+        }
         return hit.as_json() | {
-            "engine": self.source.name,
-            "engines": [self.source.name],
-            "category": "images" if is_image else "general",
+            "publishedDate": result.published and result.published.isoformat(),
+            "engine": engines[0],
+            "engines": engines,
+            "category": TABS[category],
             "score": 1 / hit.rank,
             "positions": [hit.engine_rank],
-            **({"img_src": result.image, "thumbnail_src": result.thumbnail} if is_image else {}),
+            **pictures.get(category, {}),
         }
+
+
+def _report_as_json(report: EngineReport) -> dict[str, Any]:
+    return {
+        "engine": report.source.name,
+        "label": report.source.label,
+        "sent": report.sent,
+        "answered": report.answered,
+        "problem": str(report.failure) if report.failure else None,
+    }
+
+
+def _infobox_as_json(box: Infobox) -> dict[str, Any]:
+    return {
+        "infobox": box.title,
+        "id": box.url,
+        "content": box.content,
+        "attributes": [{"label": label, "value": value} for label, value in box.facts],
+        "urls": [{"title": title, "url": url} for title, url in box.links],
+    }

@@ -1,18 +1,24 @@
 """A search as clients spell it: SearXNG's parameters, and a few of Hearth's own."""
 
 import re
-from typing import Literal
+from typing import Literal, cast, get_args
 from urllib.parse import urlencode
 
 import msgspec
 
 from hearth.config import SafeSearch
-from hearth.engines import Query, TimeRange
+from hearth.engines import Category, Query, TimeRange
 from hearth.errors import HearthError
 from hearth.profile import Profile
 from hearth.search.request import SearchRequest, query_text
 
-Tab = Literal["general", "images", "history"]
+Tab = Literal["general", "images", "news", "videos", "history"]
+TABS: dict[Category, Tab] = {
+    "web": "general",
+    "images": "images",
+    "news": "news",
+    "videos": "videos",
+}
 
 _SAFE_SEARCH: tuple[SafeSearch, ...] = ("off", "moderate", "strict")
 # Engines take language and country; a script (zh-Hans-CN) or a wider area (es-419) is dropped.
@@ -35,17 +41,18 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
     sealed: bool = False  # in my history, show sealed pages too
     order: Literal["hearth", "engine"] = "hearth"
     view: str | None = None  # an outcome that was shown before
+    retry: str | None = None  # an outcome whose failed engines are to be asked again
 
     @property
     def tab(self) -> Tab:
         first = self.categories.partition(",")[0].strip()
-        return "images" if first == "images" else "history" if first == "history" else "general"
+        return cast(Tab, first) if first in get_args(Tab) else "general"
 
     def request(self, profile: Profile) -> SearchRequest:
         usual = profile.config.read().search
         query = Query(
             query_text(self.q),
-            "images" if self.tab == "images" else "web",
+            next((category for category, tab in TABS.items() if tab == self.tab), "web"),
             self.time_range,
             self._language(usual.language),
             usual.safe_search if self.safesearch is None else _SAFE_SEARCH[self.safesearch],
@@ -57,7 +64,8 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def link(self, **changes: object) -> str:
         """This search with some parameters changed: from its first page, and ranked afresh."""
-        changed = msgspec.structs.replace(self, **({"pageno": 1, "view": None} | changes))
+        afresh = {"pageno": 1, "view": None, "retry": None}
+        changed = msgspec.structs.replace(self, **(afresh | changes))
         return f"/search?{urlencode(msgspec.to_builtins(changed))}"
 
     def _language(self, usual: str | None) -> str | None:

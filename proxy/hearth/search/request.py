@@ -12,9 +12,9 @@ MAX_PAGE = 5
 
 class SearchRequest(msgspec.Struct, frozen=True):
     query: Query
-    engine: str | None = None  # a name or an operator; by default the first in the settings
-    page: int = 1  # of fifty results each
-    private: bool = False  # neither personalised, hinted nor recorded
+    engine: str | None = None  # a name or an operator; by default, those in the settings in turn
+    page: int = 1  # of up to 50 results each
+    private: bool = False  # not personalised, sent without a hint and not recorded
     only: str | None = None  # lenses: rank as if this topic were my only interest…
     without: str | None = None  # …or as if it were none of mine
     like: str | None = None  # an image among the results: put those like it first

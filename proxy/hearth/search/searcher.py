@@ -1,4 +1,4 @@
-"""One search, top to bottom."""
+"""One search, from the request to the outcome."""
 
 import asyncio
 from asyncio import to_thread
@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 
-from hearth.engines import Result, Source
+from hearth.engines import Result
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
+from hearth.ranking.scoring import Scoring
 from hearth.search.hits import Hit, as_given
 from hearth.search.outcome import Outcome
 from hearth.search.personal import LocalResults, Personaliser
 from hearth.search.request import SearchRequest
-from hearth.search.retrieval.fetching import Retrieval, has_failed
+from hearth.search.retrieval.fetching import Retrieval, RetrievalPlan
 from hearth.search.retrieval.stream import Batch
-from hearth.search.sources import Sources, pick
-from hearth.store import Version
-from hearth.topics.model import LanguageModel, ModelLoader
+from hearth.search.retrieval.tasks import RetrievalTasks
+from hearth.search.sources import Sources, to_try
+from hearth.store.cache import VersionedCache
+from hearth.topics.model import ModelLoader
 
 # Some engines' terms allow results to be held only briefly, and only in memory.
 _HELD_SECONDS = 15 * 60
@@ -28,15 +30,16 @@ Key = tuple[object, ...]
 
 
 class Situation(NamedTuple):
-    source: Source
-    model: LanguageModel | None
-    version: Version
+    """The settings and the state of the profile at the start of a search."""
+
+    plan: RetrievalPlan
+    epoch: int  # rises whenever something is forgotten
     outgoing: Key  # all that decides what is sent
     ordering: Key  # all else that decides the order
 
 
-class Answer(NamedTuple):
-    results: list[Result]  # as the engine gave them
+class Ordered(NamedTuple):
+    results: list[Result]  # as the engines gave them
     hits: list[Hit]
     senses: list[str]
     local_results: LocalResults
@@ -48,105 +51,117 @@ class Searcher:
     ) -> None:
         self._profile, self._personaliser, self._sources = profile, personaliser, sources
         self._models = models
-        self._epoch = -1
+        self._tasks = RetrievalTasks()
         self._retrievals: TTLCache[Key, Retrieval] = TTLCache(_HELD_SEARCHES, _HELD_SECONDS)
-        self._outcomes: TTLCache[Key | str, Outcome] = TTLCache(2 * _HELD_SEARCHES, _HELD_SECONDS)
-        self._unfinished: set[asyncio.Task[None]] = set()
+        self._outcomes = VersionedCache[TTLCache[Key | str, Outcome]]()
 
     async def search(self, request: SearchRequest, patience: float | None = None) -> Outcome:
-        """With `patience`, rank what has come after so many seconds instead of all fifty."""
+        """With `patience`, rank what has come after so many seconds and leave the rest to come."""
         deadline = patience and asyncio.get_running_loop().time() + patience
         now = await to_thread(self._situation, request)
-        await self._drop_forgotten(now.version)
-        retrieval = self._retrieval(request, now)
-        same_search = retrieval, request, now.ordering
-        if known := self._outcomes.get(same_search):
+        outcomes, same_search = self._outcomes_at(now.epoch), (request, now.outgoing, now.ordering)
+        if known := outcomes.get(same_search):
             return known
 
-        fifty = retrieval.fifty(request.page)
-        self._see_through(retrieval.work)
-        answering = self._impersonal if request.private else self._personal
-        answer = await answering(request, retrieval, fifty.follow(deadline))
+        retrieval = await self._retrieval(now)
+        stream = retrieval.page(request.page)
+        ordering = self._impersonal if request.private else self._personal
+        ordered = await ordering(request, retrieval, stream.follow(deadline))
         outcome = Outcome(
             request=request,
-            source=now.source,
-            hits=answer.hits,
-            blocked=len(answer.results) - len(answer.hits),
-            senses=answer.senses,
-            local_results=answer.local_results,
-            thumbnails=tuple(result.thumbnail for result in answer.results if result.thumbnail),
+            hits=ordered.hits,
+            blocked=len(ordered.results) - len(ordered.hits),
+            senses=ordered.senses,
+            local_results=ordered.local_results,
+            thumbnails=tuple(result.thumbnail for result in ordered.results if result.thumbnail),
             disclosure=await retrieval.disclosure,
-            sent=await retrieval.sent(),
-            failure=fifty.failure,
-            complete=fifty.is_complete and len(fifty) == len(answer.results),
+            reports=await retrieval.reports(request.page),
+            extras=retrieval.extras(request.page),
+            found_by=retrieval.found_by,
+            complete=stream.is_complete and len(stream) == len(ordered.results),
             has_more=retrieval.has_more(request.page),
         )
-        self._outcomes[outcome.id] = outcome
-        if outcome.complete and not outcome.failure:
-            self._outcomes[same_search] = outcome
+        outcomes[outcome.id] = outcome
+        if ordered.results and outcome.complete and not outcome.lacks_results:
+            outcomes[same_search] = outcome
         return outcome
 
     async def recall(self, outcome_id: str) -> Outcome | None:
         """An outcome just as it was shown, for the Back button."""
-        await self._drop_forgotten(await to_thread(self._profile.db.version))
-        return self._outcomes.get(outcome_id)
+        version = await to_thread(self._profile.db.version)
+        return self._outcomes_at(version.epoch).get(outcome_id)
+
+    async def allow_retry(self, outcome_id: str) -> None:
+        """Let the next such search reach the engines that failed in this outcome. It works once."""
+        if (failed := await self.recall(outcome_id)) is None:
+            return
+        now = await to_thread(self._situation, failed.request)
+        outcomes = self._outcomes_at(now.epoch)
+        for key in [key for key, held in outcomes.items() if held.request == failed.request]:
+            outcomes.pop(key, None)
+        for report in failed.failures:
+            report.source.end_pause(failed.request.query.category)
+            if not report.answered:
+                self._retrievals.pop(now.outgoing, None)
 
     async def close(self) -> None:
-        await asyncio.gather(*self._unfinished, return_exceptions=True)
+        await self._tasks.finish()
 
     async def _personal(
         self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
-    ) -> Answer:
+    ) -> Ordered:
         """What needs only the query is done while the engine answers; each page as it arrives."""
-        policy = await to_thread(self._profile.policy)
-        visibility = Visibility(policy, self._models).beside_topic(await retrieval.topic)
-        scoring = await to_thread(self._personaliser.begin, request, visibility)
-        local_results = await to_thread(
-            self._personaliser.local_results, request.query.text, visibility
-        )
+        topic = await retrieval.topic
+        visibility, scoring, local_results = await to_thread(self._prepare, request, topic)
         results: list[Result] = []
         async for batch in batches:
             results += batch.results
-            await to_thread(scoring.add, batch.results, batch.vectors, hinted=batch.hinted)
+            await to_thread(scoring.add, batch.results, await batch.vectors(), hinted=batch.hinted)
         before = retrieval.count_before(request.page)
-        hits = await to_thread(self._personaliser.order, request, scoring, visibility, before)
-        return Answer(results, hits, await to_thread(scoring.senses), local_results)
+
+        def finish() -> Ordered:
+            hits = self._personaliser.order(request, scoring, visibility, before)
+            return Ordered(results, hits, scoring.senses(), local_results)
+
+        return await to_thread(finish)
 
     async def _impersonal(
         self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
-    ) -> Answer:
+    ) -> Ordered:
         results = [result async for batch in batches for result in batch.results]
         hits = as_given(results, retrieval.count_before(request.page))
-        return Answer(results, hits, [], LocalResults())
+        return Ordered(results, hits, [], LocalResults())
+
+    def _prepare(
+        self, request: SearchRequest, topic: str | None
+    ) -> tuple[Visibility, Scoring, LocalResults]:
+        visibility = Visibility(self._profile.policy(), self._models).beside_topic(topic)
+        scoring = self._personaliser.begin(request, visibility)
+        return visibility, scoring, self._personaliser.local_results(request.query.text, visibility)
 
     def _situation(self, request: SearchRequest) -> Situation:
-        profile, config = self._profile, self._profile.config.read()
-        source, version = pick(self._sources.all(), request.engine), profile.db.version()
-        marks = frozenset(profile.policy().marks.items())
-        model = self._models.current()
-        # Not the revision: reading a sealed page raises it, and must not cause another request.
-        outgoing = source, model, request.query, request.private, config.privacy, marks
-        return Situation(source, model, version, outgoing, (version, config.ranking))
+        profile, config, query = self._profile, self._profile.config.read(), request.query
+        sources = to_try(self._sources, request.engine, query.category)
+        at_once, model = config.search.engines_at_once, self._models.current()
+        plan = RetrievalPlan(query, sources, at_once, request.private, model)
+        version, marks = profile.db.version(), frozenset(profile.policy().marks.items())
+        # Not the version: reading a sealed page raises it, and must not cause another request.
+        outgoing = plan, config.privacy, marks
+        return Situation(plan, version.epoch, outgoing, (version, config.ranking))
 
-    def _retrieval(self, request: SearchRequest, now: Situation) -> Retrieval:
+    def _outcomes_at(self, epoch: int) -> TTLCache[Key | str, Outcome]:
+        """Outcomes quote the history, so they all go when anything is forgotten."""
+        return self._outcomes.get(epoch, lambda: TTLCache(2 * _HELD_SEARCHES, _HELD_SECONDS))
+
+    async def _retrieval(self, now: Situation) -> Retrieval:
+        """What the engines said stays unless the query itself is forgotten.
+
+        Otherwise forgetting a sealed page would cause another request.
+        """
         held = self._retrievals.get(now.outgoing)
-        if held is None or not held.is_worth_keeping:
-            held = Retrieval(
-                self._profile, now.model, now.source, request.query, private=request.private
-            )
-            self._retrievals[now.outgoing] = held
-        return held
-
-    def _see_through(self, work: asyncio.Task[None]) -> None:
-        self._unfinished.add(work)
-        work.add_done_callback(self._unfinished.discard)
-        work.add_done_callback(has_failed)
-
-    async def _drop_forgotten(self, version: Version) -> None:
-        """What the engine said stays, or forgetting a sealed page would cause another request."""
-        if version.epoch > self._epoch:
-            self._outcomes.clear()
-            for key, held in list(self._retrievals.items()):
-                if await to_thread(held.trace.is_forgotten):
-                    self._retrievals.pop(key, None)
-            self._epoch = version.epoch
+        is_stale = held and (not held.is_worth_keeping or await to_thread(held.log.is_forgotten))
+        current = self._retrievals.get(now.outgoing)  # another search may have renewed it meanwhile
+        if current is None or (is_stale and current is held):
+            current = Retrieval(now.plan, self._profile, self._tasks)
+            self._retrievals[now.outgoing] = current
+        return current

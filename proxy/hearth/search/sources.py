@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from hearth.config import EngineSettings
-from hearth.engines import Engine, Source
-from hearth.engines.cooldown import CoolDown
+from hearth.engines import KINDS, Category, Engine, Source
+from hearth.engines.naming import EngineName, names_of
 from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.profile import Profile
@@ -15,13 +15,17 @@ from hearth.store.preferences import Preference
 
 ENGINE_KEYS = Preference("engine keys", dict[str, str], {})
 
-# Needs neither key nor setup, so there is always somewhere else to go when an engine fails.
-_SPARE = EngineSettings("wikipedia")
+# It needs neither key nor setup, so the results page can always offer it. Unless the user has
+# listed it, it is asked only when they pick it.
+_ALWAYS_OFFERED = EngineSettings("wikipedia")
 
 
 class Sources(Protocol):
+    def listed(self) -> Sequence[Source]:
+        """The engines that the user has chosen, in the order in which they are tried."""
+
     def all(self) -> Sequence[Source]:
-        """The default comes first."""
+        """Those, and then any that are only offered."""
 
     def client(self) -> Client:
         """The way out for all else that must be fetched."""
@@ -34,20 +38,14 @@ class OutsideEngines:
         self._profile = profile
         self._lock = threading.RLock()
         self._clients: dict[str | None, Client] = {}
-        self._engines: dict[tuple[EngineSettings, str | None, Client], Engine] = {}
+        self._engines: dict[tuple[EngineSettings, str | None, Client, EngineName], Engine] = {}
+
+    def listed(self) -> list[Engine]:
+        wanted = self._profile.config.read().engines
+        return self._set_up(wanted)[: len(wanted)]
 
     def all(self) -> list[Engine]:
-        wanted = list(self._profile.config.read().engines)
-        if not any(settings.kind == _SPARE.kind for settings in wanted):
-            wanted.append(_SPARE)
-        keys = ENGINE_KEYS.get(self._profile.db)
-        with self._lock:
-            setups = [(settings, keys.get(settings.kind), self.client()) for settings in wanted]
-            # An engine is kept while its setup stands, since it remembers being turned away.
-            self._engines = {
-                setup: self._engines.get(setup) or self._engine(*setup) for setup in setups
-            }
-            return list(self._engines.values())
+        return self._set_up(self._profile.config.read().engines)
 
     def client(self) -> Client:
         socks = self._profile.config.read().network.socks
@@ -55,13 +53,44 @@ class OutsideEngines:
             return self._clients.setdefault(socks, Client(socks))
 
     async def close(self) -> None:
+        for engine in self._engines.values():
+            engine.close()
         for client in self._clients.values():
             await client.close()
 
-    def _engine(self, settings: EngineSettings, key: str | None, client: Client) -> Engine:
-        setup = repr((settings, key, self._profile.config.read().network.socks))
-        file = self._profile.folders.pause(hashlib.sha256(setup.encode()).hexdigest()[:8])
-        return Engine(settings, key, client, CoolDown(file))
+    def _set_up(self, wanted: Sequence[EngineSettings]) -> list[Engine]:
+        if not any(settings.kind == _ALWAYS_OFFERED.kind for settings in wanted):
+            wanted = [*wanted, _ALWAYS_OFFERED]
+        keys, client = ENGINE_KEYS.get(self._profile.db), self.client()
+        setups = [
+            (settings, keys.get(settings.kind), client, called)
+            for settings, called in zip(wanted, names_of(wanted, KINDS), strict=True)
+        ]
+        with self._lock:
+            # An engine is kept while its setup stands, since it remembers its pace.
+            self._engines = {one: self._engines.get(one) or self._engine(*one) for one in setups}
+            return list(self._engines.values())
+
+    def _engine(
+        self, settings: EngineSettings, key: str | None, client: Client, called: EngineName
+    ) -> Engine:
+        setup = repr((settings.kind, settings.url, key, client.socks))
+        stem, folders = hashlib.sha256(setup.encode()).hexdigest()[:8], self._profile.folders
+        return Engine(
+            settings,
+            key,
+            client,
+            called=called,
+            state_file=lambda part: folders.pause(f"{stem}-{part}"),
+        )
+
+
+def to_try(sources: Sources, name: str | None, category: Category) -> tuple[Source, ...]:
+    """The engine that the user picked, or else all of their list that have this category."""
+    if name is not None:
+        return (pick(sources.all(), name),)
+    listed = sources.listed()
+    return tuple(source for source in listed if category in source.categories) or (listed[0],)
 
 
 def pick(sources: Sequence[Source], name: str | None) -> Source:

@@ -53,7 +53,7 @@ async def examine(profile: Profile, sources: Sources) -> list[Check]:
     if settings.state != "failed":
         if public := profile.config.read().network.public_origin:
             checks.append(await check_public_address(public, sources.client()))
-        checks += await check_engines(profile, sources)
+        checks += await check_engines(sources)
     return checks
 
 
@@ -88,14 +88,9 @@ async def check_public_address(origin: str, client: Client) -> Check:
     return Check(name, "failed", f"{origin} answered with status {reply.status}. {cause}")
 
 
-def configured_engines(profile: Profile, sources: Sources) -> list[Source]:
-    """Without the spare engine, which the user never chose and so must not be asked."""
-    return list(sources.all()[: len(profile.config.read().engines)])
-
-
-async def check_engines(profile: Profile, sources: Sources) -> list[Check]:
+async def check_engines(sources: Sources) -> list[Check]:
     try:
-        engines = await asyncio.to_thread(configured_engines, profile, sources)
+        engines = await asyncio.to_thread(sources.listed)
     except HearthError as error:
         return [Check("Engines", "failed", str(error))]
     return list(await asyncio.gather(*map(check_engine, engines)))

@@ -12,7 +12,7 @@ from hearth.errors import HearthError
 from hearth.rules.bangs import redirect_for
 from hearth.search.impersonal import without_history
 from hearth.search.outcome import Outcome
-from hearth.search.parameters import Parameters, Tab
+from hearth.search.parameters import TABS, Parameters, Tab
 from hearth.search.request import SearchRequest
 from hearth.store.pairings import Pairing, Role
 from hearth.web.history import own_history
@@ -40,13 +40,16 @@ async def search(site: ServerState, device: Pairing, request: web.Request) -> ob
     wanted = await asyncio.to_thread(_request, hearth, asked)
     if target := await _bang(hearth, wanted):
         return web.Response(status=302, headers={"Location": target})
+    if asked.retry:
+        await hearth.searcher.allow_retry(asked.retry)
     if not as_page:
-        return _shown_to(device.role, await hearth.searcher.search(wanted)).as_json()
+        outcome = _shown_to(device.role, await hearth.searcher.search(wanted))
+        return outcome.as_json() | {"model_problem": _model_problem(hearth, device.role)}
 
     shown = await hearth.searcher.recall(asked.view) if asked.view else None
     if shown is None or shown.request != wanted:
-        patience = None if asked.tab == "images" else _PATIENCE_SECONDS  # thumbnails go as one set
-        shown = await hearth.searcher.search(wanted, patience)
+        has_thumbnails = asked.tab in ("images", "videos")  # which are fetched as one whole set
+        shown = await hearth.searcher.search(wanted, None if has_thumbnails else _PATIENCE_SECONDS)
     return await asyncio.to_thread(
         _results_page, site, device.role, asked, _shown_to(device.role, shown)
     )
@@ -54,9 +57,8 @@ async def search(site: ServerState, device: Pairing, request: web.Request) -> ob
 
 def describe(hearth: Hearth) -> object:
     """What SearXNG's clients ask before they search."""
-    tabs = {"web": "general", "images": "images"}
     engines = [
-        {"name": one.name, "enabled": True, "categories": [tabs[kind] for kind in one.categories]}
+        {"name": one.name, "enabled": True, "categories": [TABS[kind] for kind in one.categories]}
         for one in hearth.sources.all()
     ]
     return {"instance_name": "Hearth", "categories": get_args(Tab), "engines": engines}
@@ -85,9 +87,14 @@ def _shown_to(role: Role, outcome: Outcome) -> Outcome:
     return without_history(outcome) if role is Role.SEARCH else outcome
 
 
+def _model_problem(hearth: Hearth, role: Role) -> str | None:
+    return hearth.models.problem if role is Role.FULL else None
+
+
 def _request(hearth: Hearth, asked: Parameters) -> SearchRequest:
     """Like SearXNG, pass over engines that are not here: its clients ask for Google and Bing."""
-    here = {name for one in hearth.sources.all() for name in (one.name, one.operator)}
+    sources = hearth.sources.all() if asked.engines else ()
+    here = {name for one in sources for name in (one.name, one.operator)}
     named = (name.strip() for name in (asked.engines or "").split(","))
     engine = next((name for name in named if name in here), None)
     return replace(asked, engines=engine).request(hearth.profile)
@@ -110,6 +117,7 @@ def _results_page(
         hits=sorted(hits, key=lambda hit: hit.engine_rank) if asked.order == "engine" else hits,
         languages=_LANGUAGES,
         sources=site.hearth.sources.all(),
-        model_problem=role is Role.FULL and site.hearth.models.problem,
+        listed=site.hearth.sources.listed(),
+        model_problem=_model_problem(site.hearth, role),
         **surroundings(site),
     )

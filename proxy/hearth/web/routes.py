@@ -141,8 +141,10 @@ ROUTES = (
     # Settings and set-up
     Route("GET", "/api/settings", settings.read_settings, FULL),
     Route("PATCH", "/api/settings", settings.change_settings, FULL),
-    Route("GET", "/api/engines", settings.engine_kinds, FULL),
-    Route("POST", "/api/engines", settings.add, FULL),
+    Route("GET", "/api/engines", settings.list_engines, FULL),
+    Route("POST", "/api/engines", settings.add_engine, FULL),
+    Route("PATCH", "/api/engines", settings.move_engine, FULL),
+    Route("DELETE", "/api/engines", settings.remove_engine, FULL),
     Route("POST", "/api/engines/test", settings.try_engine, FULL),
     Route("PUT", "/api/engines/{kind}/key", settings.put_key, FULL),
     Route("DELETE", "/api/engines/{kind}/key", settings.remove_key, FULL),

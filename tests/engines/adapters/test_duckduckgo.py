@@ -1,6 +1,6 @@
 import pytest
 
-from engines.dialects import collect
+from engines.dialects import collect, dialect_of
 from hearth.engines import EngineError, Failure, Query
 
 
@@ -18,6 +18,7 @@ async def test_a_saved_page(server, engine_of, serve_saved):
     results = await collect(engine_of("duckduckgo").search(Query("caffeine")))
     assert len(results) == 9
     assert all(r.content and "<b>" not in r.content and "duckduckgo" not in r.url for r in results)
+    assert results[0].published.isoformat() == "2025-07-16T00:00:00+00:00"
     second = server.log[1].fields
     assert (second["q"], second["s"], second["vqd"][:2]) == ("caffeine", "10", "4-")
 
@@ -49,3 +50,24 @@ async def test_saved_pages_that_are_no_results_page(engine_of, serve_saved, name
 )
 async def test_commands_are_shielded(engine_of, typed, sent):
     assert engine_of("duckduckgo").on_the_wire(Query(typed)) == sent
+
+
+async def test_the_first_page_is_opened_and_the_next_submitted_as_a_browser_does(server, engine_of):
+    server.respond = dialect_of("duckduckgo").serving(per_page=1)
+    await collect(engine_of("duckduckgo").search(Query("caffeine")))
+    assert [
+        (one.method, one.headers["Origin"], one.headers["Sec-Fetch-Site"]) for one in server.log
+    ] == [
+        ("GET", None, "none"),
+        ("POST", "https://html.duckduckgo.com", "same-origin"),
+    ]
+
+
+async def test_images_are_fetched_as_a_script_does(server, engine_of):
+    server.respond = dialect_of("duckduckgo", "images").serving(per_page=1)
+    await collect(engine_of("duckduckgo").search(Query("caffeine", "images")))
+    page, *fetches = (received.headers for received in server.log)
+    assert (page["Sec-Fetch-User"], len(fetches)) == ("?1", 2)
+    for headers in fetches:
+        assert (headers["Sec-Fetch-Mode"], headers["User-Agent"]) == ("cors", page["User-Agent"])
+        assert not any(map(headers.get, ("Sec-Fetch-User", "Upgrade-Insecure-Requests", "Cookie")))

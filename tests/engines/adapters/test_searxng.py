@@ -1,5 +1,7 @@
 """SearXNG's query syntax, also against the real thing: Debian's searx, with one stand-in engine."""
 
+from contextlib import nullcontext
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,3 +81,30 @@ async def test_real_searx_with_its_engine_down(searx):
     with pytest.raises(EngineError) as caught:
         await collect(searx.search(Query("broken")))
     assert caught.value.kind is Failure.UNAVAILABLE
+
+
+async def test_its_limiter_gets_the_headers_that_it_wants(server, engine_of):
+    server.respond = lambda received: (200, {"results": []})
+    await collect(engine_of("searxng").search(Query("jaguar")))
+    assert (
+        server.log[0].headers["Accept-Language"] and "text/html" in server.log[0].headers["Accept"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("down", "timed", "is_outage"),
+    [
+        ([], [], False),
+        (["brave"], ["google", "mojeek", "wikipedia"], False),
+        (["brave"], ["brave"], True),  # older versions time the engines that fail, too
+        (["brave", "google", "mojeek"], ["wikipedia", "ddg definitions"], True),
+    ],
+)
+async def test_no_results_are_an_outage_only_if_half_its_engines_are_down(
+    server, engine_of, down, timed, is_outage
+):
+    timings = ", ".join(f"total_{n}_{name};dur=9.5" for n, name in enumerate(timed))
+    answer = {"results": [], "unresponsive_engines": [[name, "timeout"] for name in down]}
+    server.respond = lambda received: (200, answer, {"Server-Timing": f"total;dur=20, {timings}"})
+    with pytest.raises(EngineError) if is_outage else nullcontext():
+        assert await collect(engine_of("searxng").search(Query("zzyzx"))) == []

@@ -2,38 +2,52 @@
 
 from urllib.parse import urlencode
 
-from hearth.engines.adapter import Ask, Kind, ReplyPage, present
+from msgspec import Struct
+
+from hearth.engines.adapter import Kind, PageRequest, ReplyPage, present
 from hearth.engines.model import Result
-from hearth.engines.parsing import at, json_of, list_at, text_at
+from hearth.engines.parsing import decoded, entries
 from hearth.net.messages import Reply, Request
 
 API = "https://api2.marginalia-search.com"
 SHARED_KEY = "public"
+LANGUAGES = ("en", "sv", "fr", "de", "fa")  # it fails on any other
 
 
-def request(ask: Ask) -> Request:
+class MarginaliaResult(Struct):
+    url: str
+    title: str | None = None
+    description: str | None = None
+
+
+class MarginaliaReply(Struct):
+    results: list[object]
+    pages: int = 1
+
+
+def request(asked: PageRequest) -> Request:
     params = present(
-        query=ask.query.text,
+        query=asked.query.text,
         count="50",
-        page=str(ask.page),
-        nsfw="0" if ask.query.safe_search == "off" else "1",  # 1 switches the filter on
-        lang=ask.language,
+        page=str(asked.page),
+        nsfw="0" if asked.query.safe_search == "off" else "1",  # 1 switches the filter on
+        lang=asked.language if asked.language in LANGUAGES else None,
     )
-    return Request(ask.address(API, "/search"), params, headers={"API-Key": ask.key or SHARED_KEY})
+    headers = {"API-Key": asked.key or SHARED_KEY}
+    return Request(asked.address(API, "/search"), params, headers=headers)
 
 
-def parse(reply: Reply, ask: Ask) -> ReplyPage:
-    answer = json_of(reply)
+def parse(reply: Reply, asked: PageRequest) -> ReplyPage:
+    answer = decoded(reply, MarginaliaReply)
     results = [
-        Result(text_at(entry, "url"), text_at(entry, "title"), text_at(entry, "description"))
-        for entry in list_at(answer, "results")
+        Result(entry.url, entry.title or "", entry.description or "")
+        for entry in entries(answer.results, MarginaliaResult)
     ]
-    pages = at(answer, "pages")
-    return ReplyPage(results, more=isinstance(pages, int) and ask.page < pages)
+    return ReplyPage(results, more=asked.page < answer.pages)
 
 
-def link(ask: Ask) -> str:
-    return f"https://marginalia-search.com/search?{urlencode({'query': ask.query.text})}"
+def link(asked: PageRequest) -> str:
+    return f"https://marginalia-search.com/search?{urlencode({'query': asked.query.text})}"
 
 
 KIND = Kind(

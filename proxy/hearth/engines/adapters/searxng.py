@@ -2,13 +2,14 @@
 
 import re
 from functools import partial
-from typing import Any
 from urllib.parse import urlencode
 
-from hearth.engines.adapter import Ask, Kind, ReplyPage, present
+from msgspec import Struct, field
+
+from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present
 from hearth.engines.errors import EngineError, Failure
-from hearth.engines.model import Result
-from hearth.engines.parsing import at, json_of, list_at, text_at
+from hearth.engines.model import Extras, Infobox, InstantAnswer, Result
+from hearth.engines.parsing import date_of, decoded, each, entries
 from hearth.engines.shielding import shield
 from hearth.net.messages import Reply, Request
 from hearth.text.urls import without_secrets
@@ -16,18 +17,64 @@ from hearth.text.urls import without_secrets
 # <3 sets a timeout, :fr a language, !name and ?name an engine; !! and !!name redirect.
 _COMMANDS = re.compile(r'<\w+|[:!?]\w[^"]*|!![^"]*')
 _SAFE_SEARCH = {"off": "0", "moderate": "1", "strict": "2"}
+_TIMED_ENGINE = re.compile(r"total_\d+_([^;]+);")
 
 
-def request(ask: Ask) -> Request:
-    # A POST keeps the query out of the instance's access log. Its limiter wants HTML accepted.
+class SearxngResult(Struct):
+    """The fields are text already: `<vector>` in a title is meant."""
+
+    url: str
+    title: str | None = None
+    content: str | None = None
+    thumbnail: str | None = None
+    thumbnail_src: str | None = None
+    img_src: str | None = None
+    published: object = field(default=None, name="publishedDate")
+
+
+class SearxngAnswer(Struct):
+    answer: str
+    url: str | None = None
+
+
+class SearxngFact(Struct):
+    label: str
+    value: str
+
+
+class SearxngLink(Struct):
+    url: str
+    title: str = ""
+
+
+class SearxngInfobox(Struct):
+    infobox: str  # its title
+    content: str | None = None
+    id: str | None = None  # the address of its source
+    attributes: object = None
+    urls: object = None
+
+
+class SearxngReply(Struct):
+    results: list[object]
+    unresponsive_engines: object = None
+    corrections: object = None
+    answers: object = None
+    infoboxes: object = None
+    suggestions: object = None
+
+
+def request(asked: PageRequest) -> Request:
+    # A POST keeps the query out of the instance's access log. Its limiter refuses a request that
+    # does not accept HTML or has no Accept-Language; "*" leaves the instance's default in force.
     return Request(
-        _endpoint(ask),
-        form=_fields(ask) | {"format": "json", "pageno": str(ask.page)},
-        headers={"Accept": "application/json, text/html"},
+        _endpoint(asked),
+        form=_fields(asked) | {"format": "json", "pageno": str(asked.page)},
+        headers={"Accept": "application/json, text/html", "Accept-Language": "*"},
     )
 
 
-def parse(reply: Reply, ask: Ask) -> ReplyPage:
+def parse(reply: Reply, asked: PageRequest) -> ReplyPage:
     if reply.status == 403:
         raise EngineError(
             Failure.MISCONFIGURED,
@@ -37,42 +84,70 @@ def parse(reply: Reply, ask: Ask) -> ReplyPage:
         raise EngineError(
             Failure.MISCONFIGURED, "The SearXNG instance wants a login; check its address."
         )
-    answer = json_of(reply)
-    results = [_result(entry) for entry in list_at(answer, "results")]
+    answer = decoded(reply, SearxngReply)
+    results = [_result(entry) for entry in entries(answer.results, SearxngResult)]
     # Past the last page, an engine of the instance that is always down is no news.
-    if not results and ask.page == 1 and at(answer, "unresponsive_engines"):
+    if not results and asked.page == 1 and _is_outage(reply, answer):
         raise EngineError(
             Failure.UNAVAILABLE, "The engines behind SearXNG did not answer; try later."
         )
-    return ReplyPage(results, more=True)
+    return ReplyPage(results, more=True, extras=_extras(answer))
 
 
-def link(ask: Ask) -> str:
-    return f"{without_secrets(_endpoint(ask))}?{urlencode(_fields(ask))}"
+def link(asked: PageRequest) -> str:
+    return f"{without_secrets(_endpoint(asked))}?{urlencode(_fields(asked))}"
 
 
-def _endpoint(ask: Ask) -> str:
-    return (ask.url or "").rstrip("/").removesuffix("/search") + "/search"
+def _endpoint(asked: PageRequest) -> str:
+    return (asked.url or "").rstrip("/").removesuffix("/search") + "/search"
 
 
-def _fields(ask: Ask) -> dict[str, str]:
+def _fields(asked: PageRequest) -> dict[str, str]:
     return present(
-        q=ask.query.text,
-        categories="images" if ask.query.category == "images" else "general",
-        language=ask.query.language,
-        time_range=ask.query.time_range,
-        safesearch=_SAFE_SEARCH[ask.query.safe_search],
+        q=asked.query.text,
+        categories="general" if asked.query.category == "web" else asked.query.category,
+        language=asked.query.language,
+        time_range=asked.query.time_range,
+        safesearch=_SAFE_SEARCH[asked.query.safe_search],
     )
 
 
-def _result(entry: Any) -> Result:
-    """The fields are text already: `<vector>` in a title is meant."""
+def _is_outage(reply: Reply, answer: SearxngReply) -> bool:
+    """Whether at least half of its engines failed. Only a header names those that did not."""
+    down = {failed[0] for failed in each(answer.unresponsive_engines, list[str]) if failed}
+    answered = set(_TIMED_ENGINE.findall(reply.headers.get("server-timing", ""))) - down
+    return bool(down) and len(down) >= len(answered)
+
+
+def _result(entry: SearxngResult) -> Result:
     return Result(
-        text_at(entry, "url"),
-        text_at(entry, "title"),
-        text_at(entry, "content"),
-        thumbnail=text_at(entry, "thumbnail_src") or text_at(entry, "thumbnail"),
-        image=text_at(entry, "img_src"),
+        entry.url,
+        entry.title or "",
+        entry.content or "",
+        thumbnail=entry.thumbnail_src or entry.thumbnail,
+        image=entry.img_src,
+        published=date_of(entry.published),
+    )
+
+
+def _extras(answer: SearxngReply) -> Extras:
+    answers = [InstantAnswer(one.answer, one.url) for one in each(answer.answers, SearxngAnswer)]
+    answers += map(InstantAnswer, each(answer.answers, str))  # as older versions give them
+    return Extras(
+        corrections=tuple(each(answer.corrections, str)),
+        answers=tuple(answers),
+        infoboxes=tuple(map(_infobox, each(answer.infoboxes, SearxngInfobox))),
+        related=tuple(each(answer.suggestions, str)),
+    )
+
+
+def _infobox(box: SearxngInfobox) -> Infobox:
+    return Infobox(
+        box.infobox,
+        box.content or "",
+        box.id,
+        facts=tuple((fact.label, fact.value) for fact in each(box.attributes, SearxngFact)),
+        links=tuple((link.title, link.url) for link in each(box.urls, SearxngLink)),
     )
 
 
@@ -80,7 +155,7 @@ KIND = Kind(
     name="searxng",
     label="SearXNG",
     note="Your own instance, with JSON switched on. It passes the query on to its own engines.",
-    categories=("web", "images"),
+    categories=ALL_CATEGORIES,
     request=request,
     parse=parse,
     link=link,

@@ -1,12 +1,13 @@
 """Wikipedia's own search, through the MediaWiki API."""
 
-from typing import Any
 from urllib.parse import quote, urlencode
 
-from hearth.engines.adapter import Ask, Kind, ReplyPage
+from msgspec import Struct, field
+
+from hearth.engines.adapter import Kind, PageRequest, ReplyPage
 from hearth.engines.errors import EngineError, Failure
-from hearth.engines.model import Result
-from hearth.engines.parsing import at, json_of, list_at, text_at, text_of_html
+from hearth.engines.model import Extras, Result
+from hearth.engines.parsing import decoded, entries, text_of_html
 from hearth.net.messages import Reply, Request
 
 PAGE_SIZE = 50
@@ -18,43 +19,72 @@ _ERRORS = {
 }
 
 
-def request(ask: Ask) -> Request:
+class WikipediaArticle(Struct):
+    title: str
+    snippet: str = ""
+
+
+class WikipediaSpelling(Struct):
+    suggestion: str = ""
+
+
+class WikipediaSearch(Struct):
+    search: list[object]
+    searchinfo: WikipediaSpelling = field(default_factory=WikipediaSpelling)
+
+
+class WikipediaFault(Struct):
+    code: str
+
+
+class WikipediaReply(Struct):
+    query: WikipediaSearch | None = None
+    error: WikipediaFault | None = None  # comes with status 200
+    more: object = field(default=None, name="continue")
+
+
+def request(asked: PageRequest) -> Request:
     params = {
         "action": "query",
         "list": "search",
         "format": "json",
-        "srsearch": ask.query.text,
+        "srsearch": asked.query.text,
         "srlimit": str(PAGE_SIZE),
-        "sroffset": str(PAGE_SIZE * (ask.page - 1)),
+        "sroffset": str(PAGE_SIZE * (asked.page - 1)),
         "srprop": "snippet",
     }
     # Wikimedia gives clients that name a contact a far higher rate limit.
-    headers = {"User-Agent": f"Hearth ({ask.key})"} if ask.key else {}
-    return Request(ask.address(_site(ask), "/w/api.php"), params, headers=headers)
+    headers = {"User-Agent": f"Hearth ({asked.key})"} if asked.key else {}
+    return Request(asked.address(_site(asked), "/w/api.php"), params, headers=headers)
 
 
-def parse(reply: Reply, ask: Ask) -> ReplyPage:
-    answer = json_of(reply)
-    if code := text_at(answer, "error", "code"):  # comes with status 200
-        raise EngineError(_ERRORS.get(code, Failure.UNAVAILABLE))
-    results = [_result(entry, _site(ask)) for entry in list_at(answer, "query", "search")]
-    return ReplyPage(results, more=at(answer, "continue") is not None)
+def parse(reply: Reply, asked: PageRequest) -> ReplyPage:
+    answer = decoded(reply, WikipediaReply)
+    if answer.error:
+        raise EngineError(_ERRORS.get(answer.error.code, Failure.UNAVAILABLE))
+    if answer.query is None:
+        raise EngineError(Failure.LAYOUT_CHANGED)
+    articles = entries(answer.query.search, WikipediaArticle)
+    return ReplyPage(
+        [_result(article, _site(asked)) for article in articles],
+        more=answer.more is not None,
+        extras=Extras(corrections=(answer.query.searchinfo.suggestion,)),
+    )
 
 
-def link(ask: Ask) -> str:
-    return f"{_site(ask)}/w/index.php?{urlencode({'search': ask.query.text, 'fulltext': 1})}"
+def link(asked: PageRequest) -> str:
+    return f"{_site(asked)}/w/index.php?{urlencode({'search': asked.query.text, 'fulltext': 1})}"
 
 
-def _site(ask: Ask) -> str:
-    edition = {"": "en", "nb": "no"}.get(ask.language, ask.language)
+def _site(asked: PageRequest) -> str:
+    edition = {"": "en", "nb": "no"}.get(asked.language, asked.language)
     return f"https://{edition}.wikipedia.org"
 
 
-def _result(entry: Any, site: str) -> Result:
-    title = text_at(entry, "title")
+def _result(article: WikipediaArticle, site: str) -> Result:
     # The characters that MediaWiki leaves as they are, so the link equals the one in the history.
-    path = quote(title.replace(" ", "_"), safe=";@$!*(),/~:", errors="replace")
-    return Result(title and f"{site}/wiki/{path}", title, text_of_html(text_at(entry, "snippet")))
+    path = quote(article.title.replace(" ", "_"), safe=";@$!*(),/~:", errors="replace")
+    return Result(path and f"{site}/wiki/{path}", article.title, text_of_html(article.snippet))
 
 
 KIND = Kind(
@@ -66,5 +96,4 @@ KIND = Kind(
     parse=parse,
     link=link,
     max_requests=2,
-    parses_html=True,
 )

@@ -1,1 +1,1 @@
-"""Getting results from an engine: the bare query, the hint, and the log of what was sent."""
+"""Getting results: which engines are asked and how deep, the hint, and the log of what was sent."""

@@ -1,178 +1,232 @@
-"""All that passes between Hearth and an engine for one query.
+"""All that passes between Hearth and the engines for one query.
 
-It runs on by itself, so the results page need not wait for the last reply, and it is kept for a few
-minutes, so ranking again sends nothing.
+A clear search ends with the first page. For any other, the deeper pages and the hint are fetched
+side by side. The work runs on by itself, so the results page need not wait for the last reply, and
+it is kept for a few minutes, so ranking again sends nothing.
 """
 
 import asyncio
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import msgspec
 
-from hearth.engines import EngineError, Failure, Paging, Query, Result, Source
+from hearth.engines import EngineError, Extras, Priority, Query, Result, Source, paging
 from hearth.engines.source import ProfileSource
-from hearth.privacy.gate import Disclosure
+from hearth.privacy.clarity import is_clear
+from hearth.privacy.gate import Disclosure, Gate
 from hearth.privacy.ledger import open_gate
 from hearth.profile import Profile
 from hearth.ranking.meaning import encode_results
 from hearth.search.request import MAX_PAGE
+from hearth.search.retrieval.failover import EngineGroup, Exchange
 from hearth.search.retrieval.request_log import RequestLog
 from hearth.search.retrieval.stream import Batch, ResultStream
-from hearth.text.urls import page_key
+from hearth.search.retrieval.tasks import RetrievalTasks, has_failed
 from hearth.topics.model import LanguageModel
 
-_HINT_DEADLINE_SECONDS = 7.0  # from the start of the search
+RESULTS_PER_PAGE = 50
 _HINTED_RESULTS = 20
 
 
+class RetrievalPlan(NamedTuple):
+    """What is to be asked, and of whom."""
+
+    query: Query
+    sources: Sequence[Source]  # in the order in which they are tried
+    at_once: int
+    private: bool
+    model: LanguageModel | None
+
+
+class EngineReport(NamedTuple):
+    source: Source
+    sent: Sequence[str]  # word for word; empty if no request reached the engine
+    answered: bool
+    failure: EngineError | None  # with `answered`, some of its results are missing
+
+
 class Retrieval:
-    def __init__(
-        self,
-        profile: Profile,
-        model: LanguageModel | None,
-        source: Source,
-        query: Query,
-        *,
-        private: bool,
-    ) -> None:
-        self.source, self._model = source, model
-        self._profile, self._query, self._private = profile, query, private
-        self.trace = RequestLog(profile, source.operator, query.text)
-        self._paging = source.search(query, self.trace.note)
-        self._hint_deadline = asyncio.get_running_loop().time() + _HINT_DEADLINE_SECONDS
-        self._seen: set[str] = set()
-        self.fifties = [ResultStream()]
-        self.work = asyncio.create_task(self._fetch_first())
-        self.topic = asyncio.create_task(asyncio.to_thread(self._topic_of_query))
-        self._first_page: asyncio.Future[Batch | None] = asyncio.Future()
-        self.disclosure = asyncio.create_task(self._pass_gate())
-        # Whoever awaits these hears of a failure; asyncio's own report could quote the query.
-        for task in (self.topic, self.disclosure):
-            task.add_done_callback(has_failed)
+    def __init__(self, plan: RetrievalPlan, profile: Profile, tasks: RetrievalTasks) -> None:
+        self._plan, self._profile, self._tasks = plan, profile, tasks
+        self.log = RequestLog(profile, plan.query.text)
+        exchanges = [self._exchange(source, plan.query) for source in plan.sources]
+        self._engines = EngineGroup(exchanges, plan.at_once)
+        self._hint: Exchange | None = None
+        self._is_clear = False
+        self._pages = [ResultStream()]
+        deadline = _deadline()
+        self._first_batch = tasks.start(self._fetch_first_batch(deadline))
+        self.topic = tasks.start(asyncio.to_thread(self._topic_of_query))
+        self.disclosure = tasks.start(self._pass_gate())
+        self._work = tasks.start(self._fill_first_page(deadline))
 
     @property
     def is_worth_keeping(self) -> bool:
-        """Asking again after a failure should reach the engine again."""
-        ended = (task for task in (self.work, self.topic, self.disclosure) if task.done())
-        return not (self.fifties[0].came_to_nothing or any(map(has_failed, ended)))
+        """A search that came to nothing should reach the engines again when it is repeated."""
+        ended = (task for task in (self._work, self.topic, self.disclosure) if task.done())
+        first = self._pages[0]
+        return not ((first.is_complete and not first.batches) or any(map(has_failed, ended)))
 
-    async def sent(self) -> list[str]:
-        """The texts that went out. A hint is counted from the moment that it passed the gate."""
-        hint = (await self.disclosure).hint
-        queries = [self._query, _with_hint(self._query, hint)] if hint else [self._query]
-        return [self.source.on_the_wire(query) for query in queries] if self.trace.requests else []
+    @property
+    def found_by(self) -> dict[str, tuple[str, ...]]:
+        return dict(self._engines.fusion.found_by)
+
+    def page(self, number: int) -> ResultStream:
+        """Starts to fetch what that results page lacks, be it new or cut short by a failure."""
+        last = self._pages[-1]
+        if number == len(self._pages) and last.is_complete and self._was_cut_short():
+            last.reopen()
+            self._work = self._tasks.start(self._fill_again(last))
+        while len(self._pages) < number:
+            earlier, stream = self._pages[-1], ResultStream()
+            self._pages.append(stream)
+            self._work = self._tasks.start(self._fill_later_page(earlier, stream))
+        return self._pages[number - 1]
 
     def count_before(self, page: int) -> int:
-        return sum(map(len, self.fifties[: page - 1]))
+        return sum(map(len, self._pages[: page - 1]))
 
     def has_more(self, page: int) -> bool:
-        return page < MAX_PAGE and (page < len(self.fifties) or not self._paging.exhausted)
+        return page < MAX_PAGE and (page < len(self._pages) or not self._engines.exhausted)
 
-    def fifty(self, page: int) -> ResultStream:
-        if page == len(self.fifties) > 1 and self.fifties[-1].came_to_nothing:
-            self.fifties.pop()
-        while len(self.fifties) < page:
-            self.fifties.append(ResultStream())
-            self.work = asyncio.create_task(self._fetch_more(self.work, self.fifties[-1]))
-        return self.fifties[page - 1]
+    def extras(self, page: int) -> Extras:
+        """For the first results page: each sort of extra, from the first engine that sent any."""
+        engines = self._engines.answering if page == 1 else []
+        sent = [msgspec.structs.astuple(exchange.paging.extras) for exchange in engines]
+        return Extras(*(next(filter(None, sort), ()) for sort in zip(*sent, strict=True)))
 
-    def _topic_of_query(self) -> str | None:
-        model, policy = self._model, self._profile.policy()
-        return model.topic_of_query(self._query.text, policy) if model else None
+    async def reports(self, page: int) -> list[EngineReport]:
+        """On each engine that was asked. A hint counts as sent as soon as it passed the gate."""
+        hint, engines, reports = (await self.disclosure).hint, self._engines, []
+        hint_failure = self._hint.failure if self._hint else None
+        for exchange in engines.asked or [engines.main]:
+            queries = [self._plan.query] if exchange.was_sent else []
+            answered, failure = exchange in engines.answering, exchange.failure
+            if exchange is engines.main:
+                failure = failure or (hint_failure if page == 1 else None)
+                if hint and not (self._hint and hint_failure and not self._hint.was_sent):
+                    queries.append(self._with_hint(hint))
+            if answered and page < len(self._pages):  # a later page has taken over what was missing
+                failure = None
+            sent = [exchange.source.on_the_wire(query) for query in queries]
+            reports.append(EngineReport(exchange.source, sent, answered, failure))
+        return reports
 
-    async def _fetch_first(self) -> None:
-        fifty = self.fifties[0]
-        hinted = asyncio.create_task(self._fetch_hinted(fifty))
+    async def _fetch_first_batch(self, deadline: float) -> Batch:
+        query, results = self._plan.query, await self._engines.first_page(deadline)
+        self._is_clear = query.category != "images" and is_clear(query.text, results)
+        return self._batch(results)
+
+    async def _fill_first_page(self, deadline: float) -> None:
+        stream = self._pages[0]
         try:
-            await self._fetch_bare(fifty)
-            # Last and less the bare ones, so the list does not depend on which reply was quicker.
-            fifty.add(self._unseen(await hinted))
+            stream.add(await self._first_batch)
+            if not self._is_clear:
+                await self._fetch_deeper_and_hinted(stream, Priority.DEEPER_PAGE, deadline)
         finally:
-            hinted.cancel()
-            fifty.finish()
+            stream.finish()
         await self._log_requests()
 
-    async def _fetch_more(self, earlier: asyncio.Task[None], fifty: ResultStream) -> None:
+    async def _fill_later_page(self, earlier: ResultStream, stream: ResultStream) -> None:
         try:
-            await earlier
-            await self._fetch_bare(fifty)
+            await earlier.wait_until_complete()
+            await self._fetch_deeper(stream, Priority.FIRST_PAGE, _deadline())
         finally:
-            fifty.finish()
+            stream.finish()
         await self._log_requests()
 
-    async def _fetch_bare(self, fifty: ResultStream) -> None:
+    async def _fill_again(self, stream: ResultStream) -> None:
         try:
-            async for results in self._paging.pages():
-                batch = self._unseen(await self._encoded(results))
-                fifty.add(batch)
-                if not self._first_page.done():
-                    self._first_page.set_result(batch)
-        except EngineError as failure:
-            fifty.failure = failure
+            if stream is self._pages[0] and self._hint and self._hint.failure:
+                self._hint, self.disclosure = None, self._tasks.start(self._pass_gate())
+                await self._fetch_deeper_and_hinted(stream, Priority.FIRST_PAGE, _deadline())
+            else:
+                await self._fetch_deeper(stream, Priority.FIRST_PAGE, _deadline())
         finally:
-            if not self._first_page.done():
-                self._first_page.set_result(None)
+            stream.finish()
+        await self._log_requests()
+
+    def _was_cut_short(self) -> bool:
+        hint = [self._hint] if self._hint and len(self._pages) == 1 else []
+        return any(exchange.failure for exchange in [*self._engines.answering, *hint])
+
+    async def _fetch_deeper_and_hinted(
+        self, stream: ResultStream, priority: Priority, deadline: float
+    ) -> None:
+        hinted = self._tasks.start(self._fetch_hinted(deadline))
+        await self._fetch_deeper(stream, priority, deadline)
+        # The hint's results come last, so that the list does not depend on which reply was quicker.
+        found = {self._engines.main.source.name: (await hinted)[:_HINTED_RESULTS]}
+        stream.add(self._batch(self._engines.fusion.merge(found), hinted=True))
+
+    async def _fetch_deeper(
+        self, stream: ResultStream, priority: Priority, deadline: float
+    ) -> None:
+        bare = sum(len(batch.results) for batch in stream.batches if not batch.hinted)
+        async for results in self._engines.later_pages(RESULTS_PER_PAGE - bare, priority, deadline):
+            stream.add(self._batch(results))
+
+    async def _fetch_hinted(self, deadline: float) -> list[Result]:
+        disclosure, source = await self.disclosure, self._engines.main.source
+        if disclosure.profile and isinstance(source, ProfileSource):
+            with_profile = partial(source.search_with_profile, self._plan.query, disclosure.profile)
+            self._hint = Exchange(source, self.log, with_profile)
+        elif disclosure.hint:
+            self._hint = self._exchange(source, self._with_hint(disclosure.hint))
+        return await self._hint.one_page(Priority.HINT, deadline) if self._hint else []
 
     async def _pass_gate(self) -> Disclosure:
-        gate = await asyncio.to_thread(
-            open_gate,
-            self._profile,
-            self._model,
-            self.source.operator,
-            self._query.text,
-            await self.topic,
-        )
-        first_page = await self._first_page
-        if self._private:
+        expected = self._engines.main.source
+        gate = await self._open_gate(expected)  # while the engine is still answering
+        first, source = await self._first_batch, self._engines.main.source
+        if source is not expected:
+            gate = await self._open_gate(source)
+        if self._plan.private:
             return gate.withhold("this search is private")
-        if first_page is None:
+        if not first.results:
             return gate.withhold("there were no results to build on")
-        if self._query.category != "web":
+        if self._plan.query.category != "web":
             return gate.withhold("only web searches get one")
-        reads_profiles = isinstance(self.source, ProfileSource)
+        decide = partial(
+            gate.decide, first.results, whole_profile=isinstance(source, ProfileSource)
+        )
+        if first.encoding is None:  # then there is nothing to weigh, and no need for a thread
+            return decide(None)
+        if not source.has_room_for_hint():
+            return gate.withhold("the engine has had many requests in the last minute")
+        return await asyncio.to_thread(decide, await first.encoding)
+
+    async def _open_gate(self, source: Source) -> Gate:
+        plan, topic = self._plan, await self.topic
         return await asyncio.to_thread(
-            gate.decide, first_page.results, first_page.vectors, whole_profile=reads_profiles
+            open_gate, self._profile, plan.model, source.operator, plan.query.text, topic
         )
 
-    async def _fetch_hinted(self, fifty: ResultStream) -> Batch:
-        found: list[Result] = []
-        if paging := self._hinted_paging(await self.disclosure):
-            try:
-                async with asyncio.timeout_at(self._hint_deadline):
-                    found = [result async for page in paging.pages(wanted=1) for result in page]
-            except EngineError as failure:
-                fifty.failure = fifty.failure or failure
-            except TimeoutError:
-                fifty.failure = fifty.failure or EngineError(Failure.TIMEOUT)
-        # Only what the bare pages have not brought so far is worth encoding.
-        batch = Batch(found[:_HINTED_RESULTS], None, hinted=True).without(self._seen)
-        return await self._encoded(batch.results, hinted=True) if batch.results else batch
+    def _topic_of_query(self) -> str | None:
+        model, policy = self._plan.model, self._profile.policy()
+        return model.topic_of_query(self._plan.query.text, policy) if model else None
 
-    def _hinted_paging(self, disclosure: Disclosure) -> Paging | None:
-        if disclosure.profile and isinstance(self.source, ProfileSource):
-            return self.source.search_with_profile(self._query, disclosure.profile, self.trace.note)
-        if disclosure.hint:
-            return self.source.search(_with_hint(self._query, disclosure.hint), self.trace.note)
-        return None
-
-    async def _encoded(self, results: list[Result], *, hinted: bool = False) -> Batch:
-        if self._private or self._model is None:
+    def _batch(self, results: list[Result], *, hinted: bool = False) -> Batch:
+        """The results of a clear search are not encoded, as meaning should not move them."""
+        model = self._plan.model
+        if model is None or self._plan.private or self._is_clear or not results:
             return Batch(results, None, hinted)
-        vectors = await asyncio.to_thread(encode_results, self._model.encoder, results)
-        return Batch(results, vectors, hinted)
+        encoding = self._tasks.start(asyncio.to_thread(encode_results, model.encoder, results))
+        return Batch(results, encoding, hinted)
 
-    def _unseen(self, batch: Batch) -> Batch:
-        batch = batch.without(self._seen)
-        self._seen.update(page_key(result.url) for result in batch.results)
-        return batch
+    def _exchange(self, source: Source, query: Query) -> Exchange:
+        return Exchange(source, self.log, partial(source.search, query))
+
+    def _with_hint(self, hint: str) -> Query:
+        return msgspec.structs.replace(self._plan.query, text=f"{self._plan.query.text} {hint}")
 
     async def _log_requests(self) -> None:
-        if not self._private:
-            await self.trace.write(await self.topic, (await self.disclosure).topic)
+        if not self._plan.private:
+            topics = await self.topic, (await self.disclosure).topic
+            await self._tasks.write(partial(self.log.write, *topics))
 
 
-def has_failed(task: asyncio.Task[object]) -> bool:
-    return task.cancelled() or task.exception() is not None
-
-
-def _with_hint(query: Query, hint: str) -> Query:
-    return msgspec.structs.replace(query, text=f"{query.text} {hint}")
+def _deadline() -> float:
+    return asyncio.get_running_loop().time() + paging.DEADLINE_SECONDS

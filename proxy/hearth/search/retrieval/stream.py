@@ -1,40 +1,32 @@
-"""Results as they arrive from an engine."""
+"""Results as they arrive from the engines."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from hearth.engines import EngineError, Result
-from hearth.text.urls import page_key
+from hearth.engines import Result
 from hearth.text.vectors import Vectors
 
 
 class Batch(NamedTuple):
     results: list[Result]
-    vectors: Vectors | None
+    encoding: asyncio.Task[Vectors] | None  # None if the results need no vectors
     hinted: bool = False
 
-    def without(self, keys: set[str]) -> "Batch":
-        rows = [i for i, result in enumerate(self.results) if page_key(result.url) not in keys]
-        vectors = None if self.vectors is None else self.vectors[rows]
-        return Batch([self.results[i] for i in rows], vectors, self.hinted)
+    async def vectors(self) -> Vectors | None:
+        return await self.encoding if self.encoding else None
 
 
 class ResultStream:
-    """One helping of results, which any number of searches can follow as it grows."""
+    """The results for one results page. Any number of searches can follow it as it grows."""
 
     def __init__(self) -> None:
         self.batches: list[Batch] = []
-        self.failure: EngineError | None = None
         self.is_complete = False
         self._news = asyncio.Event()
 
     def __len__(self) -> int:
         return sum(len(batch.results) for batch in self.batches)
-
-    @property
-    def came_to_nothing(self) -> bool:
-        return self.is_complete and not self.batches
 
     def add(self, batch: Batch) -> None:
         if batch.results:
@@ -45,8 +37,15 @@ class ResultStream:
         self.is_complete = True
         self._announce()
 
-    async def follow(self, deadline: float | None) -> AsyncIterator[Batch]:
-        """Each batch as it comes. The deadline cuts short only the wait for later ones."""
+    def reopen(self) -> None:
+        self.is_complete = False
+
+    async def wait_until_complete(self) -> None:
+        async for _ in self.follow():
+            pass
+
+    async def follow(self, deadline: float | None = None) -> AsyncIterator[Batch]:
+        """Each batch as it comes. The deadline never cuts short the wait for the first."""
         seen = 0
         while seen < len(self.batches) or not self.is_complete:
             if seen < len(self.batches):

@@ -1,19 +1,23 @@
 """config.toml, and the settings that are kept encrypted: API keys and the skip list."""
 
 import asyncio
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
-from hearth.actions.engines import add_engine, delete_key, kinds_with_key, save_key
+from hearth.actions import engines
 from hearth.app import Hearth
-from hearth.config import Config
-from hearth.engines import KINDS
+from hearth.config import Config, EngineSettings, engine_from
+from hearth.engines import KINDS, Source
+from hearth.engines.naming import names_of
 from hearth.errors import HearthError
 from hearth.store import skiplist
 from hearth.system import doctor
 from hearth.web.api.common import WhichSite, not_in_demo
 from hearth.web.routing import ServerState
+
+Place = Annotated[int, Meta(ge=0, le=100)]  # in the list of engines
 
 
 class Changes(Struct):
@@ -24,12 +28,29 @@ class WhichKind(Struct):
     kind: str
 
 
-class NewEngine(WhichKind):
+class WhichEngine(WhichKind):
     url: str | None = None
 
+    def settings(self) -> EngineSettings:
+        return engine_from({"kind": self.kind, "url": self.url})
 
-class WhichEngine(Struct):
-    place: int  # in the settings' list, from 0
+
+class NewEngine(WhichEngine):
+    place: Place | None = None
+    requests_per_second: float | None = None
+    requests_per_minute: int | None = None
+
+
+class EngineMove(WhichEngine, kw_only=True):
+    place: Place
+
+
+class EngineTest(Struct):
+    """Names its engine by kind and address, or else by place."""
+
+    kind: str | None = None
+    url: str | None = None
+    place: int = 0
 
 
 class EngineKey(WhichKind):
@@ -44,9 +65,9 @@ def change_settings(hearth: Hearth, body: Changes) -> Config:
     return hearth.profile.config.update(body.changes)
 
 
-def engine_kinds(hearth: Hearth) -> object:
+def list_engines(hearth: Hearth) -> object:
     """Says whether a key is saved, and never what it is."""
-    keyed = kinds_with_key(hearth.profile.db)
+    listed, keyed = hearth.profile.config.read().engines, engines.kinds_with_key(hearth.profile.db)
     kinds = [
         {
             "kind": kind.name,
@@ -58,29 +79,51 @@ def engine_kinds(hearth: Hearth) -> object:
         }
         for kind in KINDS.values()
     ]
-    return {"kinds": kinds}
+    named = [
+        called._asdict() | {"settings": settings}
+        for settings, called in zip(listed, names_of(listed, KINDS), strict=True)
+    ]
+    return {"engines": named, "kinds": kinds, "proposed_spare": engines.proposed_spare(listed)}
 
 
-def add(hearth: Hearth, new: NewEngine) -> Config:
-    add_engine(hearth.profile.config, new.kind, new.url)
+def add_engine(hearth: Hearth, new: NewEngine) -> Config:
+    fields = asdict(new)
+    place = fields.pop("place")
+    engines.add_engine(hearth.profile.config, engine_from(fields), place)
     return read_settings(hearth)
 
 
-async def try_engine(site: ServerState, which: WhichEngine) -> doctor.Check:
+def move_engine(hearth: Hearth, move: EngineMove) -> Config:
+    engines.move_engine(hearth.profile.config, move.settings(), move.place)
+    return read_settings(hearth)
+
+
+def remove_engine(hearth: Hearth, which: WhichEngine) -> Config:
+    engines.remove_engine(hearth.profile.config, which.settings())
+    return read_settings(hearth)
+
+
+async def try_engine(site: ServerState, test: EngineTest) -> doctor.Check:
     """Sends the doctor's query to this engine alone."""
-    hearth = not_in_demo(site)
-    engines = await asyncio.to_thread(doctor.configured_engines, hearth.profile, hearth.sources)
-    if which.place not in range(len(engines)):
+    return await doctor.check_engine(await asyncio.to_thread(_to_test, not_in_demo(site), test))
+
+
+def _to_test(hearth: Hearth, test: EngineTest) -> Source:
+    place, listed = test.place, hearth.sources.listed()
+    if test.kind:
+        wanted = WhichEngine(test.kind, test.url).settings()
+        place = engines.place_of(hearth.profile.config.read().engines, wanted)
+    if place not in range(len(listed)):
         raise HearthError("There is no engine at that place in the list.")
-    return await doctor.check_engine(engines[which.place])
+    return listed[place]
 
 
 def put_key(hearth: Hearth, body: EngineKey) -> None:
-    save_key(hearth.profile.db, body.kind, body.key)
+    engines.save_key(hearth.profile.db, body.kind, body.key)
 
 
 def remove_key(hearth: Hearth, which: WhichKind) -> None:
-    delete_key(hearth.profile.db, which.kind)
+    engines.delete_key(hearth.profile.db, which.kind)
 
 
 def skip_list(hearth: Hearth) -> object:

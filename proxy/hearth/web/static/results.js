@@ -106,8 +106,12 @@ for (const button of $$("[data-dismiss]")) {
   });
 }
 
-// The full fifty are offered, never swapped in under the cursor. Waiting for them sends nothing.
+// The remaining results are offered, never swapped in under the cursor.
 if ($("#partial") && session.token) {
-  const { results } = await api("GET", `${search}&format=json`);
-  $("#partial span").textContent = `All ${results.length} results are in.`;
+  const { results, asked } = await api("GET", `${search}&format=json`);
+  const failed = asked.find((engine) => engine.answered && engine.problem);
+  $("#partial span").textContent = failed
+    ? `${results.length} results came, and then ${failed.label} failed.`
+    : `All ${results.length} results are in.`;
+  if (failed) $("#partial a").textContent = "Try again";
 }

@@ -6,7 +6,7 @@ import { showLearning } from "./proxy/learning.js";
 async function showSettings() {
   const settings = await api("GET", "/api/settings");
   showFields(settings);
-  await showEngines(settings.engines);
+  await showEngines();
   $("#settings").hidden = false;
 }
 

@@ -49,7 +49,7 @@ if ($(".steps")) {
     api("GET", "/api/browsers"),
   ]);
   setUpProfile(status.threshold, setup.proposed_threshold);
-  setUpEngine(setup);
+  await setUpEngine(setup);
   await Promise.all([setUpImport(browsers, refresh), setUpBrowser(browsers), setUpLogin()]);
   openNext();
   keepCurrent();

@@ -1,15 +1,13 @@
-// The list of engines, and their API keys.
+// The list of engines, and their API keys. The server makes each change to the list.
 
 import { $, $$, action, api, confirmed, el, toast, withCode } from "../../lib.js";
 import { onSave } from "./forms.js";
 
 const adding = $("#add-engine");
 let kinds = {};
-let engines = [];
 
-export async function showEngines(configured) {
-  engines = configured;
-  await loadKinds();
+export async function showEngines() {
+  await load();
   const options = Object.values(kinds).map(({ kind, label }) =>
     el("option", { value: kind }, label),
   );
@@ -17,20 +15,18 @@ export async function showEngines(configured) {
   describeChosenKind();
 }
 
-async function loadKinds() {
-  const known = (await api("GET", "/api/engines")).kinds;
+async function load() {
+  const { engines, kinds: known } = await api("GET", "/api/engines");
   kinds = Object.fromEntries(known.map((kind) => [kind.kind, kind]));
   $("#keys").replaceChildren(...known.filter((kind) => kind.key_url).map(keyRow));
   $("#engines").replaceChildren(...engines.map(engineRow));
 }
 
-async function saveEngines(wanted) {
-  ({ engines } = await api("PATCH", "/api/settings", { changes: { engines: wanted } }));
-  $("#engines").replaceChildren(...engines.map(engineRow));
-}
+/** The list is shown afresh after a refusal too, as another tab may have changed it. */
+const changeList = (method, fields) => api(method, "/api/engines", fields).finally(load);
 
-function engineRow(engine, place) {
-  const { label, note, needs_key, has_key } = kinds[engine.kind];
+function engineRow({ label, settings: engine }, place, engines) {
+  const { note, needs_key, has_key } = kinds[engine.kind];
   const verdict = el("p", { class: "small", role: "status" });
   const about = el(
     "div",
@@ -45,29 +41,28 @@ function engineRow(engine, place) {
   const actions = [
     place > 0 && action("Make default", label, () => moveTo(0, engine)),
     place > 1 && action("Move up", label, () => moveTo(place - 1, engine)),
-    action("Test", label, () => test(place, verdict)),
-    engines.length > 1 && action("Remove", label, () => remove(engine)),
+    action("Test", label, () => test(engine, verdict)),
+    engines.length > 1 && action("Remove", label, () => remove(engine, place, label)),
   ];
   return el("li", { class: "row" }, about, el("div", { class: "actions" }, actions));
 }
 
 async function moveTo(place, engine) {
-  await saveEngines(engines.filter((other) => other !== engine).toSpliced(place, 0, engine));
+  await changeList("PATCH", { ...engine, place });
   $("button", $$("#engines > li")[place]).focus();
 }
 
-async function remove(engine) {
-  const before = engines;
-  await saveEngines(engines.filter((other) => other !== engine));
+async function remove(engine, place, label) {
+  await changeList("DELETE", engine);
   adding.elements.kind.focus();
-  toast(`${kinds[engine.kind].label} is removed.`, () => saveEngines(before));
+  toast(`${label} is removed.`, () => changeList("POST", { ...engine, place }));
 }
 
-async function test(place, verdict) {
+async function test(engine, verdict) {
   verdict.className = "small muted";
   verdict.textContent = "Sending a test query…";
   const failure = (error) => ({ state: "failed", detail: error.message });
-  const check = await api("POST", "/api/engines/test", { place }).catch(failure);
+  const check = await api("POST", "/api/engines/test", engine).catch(failure);
   verdict.className = check.state === "ok" ? "small verdict" : "small error";
   verdict.replaceChildren(...withCode(check.detail));
 }
@@ -119,7 +114,7 @@ function keyRow({ kind, label, key_url, needs_key, has_key }) {
 
   async function change(method, fields, message) {
     await api(method, path, fields);
-    await loadKinds();
+    await load();
     $(`#key-${kind}`).focus();
     toast(message);
   }
@@ -127,7 +122,6 @@ function keyRow({ kind, label, key_url, needs_key, has_key }) {
 
 adding.elements.kind.addEventListener("change", describeChosenKind);
 onSave(adding, async ({ kind, url }) => {
-  ({ engines } = await api("POST", "/api/engines", { kind, url }));
-  $("#engines").replaceChildren(...engines.map(engineRow));
+  await changeList("POST", { kind, url });
   toast(`${kinds[kind].label} is added.`);
 });

@@ -12,6 +12,8 @@ const REGIONS =
   ZA`.split(/\s+/);
 const NEEDS_RESTART = { "network.port": "port", "ranking.model": "model" };
 
+const NUMBERS = ["network.port", "search.engines_at_once"];
+
 const forms = $$("#results, #network, #ranking");
 let saved;
 
@@ -49,7 +51,7 @@ function changesIn({ language, region, ...fields }) {
   if (language !== undefined)
     fields["search.language"] = region ? `${language}-${region}` : language;
   const typed = (name, text) =>
-    text && name === "network.port" ? Number(text) : text.trim() || null;
+    text && NUMBERS.includes(name) ? Number(text) : text.trim() || null;
   const values = Object.entries(fields).map(([name, text]) => [name, typed(name, text)]);
   return Object.fromEntries(values.filter(([name, value]) => value !== savedValue(name)));
 }

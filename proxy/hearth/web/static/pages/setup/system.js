@@ -5,11 +5,14 @@ import { mark, openNext, remembered } from "./steps.js";
 
 const BADGES = { ok: ["good", "Fine"], warning: ["ember", "Note"], failed: ["bad", "Failed"] };
 
-export function setUpEngine({ engines, test_query }) {
-  const about = ({ label, note }) =>
-    el("li", {}, el("b", {}, label), el("div", { class: "muted" }, note));
-  $("#engines").replaceChildren(...engines.map(about));
+export async function setUpEngine({ test_query }) {
+  let engines = await showEngines();
   $("#test-query").textContent = test_query;
+  $("#add-spare").addEventListener("click", async ({ target }) => {
+    await api("POST", "/api/engines", { kind: target.value });
+    engines = await showEngines();
+    $("#check").focus();
+  });
 
   const checked = remembered("engine");
   const isEngine = (check) => engines.some(({ label }) => label === check.name);
@@ -22,6 +25,22 @@ export function setUpEngine({ engines, test_query }) {
     target.classList.toggle("primary", !works);
     $("#engine [data-next]").hidden = !works;
   });
+}
+
+async function showEngines() {
+  const { engines, kinds, proposed_spare } = await api("GET", "/api/engines");
+  const about = (name) => kinds.find(({ kind }) => kind === name);
+  const item = ({ label, settings }) =>
+    el("li", {}, el("b", {}, label), el("div", { class: "muted" }, about(settings.kind).note));
+  $("#engines").replaceChildren(...engines.map(item));
+  $("#spare").hidden = !proposed_spare;
+  if (proposed_spare) {
+    const { kind, label, note } = about(proposed_spare);
+    $("#spare-label").textContent = label;
+    $("#spare-note").textContent = note;
+    Object.assign($("#add-spare"), { value: kind, textContent: `Add ${label} as a spare` });
+  }
+  return engines;
 }
 
 function showChecks(checks, matters) {
