@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from hearth.engines.errors import EngineError, Failure
+from hearth.errors import HearthError
 from hearth.net.messages import Reply
-from hearth.text.dates import date_or_none
+from hearth.text.dates import parse_date
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -99,7 +100,10 @@ def date_of(value: object) -> datetime | None:
     now = datetime.now(UTC)
     if ago := _AGO.fullmatch(str(value)):
         return now - int(ago[1]) * SPANS[ago[2]]
-    date = date_or_none(value)
+    try:
+        date = parse_date(value)
+    except HearthError:
+        return None
     return date if date and date < now + SPANS["day"] else None
 
 
