@@ -113,7 +113,7 @@ def _exchange_circles(cast: Cast, hearths: dict[str, Hearth]) -> None:
     for reader in cast.readers:
         hearth, rated = hearths[reader.id], [rated.site for rated in reader.ratings]
         circle = sharing.compose(hearth.profile.db, hearth.visibility(), reader.name, rated)
-        files[reader.id] = sharing.publish(hearth.profile.db, circle)
+        files[reader.id] = sharing.publish(hearth.profile.db, hearth.visibility(), circle)
     for reader in cast.readers:
         for other, trust in reader.follows.items():
             following.follow(hearths[reader.id].profile.db, files[other], trust)
