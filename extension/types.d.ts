@@ -40,9 +40,10 @@ interface ResultPage {
 
 /** What the extension must know even while Hearth is not running. */
 interface Rules {
+  role: "everything" | "learn" | "search";
   paused: boolean;
   skip_list: string[];
-  engine: { label: string; link: string };
+  engine?: { label: string; link: string };
 }
 
 interface Stored {

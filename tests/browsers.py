@@ -13,6 +13,7 @@ from marionette_driver.errors import NoSuchWindowException, UnknownException
 from marionette_driver.marionette import Marionette
 
 from driving import LOOPBACK_ONLY, free_port, launch_chromium, program, wait_until
+from fronts import PUBLIC_NAME, trusting
 from standins import WebServer
 
 FIREFOX_ID = "{5f0c4f0e-6a47-4c53-9d0b-1a5a4d1e7c11}"
@@ -181,20 +182,23 @@ class Firefox(Browser):
 
 
 @contextmanager
-def chromium_with(extension, web, folder):
+def chromium_with(extension, web, folder, front=None):
     names = f"MAP *.example 127.0.0.1:{web.port}, MAP www.mojeek.de 127.0.0.1:{web.port}"
     loading = f"--disable-extensions-except={extension}", f"--load-extension={extension}"
-    rules = f"{names}, {LOOPBACK_ONLY}"
-    with launch_chromium(*loading, resolver_rules=rules, folder=folder) as context:
+    rules = f"MAP {PUBLIC_NAME} 127.0.0.1, {names}, {LOOPBACK_ONLY}"
+    trust = [trusting(front)] if front else []
+    with launch_chromium(*loading, *trust, resolver_rules=rules, folder=folder) as context:
         yield Chromium(context, folder)
 
 
 @contextmanager
-def firefox_with(extension, web, folder):
+def firefox_with(extension, web, folder, front=None):
     preferences = {
         "extensions.webextensions.uuids": json.dumps({FIREFOX_ID: FIREFOX_ORIGIN}),
         "dom.security.https_first": False,
         "network.dns.disabled": True,
+        "network.dns.localDomains": PUBLIC_NAME,
+        "network.proxy.no_proxies_on": PUBLIC_NAME,
         "network.trr.mode": 5,
         "network.proxy.type": 1,
         "network.proxy.failover_direct": False,
@@ -213,7 +217,7 @@ def firefox_with(extension, web, folder):
         app_args=["--remote-allow-system-access"],  # for scripts in the extension's pages
     )
     try:
-        marionette.start_session()
+        marionette.start_session({"acceptInsecureCerts": bool(front)})
         Addons(marionette).install(str(extension), temp=True)
         yield Firefox(marionette, Path(marionette.profile_path))
     finally:

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import os
-import ssl
 import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -66,16 +65,16 @@ class Front:
     def certificate(self):
         return self.folder / "certificate.pem"
 
-    @property
-    def trust(self):
-        return ssl.create_default_context(cafile=self.certificate)
-
     def chromium(self, *arguments, also_trusting=None, **options):
         """A browser that trusts this certificate, and finds every test name on loopback."""
-        keys = ",".join(front.key_hash for front in (self, also_trusting) if front)
-        trusted = f"--ignore-certificate-errors-spki-list={keys}"
+        trusted = trusting(*filter(None, (self, also_trusting)))
         rules = f"MAP *.example 127.0.0.1, {LOOPBACK_ONLY}"
         return launch_chromium(trusted, *arguments, resolver_rules=rules, **options)
+
+
+def trusting(*fronts):
+    """Chromium's switch for accepting the certificates of these fronts."""
+    return f"--ignore-certificate-errors-spki-list={','.join(one.key_hash for one in fronts)}"
 
 
 @contextmanager

@@ -4,6 +4,7 @@
 import { IS_FIREFOX } from "../shared/browser.js";
 import { api } from "../shared/hearth.js";
 import { awayPage, canSearch, isSearchPage, searchPage } from "../shared/opening.js";
+import { load } from "../shared/storage.js";
 
 const MAX_QUERY_LENGTH = 1000;
 
@@ -21,6 +22,7 @@ export function searchSelection({ selectionText = "" }) {
 
 /** @param {string} typed */
 export async function suggest(typed) {
+  if ((await load("rules"))?.role === "search") return [];
   /** @type {{suggestions: string[]}} */
   const { suggestions } = await api("GET", "/api/suggest", { q: typed });
   return suggestions.map((content) => ({ content, description: asDescription(content) }));
@@ -37,7 +39,7 @@ export async function search(query, disposition) {
 
 /**
  * Replace the browser's error page, or a stranger's page, with one that helps.
- * The browser shows the extension no tab's address but those on 127.0.0.1.
+ * The browser shows the extension no tab's address but those on Hearth's host.
  * @param {number} tabId
  * @param {{status?: string}} change
  * @param {chrome.tabs.Tab} tab

@@ -7,9 +7,11 @@ import { api, connection, pair, TROUBLE, unlessAway } from "../shared/hearth.js"
 import { openApp, pairApp } from "../shared/opening.js";
 import { deliver } from "../shared/outbox.js";
 import { currentRules } from "../shared/rules.js";
-import { clear, load } from "../shared/storage.js";
+import { clear } from "../shared/storage.js";
 
 const SEARCH_TEMPLATE = `${ADDRESS}/search?q=%s`;
+/** @type {Record<string, string>} */
+const SYSTEMS = { win: "Windows", mac: "macOS", linux: "Linux", cros: "ChromeOS", android: "Android" };
 const WHOLE_WEB = { origins: ["http://*/*", "https://*/*"] };
 
 // One at a time, or a slow answer about the earlier state would overwrite the later one.
@@ -26,16 +28,21 @@ async function drawState() {
 }
 
 // Under the same lock, or the page could say "Paired" while the web app and the rules are not ready.
+async function deviceName() {
+  const { os } = await chrome.runtime.getPlatformInfo();
+  return `${IS_FIREFOX ? "Firefox" : "Chromium"} on ${SYSTEMS[os] ?? os}, with the extension`;
+}
+
 onSubmit("pairing", () =>
   navigator.locks.request("setup", async () => {
-    await pair(inputById("code").value, `Extension in ${IS_FIREFOX ? "Firefox" : "Chromium"}`);
+    await pair(inputById("code").value, await deviceName());
     inputById("code").value = "";
     await Promise.all([pairApp(), currentRules(), deliver()]).finally(drawState);
   }),
 );
 
 byId("unpair").onclick = async () => {
-  await api("DELETE", `/api/pairings/${(await load("pairing"))?.id}`).catch(unlessAway);
+  await api("DELETE", "/api/session").catch(unlessAway);
   await clear();
   await showState();
 };

@@ -64,6 +64,7 @@ function showSkipping(url, rules) {
     showSkipping(url, changed);
     await showTopic(url, changed);
   };
+  byId("skip").hidden = Boolean(entry) && rules.role !== "everything";
 }
 
 /** @param {string} site */

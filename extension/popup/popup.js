@@ -1,7 +1,7 @@
 // The toolbar popup: the state of the connection, then whatever fits the tab.
 
 import { byId, say } from "../shared/dom.js";
-import { api, connection, renewCookie, TROUBLE } from "../shared/hearth.js";
+import { api, connection, IS_REMOTE, renewCookie, TROUBLE } from "../shared/hearth.js";
 import { openApp } from "../shared/opening.js";
 import { deliver, waitingVisits } from "../shared/outbox.js";
 import { covering, currentRules, isPublic } from "../shared/rules.js";
@@ -11,7 +11,11 @@ import { showPrivacy } from "./privacy.js";
 import { showResults } from "./results.js";
 import { askTab } from "./tab.js";
 
-const AWAY = { unpaired: "Not paired", down: "Not running", stranger: "Not recognised" };
+const AWAY = {
+  unpaired: "Not paired",
+  down: IS_REMOTE ? "Out of reach" : "Not running",
+  stranger: "Not recognised",
+};
 
 /** @param {keyof typeof AWAY} state */
 async function showAway(state) {
@@ -54,14 +58,26 @@ async function showTab(rules) {
   await (found ? showResults(found) : showPage(url, rules));
 }
 
+/** @param {Rules} rules */
+async function showControls(rules) {
+  if (rules.role === "search") {
+    byId("search-only").hidden = false;
+    await save({ cleared: false }); // Hearth learned none of that history
+    return;
+  }
+  showPause(rules.paused);
+  const privacy = rules.role === "everything" && showPrivacy();
+  await Promise.all([askAboutClearing(), showTab(rules), privacy]);
+}
+
 async function show() {
   const state = await connection();
   if (state !== "connected") return showAway(state);
   const rules = await currentRules();
   if (!rules) return showAway("down");
-  showPause(rules.paused);
+  document.documentElement.dataset.role = rules.role;
   byId("open").hidden = false;
-  await Promise.all([askAboutClearing(), showTab(rules), showPrivacy(), renewCookie(), deliver()]);
+  await Promise.all([showControls(rules), renewCookie(), deliver()]);
 }
 
 byId("open").onclick = openApp;

@@ -1,16 +1,21 @@
-// Talking to Hearth. Any program may hold its port, so each call first asks for proof.
+// Talking to Hearth. Another program may answer at its address, so each call first asks for proof.
 
 import { ADDRESS } from "./address.js";
 import { load, save } from "./storage.js";
 
 const PATIENCE_MS = 20_000; // Chromium stops a worker whose request takes 30 s
+const FRONT_FAILURES = [502, 504];
+
+/** Whether Hearth is on another computer. */
+export const IS_REMOTE = ADDRESS.startsWith("https:");
 
 /** @type {Record<Exclude<Connection, "connected">, string>} */
 export const TROUBLE = {
   unpaired: "This browser is not paired with Hearth yet.",
-  down: "Hearth is not running.",
+  down: IS_REMOTE ? "Hearth cannot be reached." : "Hearth is not running.",
   stranger:
-    "The program on Hearth’s port does not know this browser, so it is told nothing. " +
+    `The program ${IS_REMOTE ? "at Hearth’s address" : "on Hearth’s port"} does not know this ` +
+    "browser, so it is told nothing. " +
     "If you revoked the pairing, pair again.",
 };
 
@@ -56,7 +61,7 @@ export async function connection() {
   }
 }
 
-/** Whether any program at all answers on the port. */
+/** Whether any program at all answers at the address. */
 export const isListening = () => request("GET", "/healthz", {}).then(Boolean, () => false);
 
 /**
@@ -80,14 +85,15 @@ export function unlessAway(error) {
   if (!away) throw error;
 }
 
-/** The token, once whoever holds the port has shown that it knows it already. */
+/** The token, once whoever answers has shown that it knows it already. */
 async function provenToken() {
   const pairing = await load("pairing");
   if (!pairing) throw new Unreachable("unpaired");
   const nonce = crypto.randomUUID();
   const reply = await request("POST", "/api/hello", { id: pairing.id, nonce });
   const answer = await reply.json().catch(() => null);
-  const expected = await hmac(pairing.token, `${nonce}:${new URL(ADDRESS).port || 80}`);
+  const place = IS_REMOTE ? ADDRESS : new URL(ADDRESS).port || 80;
+  const expected = await hmac(pairing.token, `${nonce}:${place}`);
   if (answer?.proof !== expected) throw new Unreachable("stranger");
   return pairing.token;
 }
@@ -110,10 +116,10 @@ async function hmac(secret, message) {
  * @param {Record<string, any>} fields
  * @param {string} [token]
  */
-function request(method, path, fields, token) {
+async function request(method, path, fields, token) {
   const url = new URL(path, ADDRESS);
   if (method === "GET") url.search = String(new URLSearchParams(fields));
-  return fetch(url, {
+  const reply = await fetch(url, {
     method,
     headers: {
       "Content-Type": "application/json",
@@ -123,9 +129,9 @@ function request(method, path, fields, token) {
     credentials: token ? "include" : "omit", // the cookie is a secret too
     redirect: "error",
     signal: AbortSignal.timeout(PATIENCE_MS),
-  }).catch(() => {
-    throw new Unreachable("down");
-  });
+  }).catch(() => null);
+  if (!reply || FRONT_FAILURES.includes(reply.status)) throw new Unreachable("down");
+  return reply;
 }
 
 /**

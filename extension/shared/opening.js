@@ -22,7 +22,7 @@ export const isSearchPage = (url) => url.startsWith(`${ADDRESS}/search?`);
 export const awayPage = (query) =>
   chrome.runtime.getURL(`pages/away.html#${encodeURIComponent(query)}`);
 
-/** Open the web app, paired by a code of its own. */
+/** Open the web app, which shares the extension's pairing. */
 export const openApp = async () => chrome.tabs.create({ url: await pairingLink() });
 
 /**
@@ -40,4 +40,4 @@ export async function pairApp() {
   }
 }
 
-const pairingLink = async () => `${ADDRESS}/pair#${(await api("POST", "/api/pairings")).code}`;
+const pairingLink = async () => `${ADDRESS}/pair#${(await api("POST", "/api/session/code")).code}`;

@@ -6,7 +6,7 @@ import { load, save } from "./storage.js";
 const RETRY_ALARM = "deliver";
 const MAX_PARCELS = 500;
 const MAX_BYTES = 4_000_000;
-const NEVER_ACCEPTED = [400, 413];
+const NEVER_ACCEPTED = [400, 403, 413];
 
 /** @param {Visit} visit */
 export const postVisit = (visit) =>

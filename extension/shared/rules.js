@@ -1,13 +1,22 @@
 // Which pages may be read. Hearth applies the same rules; here they keep a page from being read.
 
-import { api, unlessAway } from "./hearth.js";
+import { ADDRESS } from "./address.js";
+import { api, Refused, unlessAway } from "./hearth.js";
 import { load, save } from "./storage.js";
 
 const LOCAL_ENDINGS = ["local", "lan", "internal", "home.arpa", "localhost"];
 
+/** @type {Rules} */
+const SEARCH_ONLY = { role: "search", paused: false, skip_list: [] };
+
 /** Hearth's rules as they are now, or else as they last were; null before the first pairing. */
 export async function currentRules() {
-  await api("GET", "/api/extension/rules").then((rules) => save({ rules }), unlessAway);
+  try {
+    await save({ rules: await api("GET", "/api/extension/rules") });
+  } catch (error) {
+    if (error instanceof Refused && error.status === 403) await save({ rules: SEARCH_ONLY });
+    else unlessAway(error);
+  }
   return load("rules");
 }
 
@@ -35,11 +44,18 @@ export function covering(sites, url) {
  * @param {string} url
  */
 export const isPublic = (url) =>
-  /^https?:/.test(url) && /\.[a-z][^.]*$/.test(siteOf(url)) && !covering(LOCAL_ENDINGS, url);
+  /^https?:/.test(url) &&
+  /\.[a-z][^.]*$/.test(siteOf(url)) &&
+  !covering(LOCAL_ENDINGS, url) &&
+  !url.startsWith(`${ADDRESS}/`);
 
 /**
  * @param {Rules | null} rules
  * @param {string} url
  */
 export const mayRead = (rules, url) =>
-  rules !== null && !rules.paused && isPublic(url) && !covering(rules.skip_list, url);
+  rules !== null &&
+  rules.role !== "search" &&
+  !rules.paused &&
+  isPublic(url) &&
+  !covering(rules.skip_list, url);

@@ -72,7 +72,7 @@ def web():
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
 def launched(request, port, web, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
-    extension, _ = Package(request.param, port, FIREFOX_ID).write(folder)
+    extension, _ = Package(request.param, f"http://127.0.0.1:{port}", FIREFOX_ID).write(folder)
     launch = {"chromium": chromium_with, "firefox": firefox_with}[request.param]
     with launch(extension, web, folder / "browser") as browser:
         yield browser
@@ -94,7 +94,7 @@ def browser(unpaired, proxy):
 @pytest.fixture(scope="module")
 def chromium(port, web, tmp_path_factory):
     folder = tmp_path_factory.mktemp("parts")
-    extension, _ = Package("chromium", port, FIREFOX_ID).write(folder)
+    extension, _ = Package("chromium", f"http://127.0.0.1:{port}", FIREFOX_ID).write(folder)
     with chromium_with(extension, web, folder / "browser") as browser:
         yield browser
 

@@ -90,7 +90,7 @@ def test_pairing_the_extension_pairs_the_web_app_too(unpaired, proxy):
     )
     browser.pair(proxy.code())
     browser.setup.wait_for("#state", "Paired")
-    assert len(proxy.server.api("GET", "/api/pairings")["pairings"]) == 3  # with the script's
+    assert len(proxy.server.api("GET", "/api/pairings")["pairings"]) == 2  # with the script's
     assert not browser.find(proxy.server.address)  # the tab that did it is gone
     browser.open(f"{proxy.server.address}/data").wait_for("#amount", "Hearth remembers")
 
@@ -233,10 +233,10 @@ def test_an_engines_results_are_reordered_in_the_popup_alone(browser, proxy, web
     wait_until(lambda: found[-1]["url"] in proxy.pages())
 
     popup.click("#open")
-    wait_until(lambda: len(proxy.server.api("GET", "/api/pairings")["pairings"]) == 3)
+    browser.tab_at(f"{proxy.server.address}/").wait_for("main")
     browser.setup.click("#unpair")
     browser.setup.wait_for("#state", "not paired")
-    assert len(proxy.server.api("GET", "/api/pairings")["pairings"]) == 2
+    assert len(proxy.server.api("GET", "/api/pairings")["pairings"]) == 1
 
 
 def test_a_route_is_read_once_it_is_drawn_and_leaving_reports_the_time(browser, proxy, web):

@@ -14,6 +14,7 @@ from driving import program, run_hearth
 from hearth.system.packing import BROWSERS, Package, addon_id
 
 ROOT = Path(__file__).parents[2]
+ADDRESS = "http://127.0.0.1:9000"
 ID = "{5f0c4f0e-6a47-4c53-9d0b-1a5a4d1e7c11}"
 
 
@@ -30,7 +31,9 @@ ID = "{5f0c4f0e-6a47-4c53-9d0b-1a5a4d1e7c11}"
 def test_the_search_engine_is_set_where_the_browser_allows(
     browser, platform, sets_engine, has_icon
 ):
-    overrides = Package(browser, 9000, ID, platform).manifest().get("chrome_settings_overrides", {})
+    overrides = (
+        Package(browser, ADDRESS, ID, platform).manifest().get("chrome_settings_overrides", {})
+    )
     engine = overrides.get("search_provider", {})
     assert (
         engine.get("search_url") == "http://127.0.0.1:9000/search?q={searchTerms}"
@@ -40,7 +43,7 @@ def test_the_search_engine_is_set_where_the_browser_allows(
 
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_it_stays_out_of_private_windows_and_reaches_only_hearth(browser):
-    manifest = Package(browser, 9000, ID).manifest()
+    manifest = Package(browser, ADDRESS, ID).manifest()
     assert manifest["incognito"] == "not_allowed"
     assert manifest["content_security_policy"] == {
         "extension_pages": "default-src 'self'; connect-src http://127.0.0.1:9000"
@@ -50,7 +53,7 @@ def test_it_stays_out_of_private_windows_and_reaches_only_hearth(browser):
 
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_the_manual_gives_a_reason_for_each_permission_and_no_other(browser):
-    manifest = Package(browser, 9000, ID, "win32").manifest()
+    manifest = Package(browser, ADDRESS, ID, "win32").manifest()
     asked = {
         *manifest["permissions"],
         *manifest.get("optional_permissions", ()),
@@ -65,7 +68,7 @@ def test_the_manual_gives_a_reason_for_each_permission_and_no_other(browser):
 
 
 def test_every_file_that_another_names_is_shipped():
-    files = Package("chromium", 9000, ID).files()
+    files = Package("chromium", ADDRESS, ID).files()
     named = {
         normpath(join(dirname(name), target))
         for name, content in files.items()
@@ -76,7 +79,7 @@ def test_every_file_that_another_names_is_shipped():
 
 
 def test_mozillas_linter_finds_no_fault(tmp_path):
-    folder, _ = Package("firefox", 9000, ID).write(tmp_path)
+    folder, _ = Package("firefox", ADDRESS, ID).write(tmp_path)
     linter = program(str(ROOT / "node_modules" / ".bin" / "web-ext"))  # from `npm install`
     options = "--self-hosted", "--output=json", "--no-config-discovery"
     done = subprocess.run(

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from hearth.cli.common import echo, open_profile
+from hearth.errors import HearthError
 
 _STEPS = {
     "chromium": """\
@@ -31,7 +32,8 @@ Firefox
 @click.command()
 @click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--port", type=click.IntRange(1, 65_535), help="If not the port that Hearth is on.")
-def extension(folder: Path | None, port: int | None) -> None:
+@click.option("--public", is_flag=True, help="For another computer, which uses network.public_url.")
+def extension(folder: Path | None, port: int | None, public: bool) -> None:
     """Write the browser extension and say how to install it.
 
     It goes into FOLDER, or else beside the settings.
@@ -40,11 +42,17 @@ def extension(folder: Path | None, port: int | None) -> None:
     from hearth.system import packing
 
     profile = open_profile()
-    port = port or running_port(profile.folders) or profile.config.read().network.port
-    parent = (folder or profile.folders.settings / "extension").absolute()
+    network = profile.config.read().network
+    port = port or running_port(profile.folders) or network.port
+    address = network.public_origin if public else f"http://127.0.0.1:{port}"
+    if address is None:
+        raise HearthError("Set network.public_url first; docs/devices.md says how.")
+    # The copy for this computer must stay as it is, since a browser loads it from its folder.
+    usual = profile.folders.settings / ("extension-public" if public else "extension")
+    parent = (folder or usual).absolute()
     for browser in packing.BROWSERS:
-        package = packing.Package(browser, port, packing.addon_id(profile.db))
+        package = packing.Package(browser, address, packing.addon_id(profile.db))
         unpacked, archive = package.write(parent)
         echo(_STEPS[browser].format(folder=unpacked, archive=archive))
-    echo(f"The extension looks for Hearth on port {port}. Once added it asks for a code:")
+    echo(f"The extension looks for Hearth at {address}. Once added it asks for a code:")
     echo("start Hearth, and `hearth pair` prints one.")

@@ -1,7 +1,8 @@
-"""The extension as each browser wants it, for the port that Hearth is on."""
+"""The extension as each browser wants it, for one of Hearth's addresses."""
 
 import io
 import json
+import re
 import shutil
 import sys
 import uuid
@@ -33,20 +34,24 @@ def addon_id(db: Database) -> str:
 @dataclass(frozen=True)
 class Package:
     browser: Browser
-    port: int
+    address: str
     addon_id: str
     platform: str = sys.platform
 
     @property
-    def address(self) -> str:
-        return f"http://127.0.0.1:{self.port}"
+    def is_remote(self) -> bool:
+        return self.address.startswith("https:")
 
     def manifest(self) -> dict[str, Any]:
-        """extension/manifest.json, with all that depends on the browser or the port."""
+        """extension/manifest.json, with all that depends on the browser or the address."""
         fields: dict[str, Any] = json.loads((bundled("extension") / "manifest.json").read_bytes())
         # With this the browser itself keeps the extension from fetching anything but Hearth.
         policy = f"default-src 'self'; connect-src {self.address}"
         fields["content_security_policy"] = {"extension_pages": policy}
+        if self.is_remote:
+            host = re.sub(r":\d+$", "", self.address) + "/*"  # Firefox accepts no port here
+            fields["host_permissions"] = [host]
+            fields["content_scripts"][0]["exclude_matches"].append(host)
         if engine := self._search_provider():
             fields["chrome_settings_overrides"] = {"search_provider": engine}
         if self.browser == "firefox":
@@ -97,6 +102,6 @@ class Package:
         }
         if self.browser == "firefox":
             return engine  # an icon over plain http would make it refuse the whole extension
-        if self.platform in ("win32", "darwin"):
+        if self.is_remote or self.platform in ("win32", "darwin"):  # a remote system is not known
             return engine | {"favicon_url": f"{self.address}/static/hearth.svg"}
         return None  # elsewhere Chromium lets no extension set the engine

@@ -4,11 +4,13 @@ from aiohttp import web
 from msgspec import Struct
 
 from hearth.app import Hearth
-from hearth.engines import Query
 from hearth.learning.intake import PAUSED
 from hearth.learning.removals import Removal, follow_removal
 from hearth.store import skiplist
+from hearth.store.pairings import Pairing
 from hearth.system import packing
+from hearth.web.arrivals import Arrival
+from hearth.web.rendering import direct_search
 from hearth.web.routing import ServerState
 
 
@@ -16,8 +18,8 @@ class Download(Struct):
     browser: packing.Browser
 
 
-def download(site: ServerState, wanted: Download) -> web.Response:
-    package = packing.Package(wanted.browser, site.port, packing.addon_id(site.pairings))
+def download(site: ServerState, arrival: Arrival, wanted: Download) -> web.Response:
+    package = packing.Package(wanted.browser, arrival.origin, packing.addon_id(site.pairings))
     return web.Response(
         body=package.zipped(),
         content_type="application/zip",
@@ -25,13 +27,14 @@ def download(site: ServerState, wanted: Download) -> web.Response:
     )
 
 
-def rules(hearth: Hearth) -> object:
+def rules(hearth: Hearth, arrival: Arrival, device: Pairing) -> object:
     """What the extension keeps a copy of, for when Hearth is not running."""
-    db, source = hearth.profile.db, hearth.sources.all()[0]
+    db, offer = hearth.profile.db, direct_search(hearth.sources.all(), "searchTerms", arrival)
     return {
+        "role": device.role,
         "paused": PAUSED.get(db),
         "skip_list": skiplist.read(db),
-        "engine": {"label": source.label, "link": source.direct_link(Query("searchTerms"))},
+        "engine": {"label": offer["engine"], "link": offer["link"]},
     }
 
 
