@@ -174,7 +174,7 @@ def test_only_what_was_watched_on_youtube_is_a_visit(entries, verb, path, detail
     link = f'<a href="{url}">Liked it</a><br><a href="https://www.youtube.com/channel/UC2">Ada</a>'
     found = entries(json.dumps([record]))
     assert found == entries(activity_page(card(link, verb=verb, details=details)))
-    assert (found == [Visit(url, "Liked it", visited_at=TIME)]) is is_visit
+    assert (found == [Visit(url, "Liked it", visited_at=TIME, source="activity")]) is is_visit
 
 
 def test_a_zipped_csv_is_read(entries):

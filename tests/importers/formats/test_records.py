@@ -73,7 +73,7 @@ def test_export_records_pass_untouched(entries):
 
 
 def test_every_field_is_read():
-    visit = Visit("u", "t", "x", VISITS[0].visited_at, "r", "q", 1.5, ("l",), True, 2, 31)
+    visit = Visit("u", "t", "x", VISITS[0].visited_at, "r", "q", 1.5, ("l",), True, 2, 31, "live")
     assert all(msgspec.structs.astuple(visit))  # a new field belongs in this test
     assert parse_visit(json.loads(msgspec.json.encode(visit))) == visit
 

@@ -144,6 +144,7 @@ def _with_searches(entries: Iterable[Entry]) -> Iterator[Entry]:
     search = None
     for entry in entries:
         if isinstance(entry, Visit):
+            entry.source = "activity"
             if query_of(entry.url):
                 search = entry
             elif (target := unwrap(entry.url)) != entry.url:

@@ -4,14 +4,14 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import msgspec
 
 from hearth.errors import HearthError
 from hearth.importers.formats.entries import Notice, joined, search_behind, text_of
 from hearth.text.dates import parse_date
-from hearth.visit import Rank, Visit
+from hearth.visit import Rank, Visit, VisitSource
 
 # As `plain_name` spells them. Of several that a record has, the first counts.
 URL_NAMES = ("url", "navigatedtourl", "pageurl", "uri", "href", "link", "address")
@@ -29,7 +29,7 @@ TIME_NAMES = (
 _REMARK_NAMES = ("note", "notes", "extended", "tags", "excerpt")
 _KNOWN_NAMES = {
     *(*URL_NAMES, *_TITLE_NAMES, *TIME_NAMES, *_REMARK_NAMES),
-    *("text", "referrer", "query", "seconds", "links", "bookmark", "rank", "enginerank"),
+    *("text", "referrer", "query", "seconds", "links", "bookmark", "rank", "enginerank", "source"),
 }
 _TIME_OF_DAY = re.compile(r"\s*\d{1,2}:\d\d")
 _Seconds = Annotated[float, msgspec.Meta(ge=0, le=sys.float_info.max)]
@@ -76,6 +76,7 @@ def visit_of(fields: Fields, *, day_first: bool | None = None) -> Visit:
         bookmark=is_bookmark,
         rank=_typed(fields, "rank", Rank, "a place among results"),
         engine_rank=_typed(fields, "engine_rank", Rank, "a place among results"),
+        source=_source(fields),
     )
 
 
@@ -128,6 +129,11 @@ def _is_saved_link(fields: Fields) -> bool:
     if not names.isdisjoint(_VISIT_TIME_NAMES) or names.isdisjoint(TIME_NAMES):
         return False
     return not names.isdisjoint((*_BOOKMARK_TIME_NAMES, "tags", "folder"))
+
+
+def _source(fields: Fields) -> VisitSource:
+    """Other programs use this name for other things, so an unknown value is no error."""
+    return next((one for one in get_args(VisitSource) if one == fields.get("source")), "history")
 
 
 def _remarks(fields: Fields) -> Iterator[object]:
