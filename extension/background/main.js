@@ -5,7 +5,7 @@ import { deliver } from "../shared/outbox.js";
 import { beforeClearing } from "../shared/storage.js";
 import { showBadge } from "./badge.js";
 import { AGEING_ALARM, followRemoval, noteAgeing } from "./removals.js";
-import { addMenuItem, rescueSearch, search, searchSelection, suggest } from "./searching.js";
+import { addMenuItem, enter, rescueSearch, searchSelection, suggest } from "./searching.js";
 import { answer } from "./visits.js";
 
 // Keeps the token from content scripts, which share a process with the page. Not in Firefox.
@@ -38,6 +38,6 @@ chrome.storage.onChanged.addListener(showBadge);
 chrome.contextMenus.onClicked.addListener(searchSelection);
 chrome.history.onVisitRemoved.addListener((removed) => beforeClearing(() => followRemoval(removed)));
 chrome.omnibox.onInputChanged.addListener((text, show) => suggest(text).then(show, unlessAway));
-chrome.omnibox.onInputEntered.addListener(search);
+chrome.omnibox.onInputEntered.addListener(enter);
 chrome.omnibox.setDefaultSuggestion({ description: "Search with Hearth" });
 chrome.tabs.onUpdated.addListener(rescueSearch);

@@ -23,9 +23,25 @@ export function searchSelection({ selectionText = "" }) {
 /** @param {string} typed */
 export async function suggest(typed) {
   if ((await load("rules"))?.role === "search") return [];
-  /** @type {{suggestions: string[]}} */
-  const { suggestions } = await api("GET", "/api/suggest", { q: typed });
-  return suggestions.map((content) => ({ content, description: asDescription(content) }));
+  /** @type {{suggestions: string[], pages: {url: string, title: string, site: string}[]}} */
+  const { suggestions, pages } = await api("GET", "/api/suggest", { q: typed });
+  return [
+    ...suggestions.map((content) => ({ content, description: asDescription(content) })),
+    ...pages.map(({ url, title, site }) => ({
+      content: url,
+      description: asDescription(title === site ? site : `${title} – ${site}`),
+    })),
+  ];
+}
+
+/**
+ * The browser hands over a chosen suggestion as text, which for a page is its address.
+ * @param {string} text
+ * @param {string} disposition
+ */
+export async function enter(text, disposition) {
+  if (!/^https?:\/\/\S+$/.test(text)) return search(text, disposition);
+  await chrome.tabs.create({ url: text, active: disposition !== "newBackgroundTab" });
 }
 
 /**

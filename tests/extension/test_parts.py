@@ -189,5 +189,6 @@ def test_suggestions_are_text_to_chromium_and_cut_emoji_do_not_lose_a_visit(call
     proxy.server.settle()
     assert proxy.pages()["https://a.example/a"][0].startswith("Cat")
     assert call("background/searching", "suggest", "cat") == [
-        {"content": "cats & <dogs>", "description": "cats &#38; &#60;dogs&#62;"}
+        {"content": "cats & <dogs>", "description": "cats &#38; &#60;dogs&#62;"},
+        {"content": "https://a.example/a", "description": "Cat \ufffd – a.example"},
     ]
