@@ -178,12 +178,23 @@ class ConfigFile:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self._lock):
                 text = self._edited(self._text(), checked())
-                config = self._parse(text)
-                write_whole(self.path.resolve(), text.encode())
-                self._keep_copy(text)
+                self.write(text)
         except OSError as error:
             raise HearthError(f"{self.path} cannot be written: {error.strerror}.") from None
-        return config
+        return self._parse(text)
+
+    def write(self, text: str) -> None:
+        self._parse(text)
+        write_whole(self.path.resolve(), text.encode())
+        self._keep_copy(text)
+
+    def last_valid_text(self) -> str:
+        """The file's text, or that of its copy if the file is broken or gone."""
+        try:
+            self.read()
+        except HearthError:
+            return self._last_copy.read_text(encoding="utf-8") if self._last_copy.exists() else ""
+        return self._parsed[0]
 
     def remove(self) -> None:
         for file in (self._last_copy, self.path, self._lock):
@@ -246,6 +257,15 @@ def value_of(config: Config, name: str) -> Any:
     if name not in SETTINGS:
         raise HearthError(_unknown(name))
     return msgspec.to_builtins(attrgetter(name)(config))
+
+
+def explicit_settings(text: str) -> dict[str, Any]:
+    """The settings that the text of a config.toml spells out, by name."""
+    document = tomllib.loads(text)
+    config = _converted(document)
+    sections = {name: keys for name, keys in document.items() if isinstance(keys, dict)}
+    written = {*document, *(f"{name}.{key}" for name, keys in sections.items() for key in keys)}
+    return {name: value_of(config, name) for name in SETTINGS if name in written}
 
 
 def value_from_text(name: str, text: str) -> Any:

@@ -2,7 +2,7 @@ import pytest
 
 from driving import run_hearth
 from hearth.store import history
-from store.filling import fill
+from store.filling import damage, fill, root_page
 
 BACKUP = {"HEARTH_BACKUP_PASSPHRASE": "for the backup"}
 
@@ -38,6 +38,32 @@ def test_a_backup_moves_to_another_machine(filled, tmp_path):
     assert "cannot be replaced" in refusal("export", filled.database, "--yes")
     assert "Visits restored: 6" in run_hearth("restore", path, env=BACKUP | elsewhere).stdout
     assert exported(elsewhere) == exported()
+
+
+def test_a_restore_after_forgetting_everything_names_the_way_on(filled, tmp_path):
+    run_hearth("backup", path := tmp_path / "my.backup", env=BACKUP)
+    run_hearth("forget", "--everything", "--yes")
+    assert "again with --lift" in run_hearth("restore", path, "--yes", env=BACKUP).stderr
+    assert "Visits restored: 6" in run_hearth("restore", path, "--lift", env=BACKUP).stdout
+
+
+def test_a_damaged_profile_is_salvaged_without_a_backup(profile):
+    fill(profile)
+    assert "nothing to salvage" in run_hearth("salvage").stdout
+    page = root_page(profile.db, "marks")
+    profile.close()
+    damage(profile.folders.database, page)
+    assert "`hearth salvage`" in refusal("export")
+    assert "--yes" in refusal("salvage")
+    assert "Visits restored: 6" in run_hearth("salvage", "--yes").stdout
+    assert any("cats.example/jaguar" in line for line in exported())
+
+
+def test_a_flipped_bit_in_the_key_file_is_blamed_on_the_key_file(filled):
+    (key,) = filled.settings.glob("*.key")
+    secret = key.read_bytes()
+    key.write_bytes(bytes([secret[0] ^ 1]) + secret[1:])
+    assert f"key file is missing or damaged: {key}" in refusal("export")
 
 
 def test_a_passphrase_is_added_and_taken_off(filled):

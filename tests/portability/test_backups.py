@@ -3,12 +3,13 @@ from contextlib import closing
 
 import pytest
 
+from hearth.actions.portability import open_sound_profile
 from hearth.errors import HearthError
 from hearth.folders import Folders
 from hearth.importers.following import FOLLOWED, FollowedBrowser
 from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import record
-from hearth.portability import backups
+from hearth.portability import backups, restoring
 from hearth.portability.exporting import export
 from hearth.profile import Profile
 from hearth.search.sources import ENGINE_KEYS
@@ -30,9 +31,14 @@ def backup(profile, tmp_path):
     return path
 
 
-def restore(folders, path, agree=lambda problem: None):
-    with backups.opened(path, PASSPHRASE) as db:
-        return backups.restore(folders, db, None, agree)
+def restore(folders, path, agree=lambda problem: None, lift=False):
+    with (
+        path.open("rb") as file,
+        backups.opened(file, path.name, PASSPHRASE) as db,
+        closing(open_sound_profile(folders, None, agree)) as profile,
+    ):
+        report = restoring.restore(profile, db, None, lift=lift)
+    return report.added, report.unread
 
 
 def lines_of(profile):
@@ -86,6 +92,23 @@ def test_a_damaged_profile_is_set_aside_and_gives_up_what_it_can(profile, backup
         assert tables_with(new.db, "later.example") and not tables_with(new.db, "cats.example")
 
 
+def test_salvage_loses_only_the_pages_at_the_damage(profile):
+    visits = [Visit(f"https://a.example/{n}", text=f"{n} " + "bread " * 300) for n in range(100)]
+    record(profile, visits)
+    middle = profile.db.value("PRAGMA page_count") - 10
+    profile.close()
+    damage(profile.folders.database, middle)
+    with closing(open_sound_profile(profile.folders, None, lambda problem: None)) as new:
+        assert 95 <= restoring.salvage(new, None).added.visits < 100
+        assert not restoring.awaiting_salvage(new)
+
+
+def test_lifting_brings_back_what_was_forgotten(profile, backup):
+    forget(profile, Target(everything=True))
+    assert restore(profile.folders, backup)[0].visits == 0
+    assert restore(profile.folders, backup, lift=True)[0].visits == 6
+
+
 @pytest.mark.parametrize(
     "lose",
     [
@@ -123,7 +146,11 @@ def test_an_unreadable_profile_is_set_aside_only_by_agreement(profile, backup, l
 )
 def test_a_bad_backup_is_refused_before_anything_is_touched(backup, spoil, passphrase, cause):
     spoil(backup)
-    with pytest.raises(HearthError, match=cause), backups.opened(backup, passphrase):
+    with (
+        backup.open("rb") as file,
+        pytest.raises(HearthError, match=cause),
+        backups.opened(file, backup.name, passphrase),
+    ):
         pass
 
 

@@ -26,10 +26,18 @@ from hearth.cli import (
     system,
 )
 from hearth.cli.common import echo
+from hearth.drafts import sweep
 from hearth.errors import HearthError
+from hearth.folders import Folders
 
 COMMANDS: dict[str, list[click.Command]] = {
-    "Start": [serve.serve, serve.demo, access.open_in_browser, importing.import_history],
+    "Start": [
+        serve.serve,
+        serve.stop,
+        serve.demo,
+        access.open_in_browser,
+        importing.import_history,
+    ],
     "Search": [search.search, search.images, history.history, bangs.bangs],
     "Recommendations": [
         recommend.sites,
@@ -46,6 +54,7 @@ COMMANDS: dict[str, list[click.Command]] = {
         data.export,
         data.backup,
         data.restore,
+        data.salvage,
         data.rekey,
     ],
     "Browsers and scripts": [extension.extension, access.pair, access.token, access.list_pairings],
@@ -82,6 +91,7 @@ def hearth(context: click.Context) -> None:
 
     With no command, serves Hearth and opens it in your browser.
     """
+    sweep(Folders.of_user().data)
     if context.invoked_subcommand is None:
         context.invoke(serve.serve)
 

@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,15 +42,14 @@ def export(file: Path | None, yes: bool) -> None:
 
     It is not encrypted, and holds sealed pages too. `hearth import` reads it back.
     """
-    from hearth.drafts import drafted
+    from hearth.actions.portability import write_export
     from hearth.portability import exporting
 
     profile = _existing_profile()
     if file is None or str(file) == "-":
         sys.stdout.buffer.writelines(exporting.export(profile.db))
         return
-    with drafted(_free(file, profile, yes)) as draft, draft.open("wb") as output:
-        output.writelines(exporting.export(profile.db))
+    write_export(profile, _free(file, profile, yes))
     note(f"Wrote {file}. It is not encrypted, and holds sealed pages too.")
 
 
@@ -74,34 +72,51 @@ def backup(file: Path | None, yes: bool) -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--lift", is_flag=True, help="Also bring back what you told Hearth to forget.")
 @yes_option
-def restore(file: Path, yes: bool) -> None:
-    """Merge a backup into your profile.
+def restore(file: Path, lift: bool, yes: bool) -> None:
+    """Restore a backup into your profile.
 
+    An empty profile becomes an exact copy of the backup; into any other, the backup is merged.
     A profile that is damaged or has lost its key is set aside, never deleted. The backup's
     passphrase is asked for, or read from HEARTH_BACKUP_PASSPHRASE.
     """
-    from hearth.portability import backups
-    from hearth.profile import Profile
-    from hearth.store.keys import open_database
+    from hearth.actions.portability import describe_restore
+    from hearth.portability import backups, restoring
 
-    def agree(problem: str) -> None:
-        note(problem)
-        if passphrase:
-            note("A new profile would be locked by the passphrase that you gave for this one.")
-        confirm("Set that profile aside, and restore into a new one?", yes=yes)
+    secret = passphrases.ask(_BACKUP_PASSPHRASE, "The backup's passphrase")
+    with file.open("rb") as content, backups.opened(content, str(file), secret) as db:
+        passphrase = passphrases.of_profile(Folders.of_user())
+        profile = _sound_profile(passphrase, yes)
+        report = restoring.restore(profile, db, passphrase, lift=lift)
+        echo("\n".join(describe_restore(report)))
+        if report.forgotten and not lift:
+            if yes or not sys.stdin.isatty():
+                note("To bring back what you told Hearth to forget, restore again with --lift.")
+            elif click.confirm("Bring back what you told Hearth to forget?", err=True):
+                report = restoring.restore(profile, db, passphrase, lift=True)
+                echo("\n".join(describe_restore(report)))
+    learn_pending(profile)
 
-    folders = Folders.of_user()
-    with backups.opened(file, passphrases.ask(_BACKUP_PASSPHRASE, "The backup's passphrase")) as db:
-        passphrase = passphrases.of_profile(folders)
-        tally, unread = backups.restore(folders, db, passphrase, agree)
-    echo(f"Visits restored: {tally.visits:,}\nBookmarks restored: {tally.bookmarks:,}")
-    for reason, count in tally.skipped.most_common():
-        echo(f"Left out: {count:,} {reason}")
-    for path in unread:
-        note(f"{path} is set aside unread, so engines may know more than the ledger shows.")
-    with closing(Profile(folders, open_database(folders, passphrase))) as profile:
-        learn_pending(profile)
+
+@click.command()
+@yes_option
+def salvage(yes: bool) -> None:
+    """Rescue what is still readable in a damaged profile.
+
+    The damaged file is set aside, never deleted, and its readable parts go into a new profile.
+    If you have a backup, `hearth restore` does the same and then adds the backup.
+    """
+    from hearth.actions.portability import describe_restore
+    from hearth.portability import restoring
+
+    passphrase = passphrases.of_profile(_existing_folders())
+    profile = _sound_profile(passphrase, yes)
+    if not restoring.awaiting_salvage(profile):
+        echo("The profile is not damaged, so there is nothing to salvage.")
+        return
+    echo("\n".join(describe_restore(restoring.salvage(profile, passphrase))))
+    learn_pending(profile)
 
 
 @click.command()
@@ -121,7 +136,7 @@ def rekey(with_passphrase: bool | None) -> None:
 
     folders = _existing_folders()
     if running_port(folders):
-        raise HearthError("Hearth is running; stop it before you change the key.")
+        raise HearthError("Hearth is running; run `hearth stop` before you change the key.")
     with sole_server(folders):
         old, new = passphrases.of_profile(folders), None
         if with_passphrase is None:
@@ -136,18 +151,16 @@ def rekey(with_passphrase: bool | None) -> None:
 @yes_option
 def uninstall(yes: bool) -> None:
     """Remove your profile, its key, the settings and the login service."""
-    from hearth.running import running_port, sole_server
+    from hearth.running import running_port, sole_server, stop_server
     from hearth.store import removal
     from hearth.system import service
 
     folders = Folders.of_user()
     confirm(f"Delete all that Hearth knows, in {folders.data}? This cannot be undone.", yes=yes)
     if service.uninstall():
-        deadline = time.monotonic() + 10  # not every manager waits for what it stops
-        while running_port(folders) and time.monotonic() < deadline:
-            time.sleep(0.1)
+        stop_server(folders)  # not every service manager stops what it started
     if running_port(folders):
-        raise HearthError("Hearth is running; stop it, and uninstall again. No data was removed.")
+        raise HearthError("Hearth is running; run `hearth stop` first. No data was removed.")
     with sole_server(folders):
         if not removal.remove_profile(folders):
             note('The keyring would not give up the key; delete "hearth-search" there yourself.')
@@ -156,7 +169,6 @@ def uninstall(yes: bool) -> None:
 
 
 def _existing_folders() -> Folders:
-
     folders = Folders.of_user()
     if not folders.database.exists():
         raise HearthError(f"There is no profile in {folders.data} yet.")
@@ -168,8 +180,22 @@ def _existing_profile() -> "Profile":
     return open_profile()
 
 
+def _sound_profile(passphrase: str | None, yes: bool) -> "Profile":
+    from hearth.actions.portability import open_sound_profile
+
+    def agree(problem: str) -> None:
+        note(problem)
+        if passphrase:
+            note("A new profile would be locked by the passphrase that you gave for this one.")
+        confirm("Set that profile aside, and start a new one?", yes=yes)
+
+    profile = open_sound_profile(Folders.of_user(), passphrase, agree)
+    click.get_current_context().call_on_close(profile.close)
+    return profile
+
+
 def _free(file: Path, profile: "Profile", yes: bool) -> Path:
-    """The path, once the user has agreed to lose what is there."""
+    """Resolve the path, and ask before an existing file is replaced."""
     path = file.resolve()
     if path.exists():
         if not path.is_file() or path.samefile(profile.folders.database):

@@ -40,7 +40,15 @@ def serve(port: int | None, no_browser: bool) -> None:
         if open_browser:
             click.launch(address)
 
-    _run(user_site(folders, port, on_locked, passphrase), open_browser=open_browser)
+    _run(user_site(folders, port, on_locked, passphrase), folders, open_browser=open_browser)
+
+
+@click.command()
+def stop() -> None:
+    """Stop the running server, however it was started."""
+    from hearth.running import stop_server
+
+    echo("Hearth has stopped." if stop_server(Folders.of_user()) else "Hearth is not running.")
 
 
 @click.command()
@@ -61,7 +69,7 @@ def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
     if query:
         asyncio.run(_compare(" ".join(query), config))
     else:
-        _run(demo_site(port or 0, config), open_browser=not no_browser and _has_desktop())
+        _run(demo_site(port or 0, config), None, open_browser=not no_browser and _has_desktop())
 
 
 def _has_desktop() -> bool:
@@ -71,13 +79,26 @@ def _has_desktop() -> bool:
     return sys.platform in ("darwin", "win32") and "SSH_CONNECTION" not in os.environ
 
 
-def _run(opening: AbstractAsyncContextManager["ServerState"], *, open_browser: bool) -> None:
+def _run(
+    opening: AbstractAsyncContextManager["ServerState"],
+    folders: Folders | None,
+    *,
+    open_browser: bool,
+) -> None:
     import asyncio
 
+    from hearth.running import is_asked_to_stop
+
+    async def watch_for_stop() -> None:
+        while not (folders and is_asked_to_stop(folders)):  # noqa: ASYNC110
+            await asyncio.sleep(1)
+        signal.raise_signal(signal.SIGINT)
+
     async def run() -> None:
+        watching = asyncio.create_task(watch_for_stop())  # also while the profile is locked
         async with opening as site:
             await _announce(site, open_browser)
-            await asyncio.Event().wait()
+            await watching
 
     # A service manager's request to stop is taken like Ctrl+C, which asyncio unwinds cleanly.
     signal.signal(signal.SIGINT, signal.default_int_handler)

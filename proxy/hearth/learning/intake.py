@@ -45,17 +45,23 @@ class Tally:
 
 
 def record(
-    profile: Profile, visits: Iterable[Visit], tally: Tally | None = None, *, live: bool = False
+    profile: Profile,
+    visits: Iterable[Visit],
+    tally: Tally | None = None,
+    *,
+    live: bool = False,
+    restoring: bool = False,
 ) -> Tally:
     """Store visits in one transaction; they are on disk when this returns.
 
     A `live` visit is happening now: it obeys the pause, and without a date it gets the present.
+    When `restoring`, the skip list does not apply, because the visits were recorded before.
     """
     tally = tally or Tally()
     drafts = [draft(visit, live=live) for visit in visits]  # other writers need not wait for this
     with profile.db.change():
         clock.observe(profile.db)
-        intake = Intake(profile, live=live)
+        intake = Intake(profile, live=live, restoring=restoring)
         for entry in map(intake.admit, drafts):
             if isinstance(entry, str):
                 tally.skipped[entry] += 1
@@ -118,9 +124,9 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
 class Intake:
     """One profile's own rules. Make it inside the transaction, where they cannot change."""
 
-    def __init__(self, profile: Profile, *, live: bool) -> None:
+    def __init__(self, profile: Profile, *, live: bool, restoring: bool = False) -> None:
         self._paused = live and PAUSED.get(profile.db)
-        self._skip_list = SKIP_LIST.get(profile.db)
+        self._skip_list = frozenset() if restoring else SKIP_LIST.get(profile.db)
         self._forgotten = Tombstones(profile.db)
         days = profile.config.read().privacy.retention_days
         self._oldest = clock.trusted_time(profile.db) - days * 86_400 if days else UNDATED

@@ -21,11 +21,13 @@ from hearth.store import (
 )
 from hearth.store.records import StoredPage
 from hearth.store.skiplist import SKIP_LIST
+from hearth.topics import Policy
+from hearth.topics.taxonomy import bundled_taxonomy
 from hearth.visit import Visit, moment
 
 
 def export(db: Database) -> Iterator[bytes]:
-    """In pieces, each of which may be asked for from another thread."""
+    """Yield the export in pieces. Each piece may be requested from a different thread."""
     encode = msgspec.json.Encoder().encode_lines
     yield encode([lines.HeaderLine(format=1)])
     for part in PARTS:
@@ -55,7 +57,7 @@ def _visits(page: StoredPage) -> list[Visit]:
     if page.bookmarked_at is not None:
         when = moment(page.bookmarked_at) if page.bookmarked_at else None
         visits.append(Visit(page.url, page.title or None, visited_at=when, bookmark=True))
-    if visits:  # the text is long, and said once
+    if visits:  # the text is long, so only the last line carries it
         visits[-1].text = page.text
         visits[-1].links = tuple(map(_front_page, page.linked_sites))
     return visits
@@ -83,6 +85,13 @@ def _skip_list(db: Database) -> Iterator[Line]:
 def _moves(db: Database) -> Iterator[Line]:
     for url, topic, at in records.moves(db):
         yield lines.MovedPageLine(url, topic, moment(at))
+
+
+def _sealed_pages(db: Database) -> Iterator[Line]:
+    taxonomy = bundled_taxonomy()
+    sealed = list(filter(Policy(taxonomy, marks.read(db)).is_sealed, taxonomy.topics))
+    for url, topic, at in records.filed_under(db, sealed):
+        yield lines.SealedPageLine(url, topic, moment(at))
 
 
 def _rules(db: Database) -> Iterator[Line]:
@@ -138,6 +147,7 @@ PARTS: tuple[Callable[[Database], Iterator[Line]], ...] = (
     _ledger,
     _skip_list,
     _moves,
+    _sealed_pages,
     _rules,
     _bangs,
     _opinions,

@@ -48,6 +48,14 @@ class MovedPageLine(Line, tag="moved"):
     at: Moment  # of the page's latest visit
 
 
+class SealedPageLine(Line, tag="sealed"):
+    """A page stays sealed when its title changes, so its visits alone cannot show that it is."""
+
+    url: Address
+    topic: Name
+    at: Moment  # of the page's latest visit
+
+
 class SiteRuleLine(Line, tag="rule"):
     site: Name
     rule: Rule
@@ -118,6 +126,7 @@ AnyLine = (
     | LedgerLine
     | SkipListLine
     | MovedPageLine
+    | SealedPageLine
     | SiteRuleLine
     | FrontEndLine
     | PhraseLine

@@ -34,7 +34,7 @@ from hearth.store import (
     records,
     rules,
 )
-from hearth.store.history import UNDATED
+from hearth.store.history import UNDATED, VisitRow
 from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
 from hearth.text.terms import tidy
@@ -86,6 +86,7 @@ class _Merger:
         self._profile, self._db = profile, profile.db
         self._policy = profile.policy()  # as it was before any line
         self._tombstones = Tombstones(profile.db)
+        self._intake = Intake(profile, live=False, restoring=True)
 
     @singledispatchmethod
     def merge(self, line: lines.Line) -> None:
@@ -113,10 +114,7 @@ class _Merger:
 
     @merge.register
     def _moved(self, line: lines.MovedPageLine) -> None:
-        visit = draft(Visit(line.url, visited_at=line.at), live=False)
-        entry = Intake(self._profile, live=False).admit(visit)
-        if isinstance(entry, str):
-            raise _Refused(entry)
+        entry = self._admitted(line.url, line.at)
         chosen, filed = records.place_of(self._db, entry.key)
         was_sealed, seals = map(self._policy.is_sealed, (chosen or filed, line.topic))
         if was_sealed and not seals:
@@ -124,6 +122,18 @@ class _Merger:
         if not entry.is_results_page and (chosen is None or (seals and not was_sealed)):
             records.reserve_page(self._db, entry)
             filings.move(self._db, entry.key, line.topic)
+
+    @merge.register
+    def _sealed(self, line: lines.SealedPageLine) -> None:
+        try:
+            entry = self._admitted(line.url, line.at)
+        except _Refused:
+            return  # its visits are refused too, and counted there
+        chosen, filed = records.place_of(self._db, entry.key)
+        is_open = chosen is None and not self._policy.is_sealed(filed)
+        if is_open and self._policy.is_sealed(line.topic) and not entry.is_results_page:
+            records.reserve_page(self._db, entry)
+            records.file_provisionally(self._db, entry.key, line.topic)
 
     @merge.register
     def _rule(self, line: lines.SiteRuleLine) -> None:
@@ -211,6 +221,12 @@ class _Merger:
         about = line.fingerprint, tidy(line.name), line.trust, line.url, _seconds(line.issued_at)
         voices = [circles.Voice(line.fingerprint, *astuple(one)) for one in line.opinions]
         circles.replace(self._db, circles.FollowedCircle(*about, checked_at=0), voices)
+
+    def _admitted(self, url: str, at: datetime) -> VisitRow:
+        entry = self._intake.admit(draft(Visit(url, visited_at=at), live=False))
+        if isinstance(entry, str):
+            raise _Refused(entry)
+        return entry
 
     def _query(self, typed: str, at: datetime) -> str:
         if not (text := tidy(typed)):

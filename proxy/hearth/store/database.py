@@ -1,8 +1,10 @@
 """The encrypted database: connections and transactions."""
 
+import hashlib
+import hmac
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +17,7 @@ from hearth.store.migrations import migrate
 
 SALT_BYTES = 16
 
+_PAGE_BYTES, _HMAC_BYTES = 4096, 64
 _BUSY_SECONDS = 30
 _CAUSES = {
     "SQLITE_FULL": "The disk that holds {} is full; free some space. Nothing saved was lost.",
@@ -31,17 +34,18 @@ _registering = threading.Lock()
 class DamagedError(StorageError):
     def __init__(self, path: Path) -> None:
         super().__init__(
-            f"{path} is damaged and was left as it is; `hearth restore` reads a backup."
+            f"{path} is damaged and was left as it is. `hearth restore FILE` reads a backup, "
+            "and `hearth salvage` rescues what is still readable without one."
         )
 
 
 class WrongKeyError(DamagedError):
-    """The key does not open the file, which is also how a damaged first page looks."""
+    """The key does not open the first page. `key_fits` tells whether the key or the page is bad."""
 
 
 class Key(NamedTuple):
     secret: bytes
-    salt: bytes  # the file's first bytes, and its only plain ones
+    salt: bytes  # the first bytes of the file, and the only ones that are not encrypted
 
 
 class Version(NamedTuple):
@@ -62,11 +66,13 @@ class Database:
     def __init__(self, path: Path, key: Key) -> None:
         self.path = path
         self._key = key
+        self._opened_on_full_disk = False
         self._local = threading.local()
         self._connections: WeakSet[_Connection] = WeakSet()
         with _registering:
             _open.add(self)
         try:
+            self._open_even_on_a_full_disk()
             migrate(self)
         except BaseException:
             self.close()
@@ -129,6 +135,17 @@ class Database:
             self._connection().backup(copy)
         return Database(path, key)
 
+    def overwrite_with(self, other: "Database", once_locked: Callable[[], None]) -> None:
+        """Replace all content in one transaction, unless `once_locked` raises."""
+        due = [once_locked]
+
+        def after_step(status: int, _remaining: int, _total: int) -> None:
+            if status == 0 and due:  # SQLITE_OK: pages were copied, so the write lock is held
+                due.pop()()
+
+        with self._explained():
+            other._connection().backup(self._connection(), pages=16, progress=after_step)
+
     def close(self) -> None:
         with _registering:
             connections = list(self._connections)
@@ -147,7 +164,7 @@ class Database:
 
     def _connection(self) -> sqlcipher3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = _connect(self.path, self._key)
+            connection = _connect(self.path, self._key, read_only=self._opened_on_full_disk)
             with _registering:
                 self._connections.add(connection)
             connection.executescript("""
@@ -160,8 +177,21 @@ class Database:
             self._local.connection = connection
         return self._local.connection
 
+    def _open_even_on_a_full_disk(self) -> None:
+        """Writers need a 32 KB index of the log on disk. A reader can keep it in memory."""
+        with self._explained():
+            try:
+                self._execute("PRAGMA user_version", ())
+            except sqlcipher3.OperationalError as error:
+                if error.sqlite_errorname != "SQLITE_IOERR_SHMSIZE":
+                    raise
+                for connection in self._connections:
+                    connection.close()
+                self._local = threading.local()
+                self._opened_on_full_disk = True
+
     def _start_afresh(self) -> None:
-        """A connection that has met a damaged page reads no more, not even the sound ones."""
+        """After meeting a damaged page, a connection refuses to read the sound ones too."""
         connection = getattr(self._local, "connection", None)
         if connection and not connection.in_transaction:
             del self._local.connection
@@ -186,6 +216,11 @@ class Database:
             if code == "SQLITE_CORRUPT":
                 self._start_afresh()
                 raise DamagedError(self.path) from None
+            if code == "SQLITE_READONLY" and self._opened_on_full_disk:
+                raise StorageError(
+                    f"The disk that holds {self.path} was full when Hearth started, so nothing "
+                    "can be saved; free some space and start Hearth again."
+                ) from None
             if code in _CAUSES:
                 raise StorageError(_CAUSES[code].format(path or self.path)) from None
             raise
@@ -201,9 +236,28 @@ def first_bytes(path: Path) -> bytes:
             return file.read(SALT_BYTES)
 
 
-def _connect(path: Path, key: Key) -> _Connection:
+def key_fits(path: Path, key: Key) -> bool:
+    """Whether any of the first pages was written with this key, by SQLCipher 4's page HMAC."""
+    with _registering:
+        for db in _open:  # see `first_bytes`
+            if db.path == path:
+                return db._key == key
+        with path.open("rb") as file:
+            pages = [file.read(_PAGE_BYTES) for _ in range(32)]
+    signing_key = hashlib.pbkdf2_hmac(
+        "sha512", key.secret, bytes(b ^ 0x3A for b in key.salt), 2, 32
+    )
+    return any(
+        hmac.digest(signing_key, page[:-_HMAC_BYTES] + number.to_bytes(4, "little"), "sha512")
+        == page[-_HMAC_BYTES:]
+        for number, page in enumerate(pages[1:], start=2)
+    )
+
+
+def _connect(path: Path, key: Key, *, read_only: bool = False) -> _Connection:
+    name = f"{path.absolute().as_uri()}?mode=ro&readonly_shm=1" if read_only else str(path)
     connection = _Connection(
-        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        name, uri=read_only, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
     if not connection.execute("PRAGMA cipher_version").fetchone():
         raise StorageError("This build of SQLite cannot encrypt; reinstall sqlcipher3.")

@@ -25,6 +25,7 @@ from hearth.store.database import (
     Key,
     WrongKeyError,
     first_bytes,
+    key_fits,
 )
 
 MIN_PASSPHRASE_LENGTH = 8
@@ -49,13 +50,19 @@ def open_database(folders: Folders, passphrase: str | None) -> Database:
 
 
 def open_file(folders: Folders, path: Path, passphrase: str | None) -> Database:
-    salt = salt_of(path)
+    key = _find_key(folders, salt_of(path), passphrase)
     try:
-        return Database(path, _find_key(folders, salt, passphrase))
+        return Database(path, key)
     except WrongKeyError:
-        if KeySource(salt[0]) is KeySource.PASSPHRASE:
-            raise LockedError(f"That passphrase does not open {path}.") from None
-        raise
+        if key_fits(path, key):
+            raise DamagedError(path) from None
+        raise LockedError(
+            {
+                KeySource.PASSPHRASE: f"That passphrase does not open {path}.",
+                KeySource.KEYRING: f"The key in the system keyring does not open {path}.",
+                KeySource.FILE: _bad_key_file(folders, key.salt),
+            }[KeySource(key.salt[0])]
+        ) from None
 
 
 @contextmanager
@@ -84,7 +91,7 @@ def rekey(folders: Folders, passphrase: str | None, new_passphrase: str | None) 
 
 
 def discard_key(folders: Folders, salt: bytes) -> bool:
-    """False if a locked keyring still holds it."""
+    """Delete a key. Returns False if a locked keyring still holds it."""
     source = KeySource(salt[0])
     if source is KeySource.FILE:
         _key_file(folders, salt).unlink(missing_ok=True)
@@ -116,7 +123,7 @@ def passphrase_key(passphrase: str) -> Key:
 
 
 def require_length(passphrase: str) -> str:
-    """For a passphrase that is being chosen."""
+    """Check a new passphrase. Existing ones are never refused for their length."""
     if len(passphrase) < MIN_PASSPHRASE_LENGTH:
         raise HearthError(f"A passphrase needs at least {MIN_PASSPHRASE_LENGTH} characters.")
     return passphrase
@@ -152,7 +159,14 @@ def _find_key(folders: Folders, salt: bytes, passphrase: str | None) -> Key:
     with suppress(FileNotFoundError):
         if len(secret := _key_file(folders, salt).read_bytes()) == _KEY_BYTES:
             return Key(secret, salt)
-    raise LockedError(f"The profile's key file is missing or damaged: {_key_file(folders, salt)}")
+    raise LockedError(_bad_key_file(folders, salt))
+
+
+def _bad_key_file(folders: Folders, salt: bytes) -> str:
+    return (
+        f"The profile's key file is missing or damaged: {_key_file(folders, salt)}. "
+        "Put a copy of it back, or read a backup with `hearth restore FILE`."
+    )
 
 
 def _derive(passphrase: str, salt: bytes) -> Key:

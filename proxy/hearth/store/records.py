@@ -1,11 +1,11 @@
-"""Reading a whole profile out, and the writes that only reading it back in needs."""
+"""The queries that export a whole profile, and the writes that only restoring needs."""
 
 import json
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from hearth.store import queries
+from hearth.store import history, queries
 from hearth.store.database import Database
 from hearth.store.history import VisitRow
 
@@ -41,7 +41,7 @@ class JudgedImage(NamedTuple):
 
 
 def page_ranges(db: Database) -> Iterator[range]:
-    """Ids to read a few at a time, so that no read is long and damage costs only its own."""
+    """All page ids in small ranges, so that no read takes long."""
     last = db.value("SELECT seq FROM sqlite_sequence WHERE name = 'pages'") or 0
     return (range(first, first + _PAGES_AT_ONCE) for first in range(0, last + 1, _PAGES_AT_ONCE))
 
@@ -75,7 +75,7 @@ def moves(db: Database) -> list[tuple[str, str, float]]:
 
 
 def searches(db: Database) -> list[tuple[str, float, bool]]:
-    """(text, when last asked, whether dismissed), unless visits and images say all that."""
+    """(text, when last asked, whether dismissed), unless visits or images imply it."""
     return db.rows(
         """SELECT text, last_at, dismissed.query_id NOT NULL
            FROM queries LEFT JOIN dismissed_queries AS dismissed ON dismissed.query_id = id
@@ -83,6 +83,17 @@ def searches(db: Database) -> list[tuple[str, float, bool]]:
                SELECT 1 FROM visits WHERE query_id = id AND at >= last_at
                UNION ALL SELECT 1 FROM image_verdicts WHERE query_id = id AND at >= last_at)
            ORDER BY key"""
+    )
+
+
+def filed_under(db: Database, topics: Collection[str]) -> list[tuple[str, str, float]]:
+    """(address, topic, the page's latest visit) of the pages that Hearth itself filed there."""
+    return db.rows(
+        """SELECT url, topic,
+                  coalesce((SELECT max(at) FROM visits WHERE page_id = id), bookmarked_at, 0)
+           FROM filings CROSS JOIN pages ON id = page_id
+           WHERE topic IN (SELECT value FROM json_each(?)) AND chosen_topic IS NULL ORDER BY key""",
+        topics,
     )
 
 
@@ -107,7 +118,7 @@ def place_of(db: Database, key: str) -> tuple[str | None, str | None]:
 
 
 def reserve_page(db: Database, entry: VisitRow) -> None:
-    """Make room for a page ahead of its visits, so that it is never filed anywhere else first."""
+    """Add a page before its visits arrive, so that its topic is set before it is first learned."""
     db.run(
         "INSERT OR IGNORE INTO pages (key, url, site, title, added_at) VALUES (?, ?, ?, '', ?)",
         entry.key,
@@ -115,6 +126,20 @@ def reserve_page(db: Database, entry: VisitRow) -> None:
         entry.site,
         time.time(),
     )
+
+
+def file_provisionally(db: Database, key: str, topic: str) -> None:
+    """Give a page a topic and queue it. If the topic is sealed, the learner keeps it sealed."""
+    page_id = db.value("SELECT id FROM pages WHERE key = ?", key)
+    db.run(
+        """INSERT INTO filings (page_id, revision, reader, topic, worth, last_at)
+           VALUES (?, ?, '', ?, 0, 0)
+           ON CONFLICT DO UPDATE SET topic = excluded.topic, revision = excluded.revision""",
+        page_id,
+        db.version().revision,
+        topic,
+    )
+    history.queue(db, [page_id])
 
 
 def add_dismissed_site(db: Database, site: str, at: float) -> None:
@@ -134,22 +159,32 @@ def add_judged_image(db: Database, image: JudgedImage) -> None:
     )
 
 
-def adopt_preferences(db: Database, other: Database, except_for: Collection[str]) -> None:
-    """Take over the single preferences that are unset here; of a table of them, the new entries."""
+def count_visits_and_bookmarks(db: Database) -> tuple[int, int]:
+    bookmarks = db.value("SELECT count(bookmarked_at) FROM pages")
+    return db.value("SELECT count(*) FROM visits"), bookmarks
+
+
+def remove_preferences(db: Database, names: Collection[str]) -> None:
+    db.run("DELETE FROM preferences WHERE name IN (SELECT value FROM json_each(?))", names)
+
+
+def merge_preferences(
+    db: Database, other: Database, wanted: Callable[[str], bool], *, theirs_win: bool = False
+) -> None:
+    """Take over another database's preferences. Lists and tables that both have are united."""
     with db.change():
-        for name, value in other.rows(
-            """SELECT name, value FROM preferences
-               WHERE NOT instr(name, '/') AND name NOT IN (SELECT value FROM json_each(?))""",
-            list(except_for),
-        ):
-            db.run(
-                """INSERT INTO preferences VALUES (?, ?) ON CONFLICT DO UPDATE
-                   SET value = json_patch(excluded.value, value)""",
-                name,
-                value,
-            )
+        for name, value in other.rows("SELECT name, value FROM preferences"):
+            if not wanted(name):
+                continue
+            if own := db.value("SELECT value FROM preferences WHERE name = ?", name):
+                value = _united(value, own) if theirs_win else _united(own, value)
+            db.run("INSERT OR REPLACE INTO preferences VALUES (?, ?)", name, value)
 
 
-def shut_everyone_out(db: Database) -> None:
-    db.run("DELETE FROM pairings")
-    db.run("DELETE FROM pairing_codes")
+def _united(winner: str, loser: str) -> str:
+    first, second = json.loads(winner), json.loads(loser)
+    if isinstance(first, dict) and isinstance(second, dict):
+        return json.dumps(second | first)
+    if isinstance(first, list) and isinstance(second, list):
+        return json.dumps(first + [entry for entry in second if entry not in first])
+    return winner

@@ -9,7 +9,7 @@ from hearth.folders import Folders
 from hearth.store import files, keys
 from hearth.store.database import DamagedError
 
-_RUNTIME_FILES = ("port", "open.lock", "serve.lock", "learn.lock")
+_RUNTIME_FILES = ("port", "serving.*", "open.lock", "serve.lock", "learn.lock")
 _EXTENSIONS = ("hearth-chromium", "hearth-firefox")
 
 
@@ -33,9 +33,10 @@ def remove_profile(folders: Folders) -> bool:
 
 
 def remove_folders(folders: Folders) -> None:
-    """Call with no lock held. A folder that holds anything else stays."""
-    for name in _RUNTIME_FILES:
-        (folders.data / name).unlink(missing_ok=True)
+    """Remove the lock files, which must not be held, and then each folder that is empty."""
+    for pattern in _RUNTIME_FILES:
+        for file in folders.data.glob(pattern):
+            file.unlink()
     folders.end_pauses()
     own = [folders.settings / "extension", folders.data, folders.settings]
     if folders.data != folders.settings:
