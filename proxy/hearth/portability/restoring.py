@@ -6,7 +6,7 @@ deletes nothing, unseals nothing, and does not bring back what was forgotten.
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -57,7 +57,7 @@ def restore(
         return report
     if report.unread:  # the user may have sealed these topics again in the file that is lost
         for topic, mark in marks.read(backup).items():
-            marks.write(backup, topic, replace(mark, sealed=mark.sealed or None))
+            marks.write(backup, topic, mark._replace(sealed=mark.sealed or None))
     records.remove_preferences(backup, LOCAL_PREFERENCES)
     records.merge_preferences(backup, profile.db, lambda name: True, theirs_win=True)
     replacing.replace_empty(profile.db, backup)

@@ -183,7 +183,7 @@ class Database:
             try:
                 self._execute("PRAGMA user_version", ())
             except sqlcipher3.OperationalError as error:
-                if error.sqlite_errorname != "SQLITE_IOERR_SHMSIZE":
+                if not error.sqlite_errorname.startswith("SQLITE_IOERR"):
                     raise
                 for connection in self._connections:
                     connection.close()
@@ -218,8 +218,8 @@ class Database:
                 raise DamagedError(self.path) from None
             if code == "SQLITE_READONLY" and self._opened_on_full_disk:
                 raise StorageError(
-                    f"The disk that holds {self.path} was full when Hearth started, so nothing "
-                    "can be saved; free some space and start Hearth again."
+                    f"{self.path} could not be written when Hearth started, so nothing can be "
+                    "saved; check the disk, free some space and start Hearth again."
                 ) from None
             if code in _CAUSES:
                 raise StorageError(_CAUSES[code].format(path or self.path)) from None
