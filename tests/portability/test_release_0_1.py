@@ -18,11 +18,17 @@ from store.filling import ENGINE_KEY, WILDLIFE
 FILES = Path(__file__).with_name("release-0.1")
 
 
+def is_within(old, new):
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(is_within(value, new.get(name)) for name, value in old.items())
+    return old == new
+
+
 def lines_missing_now():
     """The lines of the old export that today's does not have. Today's may add fields."""
     now = [json.loads(line) for line in run_hearth("export").stdout.splitlines()]
     then = map(json.loads, (FILES / "export.jsonl").read_bytes().splitlines()[1:])
-    return [old for old in then if not any(old.items() <= new.items() for new in now)]
+    return [old for old in then if not any(is_within(old, new) for new in now)]
 
 
 def test_its_settings_are_read_and_edited(tmp_path):

@@ -21,7 +21,7 @@ from store.filling import BIRDS, WILDLIFE, ago, contents, fill, learn
 PASSPHRASE = "a backup's passphrase"
 
 # Every other table must come back row for row, and must have rows in `fill`.
-CACHES = {"version", "derived"}
+CACHES = {"version", "clock", "derived"}
 SECRETS = set(replacing.ACCESS_TABLES)
 
 DIARY, CATS = "My chemotherapy diary and its side effects", "The puma: habitat and prey"

@@ -57,7 +57,7 @@ def restore(
         return report
     if report.unread:  # the user may have sealed these topics again in the file that is lost
         for topic, mark in marks.read(backup).items():
-            marks.write(backup, topic, mark._replace(sealed=mark.sealed or None))
+            marks.write(backup, topic, msgspec.structs.replace(mark, sealed=mark.sealed or None))
     records.remove_preferences(backup, LOCAL_PREFERENCES)
     records.merge_preferences(backup, profile.db, lambda name: True, theirs_win=True)
     replacing.replace_empty(profile.db, backup)

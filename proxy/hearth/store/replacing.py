@@ -9,7 +9,7 @@ from hearth.store.database import Database
 ACCESS_TABLES = ("pairings", "pairing_codes")
 
 # A profile that has rows only in these has no history and no decisions yet.
-_FILLED_FROM_THE_START = (*ACCESS_TABLES, "version", "preferences", "derived")
+_FILLED_FROM_THE_START = (*ACCESS_TABLES, "version", "clock", "preferences", "derived")
 
 
 def is_empty(db: Database) -> bool:
