@@ -15,6 +15,7 @@ NAMES = (
     "recommendations",
     "history",
     "speed",
+    "front",
     "soak",
 )
 
