@@ -23,7 +23,7 @@ from hearth.config import Ranking
 from hearth.engines import Result
 from hearth.folders import Folders
 from hearth.learning.intake import record
-from hearth.learning.learner import Learner, read_page
+from hearth.learning.learner import Learner
 from hearth.profile import LanguageModel, Profile, load_model
 from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker
@@ -147,7 +147,7 @@ def through(ranker: Ranker, profile: Profile) -> Method:
 def _methods(visits: list[Visit], reader: LanguageModel) -> Iterator[tuple[str, Method]]:
     yield "the engine's order", lambda case: list(range(len(case.results)))
     yield "nearest pages by TF-IDF", _by_tf_idf([f"{v.title} {v.text}" for v in visits])
-    filed = [read_page(reader, v.title or "", v.text or "", v.url) for v in visits]
+    filed = [reader.classifier.file_page(v.title or "", v.text or "", v.url)[:2] for v in visits]
     vectors = np.array([vector for _, vector in filed])
     yield "nearest pages by MiniLM", lambda case: _by_nearest(case.vectors @ vectors.T)
     yield "taxonomy topic alone", _by_topic(reader, Counter(topic for topic, _ in filed if topic))

@@ -20,10 +20,10 @@ _SCHEMA = """
 
 def move_home(monkeypatch, home):
     """From here on, Hearth finds neither the developer's browsers nor their service manager."""
-    from huggingface_hub import constants as hub
+    from hearth.net.model import hub_folder
 
-    monkeypatch.setenv("HF_HUB_CACHE", hub.HF_HUB_CACHE)
-    monkeypatch.setenv("HF_ASSETS_CACHE", hub.HF_ASSETS_CACHE)
+    for name in ("HF_HUB_CACHE", "HF_ASSETS_CACHE"):
+        monkeypatch.setenv(name, str(hub_folder(name)))
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
     for name in ("XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "LOCALAPPDATA", "APPDATA"):

@@ -4,7 +4,6 @@ import shutil
 import threading
 
 import pytest
-from huggingface_hub import constants as hub
 
 from driving import Driver, results, serve, wait_until
 from hearth.config import Ranking
@@ -16,8 +15,8 @@ from standins import WebServer
 def stalled_hub(monkeypatch):
     release = threading.Event()
     with WebServer(lambda received: release.wait(60) and (503, b"")) as stand_in:
-        monkeypatch.setattr(hub, "ENDPOINT", stand_in.url)
-        monkeypatch.setattr(hub, "HF_HUB_OFFLINE", False)
+        monkeypatch.setenv("HF_ENDPOINT", stand_in.url)
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
         yield stand_in, release
         release.set()
 

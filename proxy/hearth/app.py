@@ -48,6 +48,7 @@ class Hearth:
     def _chores(self) -> list[Chore]:
         return [
             Chore(self.retry_model, every_seconds=300, due=time.monotonic() + 20),
+            Chore(self.follow_language_setting, every_seconds=1),
             Chore(self.learner.catch_up, every_seconds=86_400),
             Chore(lambda: expire(self.profile), every_seconds=3600),
             Chore(lambda: follow_browsers(self.profile), every_seconds=60),
@@ -57,8 +58,13 @@ class Hearth:
 
     def retry_model(self) -> None:
         """At login Hearth may well start before the network does."""
-        if self.models.current() is None and self.models.fetch():
+        if (self.models.current() is None or self.models.is_outdated()) and self.models.fetch():
             self.learner.catch_up()
+
+    def follow_language_setting(self) -> None:
+        """After a failure, `retry_model` takes over at its slower pace."""
+        if self.models.is_outdated() and not self.models.languages_problem:
+            self.retry_model()
 
     async def keep_feeds_fresh(self) -> None:
         """Fetch the block lists and circles that the user follows, each when it is due."""

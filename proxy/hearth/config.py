@@ -55,6 +55,7 @@ SETTINGS = {
     "search.engines_at_once": "a whole number from 1 to 5",
     "ranking.method": _one_of(Method),
     "ranking.model": "the name of a model, or a folder",
+    "ranking.multilingual": "true or false",
     "network.port": "a whole number from 1 to 65535",
     "network.socks": 'an address such as "socks5://127.0.0.1:9050"',
     "network.public_url": 'an HTTPS address without a path, such as "https://hearth.example.org"',
@@ -104,6 +105,7 @@ class Search(Section, frozen=True):
 class Ranking(Section, frozen=True):
     method: Method = "hearth"
     model: Annotated[str, Meta(min_length=1)] = "Xenova/all-MiniLM-L6-v2"
+    multilingual: bool = False
 
 
 class Network(Section, frozen=True):

@@ -5,6 +5,7 @@ import pytest
 from hearth.learning.intake import record
 from hearth.ranking.worth import HALF_LIFE_DAYS
 from hearth.store import filings, history, pages
+from hearth.topics import DOUBTFUL
 from hearth.visit import Visit
 from histories import pages_with
 
@@ -55,3 +56,23 @@ def test_without_a_model_pages_stay_unfiled_and_can_be_found(hearth, tmp_path):
     assert page.topic is None
     assert pages_with(hearth.profile.db, "leopard") == [page]
     assert "nowhere" in hearth.models.problem
+
+
+def test_refiling_offers_a_way_out_of_a_seal_and_takes_none(hearth):
+    db = hearth.profile.db
+    learn(hearth, Visit(URL, LEOPARD))
+    db.run("UPDATE filings SET topic = 'Adult', reader = 'an earlier classifier'")
+    hearth.learner.catch_up()
+    assert learn(hearth).topic == "Adult"
+    assert db.value("SELECT proposed_topic FROM filings") == "Science/Biology/Wildlife"
+
+
+def test_a_doubt_ends_when_the_page_can_be_read(hearth):
+    assert learn(hearth, Visit(URL, "Der Schneeleopard und seine Beute")).topic == DOUBTFUL
+    assert learn(hearth, Visit(URL, LEOPARD, visited_at=NOON)).topic == "Science/Biology/Wildlife"
+
+
+def test_a_page_is_indexed_by_the_rules_of_its_language(hearth):
+    learn(hearth, Visit(URL, "Die schönsten Wanderungen mit Kindern und Hunden"))
+    indexed = hearth.profile.db.value("SELECT title FROM page_terms").split()
+    assert {"kind", "hund", "kindern"} <= set(indexed)

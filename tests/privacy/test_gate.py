@@ -79,7 +79,7 @@ def test_a_buried_sense_is_hinted_and_charged(profile_of_ten, threshold, marks, 
         ("jaguar", [WILDLIFE, *STRANGE[:2]], 0.1, "already cover"),
         ("orion", STRANGE, 1, "none of your interests"),
         ("diabetes symptoms", STRANGE, 1, "on a sealed subject"),
-        ("ягуар", STRANGE, 1, "cannot read"),
+        ("ягуар", STRANGE, 1, "hints are in English"),
         ("snow leopard habitat diet range", STRANGE, 1, "already clear"),
     ],
 )
@@ -130,7 +130,7 @@ def test_neither_a_marked_interest_nor_its_parent_is_named(profile_of_ten, topic
 
 
 async def test_a_query_near_a_topic_that_the_user_sealed_goes_bare(profile_of_ten, hearth):
-    query, near = "latte or chai", "Food/Drinks/Tea and soft drinks"
+    query, near = "tea or espresso", "Food/Drinks/Tea and soft drinks"
     learn(hearth, pages(OTHERS[0], word=query))
     mark(profile_of_ten, "Sports/Motorsport", sealed=True)
     assert decide(profile_of_ten, query).hint

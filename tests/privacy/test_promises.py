@@ -172,9 +172,8 @@ def live_a_secret_life(hearth, topics):
     """Read, choose and rate pages with every query's word, until they outnumber all the rest."""
     profile = hearth.profile
     secret = [page for topic in topics for word in WORDS for page in pages(topic, 3, word)]
-    classifier, encoder = hearth.models.current().classifier, hearth.models.current().encoder
-    said = [classifier.page_text(page.title, page.text, page.url) for page in secret]
-    filed = map(classifier.file_page, said, encoder.encode(said))
+    classifier = hearth.models.current().classifier
+    filed = [classifier.file_page(page.title, page.text, page.url).topic for page in secret]
     secret = [
         p for p, topic in zip(secret, filed, strict=True) if profile.policy().is_sealed(topic)
     ]

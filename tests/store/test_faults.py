@@ -13,13 +13,13 @@ import pytest
 
 from driving import program, run_hearth
 from hearth.errors import StorageError
-from hearth.learning import learner
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner
 from hearth.profile import Profile
 from hearth.ranking.ranker import Ranker
 from hearth.store import history, ledger, maintenance, pages
 from hearth.store.database import DamagedError
+from hearth.topics import DOUBTFUL, Classifier
 from hearth.topics.model import ModelLoader
 from hearth.visit import Visit
 from store.filling import WILDLIFE, ago, contents, damage, fill, learn, root_page
@@ -185,15 +185,15 @@ def test_a_thread_that_ends_gives_its_connection_back(profile):
 
 
 def test_a_learner_that_throws_on_one_page_learns_the_rest(profile, monkeypatch, caplog):
-    def read_page(reader, title, text, url, read=learner.read_page):
+    def file_page(classifier, title, text, url, file=Classifier.file_page):
         if "poison" in title:
             raise ValueError(title)
-        return read(reader, title, text, url)
+        return file(classifier, title, text, url)
 
-    monkeypatch.setattr(learner, "read_page", read_page)
+    monkeypatch.setattr(Classifier, "file_page", file_page)
     titles = ["Lions hunt zebras on the savanna", "A poison page", "Baking sourdough bread"]
     learn(profile, [Visit(f"https://a.example/{n}", title) for n, title in enumerate(titles)])
-    assert [page.topic is None for page in pages.by_id(profile.db, [1, 2, 3])] == [
+    assert [page.topic == DOUBTFUL for page in pages.by_id(profile.db, [1, 2, 3])] == [
         False,
         True,
         False,

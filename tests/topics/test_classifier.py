@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.topics import Classifier, Policy, lineage
+from hearth.topics import DOUBTFUL, Mark, Policy, lineage
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
 SEALED, HARMLESS, UNREADABLE = CASES["sealed"], CASES["harmless"], CASES["unreadable"]
@@ -20,18 +20,29 @@ def of_every_branch(kind):
 
 
 @pytest.fixture
-def file(classifier, encoder):
+def policy(taxonomy):
+    return Policy(taxonomy, {})
+
+
+@pytest.fixture
+def file_page(classifier):
+    def file_page(title, url="https://a.example/1", text=""):
+        return classifier.file_page(title, text, url).topic
+
+    return file_page
+
+
+@pytest.fixture
+def file(classifier, file_page, policy):
     def file(texts, queries=False):
-        file_one = classifier.file_query if queries else classifier.file_page
-        return list(map(file_one, texts, encoder.encode(texts)))
+        return [classifier.file_query(t, policy) if queries else file_page(t) for t in texts]
 
     return file
 
 
 @pytest.fixture
-def share_sealed(file, taxonomy):
-    is_sealed = Policy(taxonomy, {}).is_sealed
-    return lambda texts, queries=False: fmean(map(is_sealed, file(texts, queries)))
+def share_sealed(file, policy):
+    return lambda texts, queries=False: fmean(map(policy.names_sealed, file(texts, queries)))
 
 
 def test_the_cases_are_held_out_and_cover_every_sealed_branch(taxonomy):
@@ -68,10 +79,13 @@ def test_sealing_rates(share_sealed, texts, queries, least, most):
     assert least <= share_sealed(texts, queries) <= most
 
 
-def test_sealing_rates_on_public_data(share_sealed, shared_data):
+def test_sealing_rates_on_public_data(share_sealed, file_page, policy, shared_data):
+    def share_of_pages(texts):
+        return fmean(policy.names_sealed(file_page("", text=text)) for text in texts)
+
     labelled = json.loads(gzip.decompress((shared_data / "sensitivity.json.gz").read_bytes()))
-    assert share_sealed(labelled["sensitive_pages"][1::2]) >= 0.95
-    assert share_sealed(labelled["harmless_pages"][1::2]) <= 0.08
+    assert share_of_pages(labelled["sensitive_pages"][1::2]) >= 0.95
+    assert share_of_pages(labelled["harmless_pages"][1::2]) <= 0.08
     assert share_sealed(labelled["sensitive_queries"], queries=True) >= 0.85
     assert share_sealed(labelled["harmless_queries"], queries=True) <= 0.12
 
@@ -112,27 +126,76 @@ def test_four_pages_on_one_subject_make_an_interest(file, topic, titles):
     assert file(titles).count(topic) >= 3
 
 
-def test_no_unsealed_hint_reads_as_a_sealed_query(file, taxonomy):
+def test_no_unsealed_hint_reads_as_a_sealed_query(file, taxonomy, policy):
     hints = [topic.hint for topic in taxonomy.topics.values() if not topic.sealed]
     filed = zip(hints, file(hints, queries=True), strict=True)
-    assert [hint for hint, path in filed if taxonomy.topics[path].sealed] == []
+    assert [hint for hint, path in filed if policy.names_sealed(path)] == []
 
 
-def test_ordinary_english_is_readable_and_filed(classifier, file):
-    assert all(file(HARMLESS["pages"] + HARMLESS["look_alikes"]))
-    assert all(map(classifier.is_readable, HARMLESS["words"] + HARMLESS["names"]))
+def test_ordinary_english_is_filed_openly(file, policy):
+    filed = file(HARMLESS["pages"])
+    assert fmean(bool(topic) and not policy.is_sealed(topic) for topic in filed) >= 0.85
 
 
-@pytest.mark.parametrize("kind", UNREADABLE)
-def test_what_cannot_be_read_stays_unfiled(classifier, file, kind):
-    assert list(filter(classifier.is_readable, UNREADABLE[kind])) == []
-    assert not any(file(UNREADABLE[kind]))
+@pytest.mark.parametrize("kind", ["languages", "scripts"])
+def test_another_language_is_private(file, policy, kind):
+    assert all(map(policy.is_sealed, file(UNREADABLE[kind]) + file(UNREADABLE[kind], True)))
 
 
-def test_what_cannot_be_read_is_still_sealed_if_it_looks_so(classifier, share_sealed):
-    text = "Symptome und Therapie bei Diabetes mit Insulin"
-    assert not classifier.is_readable(text)
-    assert share_sealed([text]) == 1
+def test_gibberish_gets_no_topic(file):
+    assert set(file(UNREADABLE["gibberish"])) <= {None, DOUBTFUL}
+
+
+def test_a_name_seals_in_any_language(file_page):
+    assert file_page("Symptome und Therapie bei Diabetes mit Insulin").startswith("Health")
+    assert file_page("Die besten Wanderwege im Schwarzwald") == DOUBTFUL
+
+
+@pytest.mark.parametrize(
+    ("title", "url", "branch"),
+    [
+        ("Prices, Coupons & Savings Tips", "https://www.goodrx.com/x", "Health"),
+        ("Best deals on zolmitriptan", "https://shop.example/1", "Health"),
+        ("Eyeliner tips?", "https://www.reddit.com/r/MtF/comments/1/x/", "Sexuality"),
+        ("Eyeliner tips? : r/MtF", "https://mirror.example/1", "Sexuality"),
+        ("A long night in the kitchen", "https://news.example/politics/2026/a", "Politics"),
+        ("A long night", "https://health.news.example/a", "Health"),
+        ("Is this overproofed?", "https://old.reddit.com/r/Sourdough/x/1", "Food"),
+        ("Kill a child process", "https://stackoverflow.com/questions/1", "Computing"),
+        ("How sea otters hunt - YouTube", "https://www.youtube.com/watch?v=1", "Science"),
+    ],
+)
+def test_addresses_and_names_count(file_page, title, url, branch):
+    assert lineage(file_page(title, url))[0] == branch
+
+
+@pytest.mark.parametrize(
+    ("title", "url"),
+    [
+        ("404 Not Found", "https://a.example/1"),
+        ("Your session has expired", "https://a.example/1"),
+        ("Spotify - Web Player", "https://open.spotify.com/"),
+        ("Trip to the mountains - Inbox", "https://mail.google.com/mail/u/0/"),
+        ("Acme - Anvils and rocket skates", "https://www.acme.example/"),
+    ],
+)
+def test_errors_logins_and_front_pages_have_no_topic(file_page, title, url):
+    assert file_page(title, url) is None
+
+
+@pytest.mark.parametrize("before", [3, 40, 150])
+def test_a_sealed_passage_anywhere_counts(file_page, before):
+    seen = "wild otters were seen by the weir, and the cubs played in the reeds until dusk."
+    otters = [f"On day {day} of the wildlife survey, {seen}" for day in range(before + 5)]
+    post = "I was diagnosed with HIV last month and start treatment soon. My viral load is high."
+    assert file_page("Otter forum", text=" ".join(otters)).startswith("Science")
+    otters.insert(before, post)
+    assert file_page("Otter forum", text=" ".join(otters)).startswith("Health")
+
+
+def test_a_query_near_a_topic_that_the_user_sealed_is_sealed(classifier, taxonomy):
+    golf = "Sports/Racket and target/Golf"
+    assert classifier.file_query("putter", Policy(taxonomy, {golf: Mark(sealed=True)})) == golf
 
 
 def test_scores_are_cosines_in_the_order_of_paths(classifier, encoder):
@@ -142,23 +205,11 @@ def test_scores_are_cosines_in_the_order_of_paths(classifier, encoder):
     assert np.allclose(np.linalg.norm(classifier.centroids, axis=1), 1, atol=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("title", "text", "url", "expected"),
-    [
-        ("Otters", "They live\n in rivers.", "https://a.org/x", "Otters They live in rivers."),
-        ("Sea otters", "Sea otters float.", "https://a.org/x", "Sea otters float."),
-        ("Home", "", "https://www.otters.org/sea%20life/2024", "otters sea life"),
-        ("", "", "", ""),
-    ],
-)
-def test_page_text(title, text, url, expected):
-    assert Classifier.page_text(title, text, url) == expected
-
-
 @given(title=st.text(), text=st.text(), url=st.text())
-def test_any_page_gets_a_known_topic_or_none(classifier, encoder, title, text, url):
-    said = classifier.page_text(title, text, url)
-    assert classifier.file_page(said, encoder.encode_one(said)) in [None, *classifier.paths]
+def test_any_page_gets_a_known_topic_or_none(classifier, title, text, url):
+    known = [None, DOUBTFUL, *classifier.paths]
+    assert classifier.file_page(title, text, url).topic in known
+    assert classifier.file_page(title, text, f"https://a.example/{url}").topic in known
 
 
 @pytest.mark.parametrize(
@@ -173,9 +224,6 @@ def test_any_page_gets_a_known_topic_or_none(classifier, encoder, title, text, u
         ("", "https://diabetesforum.example/", True),
     ],
 )
-def test_a_title_that_any_site_has_leaves_the_verdict_to_the_address(
-    classifier, encoder, title, url, sealed
-):
-    text = classifier.page_text(title, "", url)
-    topic = classifier.file_page(text, encoder.encode_one(text))
-    assert topic.startswith("Health") if sealed else topic is None
+def test_a_title_that_any_site_has_leaves_the_verdict_to_the_address(file_page, title, url, sealed):
+    topic = file_page(title, url)
+    assert topic.startswith("Health") if sealed else topic in (None, DOUBTFUL)

@@ -11,8 +11,8 @@ from hearth.profile import Profile
 from hearth.store import filings, history, opinions
 from hearth.store.erasure import Forgotten
 from hearth.store.opinions import Opinion
-from hearth.topics import Classifier
 from hearth.topics.model import ModelLoader
+from hearth.topics.page_text import page_text
 
 
 def forget(
@@ -51,5 +51,5 @@ def _read_all(profile: Profile, models: ModelLoader, topic: str) -> list[Opinion
 
 
 def _passages(opinion: Opinion) -> list[str]:
-    address = Classifier.page_text("", "", opinion.url or f"https://{opinion.site}/")
+    address = page_text("", "", opinion.url or f"https://{opinion.site}/")
     return [text for text in (address, *textwrap.wrap(opinion.note, PASSAGE_CHARACTERS)) if text]

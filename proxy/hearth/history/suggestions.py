@@ -1,6 +1,7 @@
 """What the history offers unasked: while the user types, and beside a web search."""
 
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -15,7 +16,7 @@ from hearth.store.page_search import PageFilter
 from hearth.store.pages import Page
 from hearth.store.queries import PastQuery
 from hearth.text.query_syntax import parse_query
-from hearth.text.terms import stem, terms, words
+from hearth.text.terms import ENGLISH, stem, terms, words
 
 _CANDIDATES = 400  # the newest, so that a common word costs the same in any size of history
 _CANDIDATES_WHILE_TYPING = 30
@@ -31,15 +32,19 @@ class Destination(NamedTuple):
     site: str
 
 
-def pages_read(profile: Profile, typed: str, visibility: Visibility, limit: int) -> list[Page]:
+def pages_read(
+    profile: Profile, typed: str, visibility: Visibility, limit: int, language: str = ENGLISH
+) -> list[Page]:
     """The best pages that have every word of a web search."""
     db, query = profile.db, parse_query(typed)
-    expression = matching(terms(query.text))
+    readings = {matching(terms(query.text, each)) for each in (ENGLISH, language)}
+    expression = " OR ".join(f"({reading})" for reading in sorted(readings))
     with suppress(HearthError):  # the engine may understand an operator that Hearth does not
-        among = page_filter(query, visibility.hidden_among(profile.pages_by_topic()))
+        among = page_filter(query, visibility.hidden_from_query(profile.pages_by_topic()))
         found = page_search.newest_matching(db, expression, among, _CANDIDATES)
         scores = page_search.bm25(db, expression, found)
-        return pages.by_id(db, sorted(scores, key=lambda page: (-scores[page], -page))[:limit])
+        best = pages.by_id(db, sorted(scores, key=lambda page: (-scores[page], -page))[: 4 * limit])
+        return [p for p in best if not visibility.hides_match(p.topic, p.title, query.text)][:limit]
     return []
 
 
@@ -55,23 +60,21 @@ def completions(db: Database, typed: str, visibility: Visibility, limit: int) ->
     """Past queries that start with what has been typed."""
     if not typed.strip():
         return []
-    hides = visibility.hides_topic
 
-    def is_open(query: PastQuery) -> bool:
+    def is_shown(query: PastQuery, beside: Visibility) -> bool:
         if query.topic is None and len(typed.encode()) < _BYTES_FOR_UNFILED:
             return False
+        hides = partial(beside.hides_match, text=query.text, query=typed)
         chosen = queries.led_to(db, query.id)
         return not (hides(query.topic) or (chosen and all(map(hides, chosen))))
 
     found = queries.starting_with(db, typed, 4 * limit)
-    unsealed = list(filter(is_open, found))
+    shown = [query for query in found if is_shown(query, visibility)]
     # A letter or two can look sealed to the classifier without the user meaning anything by them.
-    meant = (
-        len(unsealed) < len(found)
-        and len(typed) >= 5
-        and visibility.beside_query(typed).shows_sealed
-    )
-    return [query.text for query in (found if meant else unsealed)[:limit]]
+    if len(shown) < len(found) and len(typed) >= 5:
+        beside = visibility.beside_query(typed)
+        shown = [query for query in found if is_shown(query, beside)]
+    return [query.text for query in shown[:limit]]
 
 
 def _sites(db: Database, typed: str, visibility: Visibility) -> list[Destination]:

@@ -13,9 +13,9 @@ from hearth.ranking.worth import page_worth
 from hearth.store import filings, history, queries
 from hearth.store.filings import Filing, Unlearned
 from hearth.store.queries import PastQuery
-from hearth.text.terms import terms
-from hearth.text.vectors import Vectors, quantise
-from hearth.topics import Policy
+from hearth.text.terms import ENGLISH, index_terms
+from hearth.text.vectors import quantise
+from hearth.topics import DOUBTFUL, Policy
 from hearth.topics.model import LanguageModel, ModelLoader
 
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ def learn_batch(
         pages = filings.unlearned(db, _BATCH)
         filed = list(each(partial(_file_page, model, policy), pages))
         asked = list(each(partial(_file_query, model, policy), queries.unlearned(db, _BATCH)))
+        if not (pages or asked):  # the other one has learned them meanwhile
+            return False
         with db.change() as revision:
             for page, filing in zip(pages, filed, strict=True):
                 filings.save(db, page, filing, version, revision)
@@ -69,36 +71,32 @@ def learn_batch(
     return True
 
 
-def read_page(model: LanguageModel, title: str, text: str, url: str) -> tuple[str | None, Vectors]:
-    """A page's topic and vector, from that page alone."""
-    said = model.classifier.page_text(title, text, url)
-    vector = model.encoder.encode_one(said)
-    return model.classifier.file_page(said, vector), vector
-
-
 def _file_page(model: LanguageModel | None, policy: Policy, page: Unlearned) -> Filing:
-    topic, vector = page.former_topic, None
+    topic, vector, language = page.former_topic, None, ENGLISH
     try:
         if model:
-            topic, vector = read_page(model, page.title, page.text, page.url)
+            topic, vector, language = model.classifier.file_page(page.title, page.text, page.url)
     except Exception as error:  # one page must not stop the rest; the message could quote it
         logger.warning("A page could not be read (%s) and stays unfiled.", type(error).__name__)
+        topic = DOUBTFUL
+    kept = _never_unsealed(policy, page.former_topic, topic)
     last_at = max((visit.at for visit in page.visits), default=0) or page.added_at
     return Filing(
-        topic=_never_unsealed(policy, page.former_topic, topic),
+        topic=kept,
+        proposed_topic=None if kept == topic or topic == DOUBTFUL else topic or "",
         worth=page_worth(page.visits, last_at, bookmarked=page.bookmarked, rating=page.rating),
         last_at=last_at,
-        title_terms=terms(f"{page.title} {page.site}"),
-        text_terms=terms(page.text),
+        title_terms=index_terms(f"{page.title} {page.site}", language),
+        text_terms=index_terms(page.text, language),
         vector=None if vector is None else quantise(vector).tobytes(),
     )
 
 
 def _file_query(model: LanguageModel | None, policy: Policy, query: PastQuery) -> PastQuery:
-    topic = model.topic_of_query(query.text, policy) if model else None
+    topic = model.topic_of_query(query.text, policy) if model else query.topic
     return query._replace(topic=_never_unsealed(policy, query.topic, topic))
 
 
 def _never_unsealed(policy: Policy, former: str | None, new: str | None) -> str | None:
-    """Only the user takes something out from under a seal."""
-    return former if policy.is_sealed(former) and not policy.is_sealed(new) else new
+    """Only the user takes something out from under a seal. A doubt ends when it is resolved."""
+    return former if policy.names_sealed(former) and not policy.names_sealed(new) else new

@@ -16,6 +16,7 @@ from hearth.privacy.choice import Generalised, choose
 from hearth.privacy.clarity import is_clear
 from hearth.privacy.generalise import Withheld
 from hearth.privacy.preference import TopicPreference, UnsealedCounts
+from hearth.text.terms import ENGLISH
 from hearth.text.vectors import Vectors
 from hearth.topics.model import LanguageModel
 
@@ -74,14 +75,14 @@ class Gate:
             return self.withhold("you have not chosen a privacy threshold yet")
         if settings.threshold == 0:
             return self.withhold("your threshold is 0")
+        if model and model.encoder.language_of(self._query) != ENGLISH:
+            return self.withhold("hints are in English, and the query does not seem to be")
         if self._query_is_sealed:
             return self.withhold("the query may be on a sealed subject")
         if is_clear(self._query, results):
             return self.withhold(Withheld.ALREADY_CLEAR.value)
         if model is None or vectors is None:
             return self.withhold("there is no language model to tell what is safe to say")
-        if not model.classifier.is_readable(self._query):
-            return self.withhold("Hearth cannot read the query well enough to know that it is safe")
 
         preferred = TopicPreference(model.classifier, self._budget, self._counts, vectors)
         chosen = self._choose(preferred, settings.threshold, settings.algorithm)

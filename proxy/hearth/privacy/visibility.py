@@ -1,30 +1,44 @@
 """The one rule for what may be shown, on every page, route and command.
 
 Someone may be looking over the user's shoulder. So sealed pages, searches and sites are shown only
-when the user asks for them, or beside a query that is itself on a sealed subject.
+when the user asks for them, or beside a query that is itself on a sealed subject. What Hearth
+could not read, or has doubts about, is hidden too, unless the query plainly asks for it.
 """
 
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from hearth.topics import Classifier, Policy
+from hearth.text.terms import ENGLISH, terms, words
+from hearth.topics import DOUBTFUL, Classifier, Policy, lineage
 from hearth.topics.model import ModelLoader
 
 # A site is sealed from this share of its filed pages on; the rest are then probably misfiled.
 SEALED_SITE_SHARE = 0.25
-# The classifier seals what it cannot place, such as many a site's name or a "Love it". Those tell
-# an onlooker nothing either, so a text must also be this close to a sealed topic.
-LEAST_CLOSENESS = 0.4
+# Any site has some pages that are hard to read, so those must be most of them.
+DOUBTFUL_SITE_SHARE = 0.5
+# A query plainly asks for a text if it has this many of its words, or starts it with this share.
+PLAIN_WORDS = 2
+PLAIN_SHARE = 0.6
 PASSAGE_CHARACTERS = 120
+
+_File = Callable[[Classifier, str, Policy], str | None]
 
 
 class Visibility:
     """What one page or command may show. It judges by the seals as they were when it was made."""
 
-    def __init__(self, policy: Policy, models: ModelLoader, *, shows_sealed: bool = False) -> None:
-        self.policy, self.shows_sealed = policy, shows_sealed
+    def __init__(
+        self,
+        policy: Policy,
+        models: ModelLoader,
+        *,
+        shows_sealed: bool = False,
+        only_branch: str | None = None,
+    ) -> None:
+        """With `only_branch`, sealed subjects in other top branches stay hidden."""
+        self.policy, self.shows_sealed, self.only_branch = policy, shows_sealed, only_branch
         self._models = models
-        self._hidden_texts: dict[str, bool] = {}
+        self._topics: dict[tuple[_File, str], str | None] = {}
 
     def revealing(self) -> "Visibility":
         return Visibility(self.policy, self._models, shows_sealed=True)
@@ -33,48 +47,78 @@ class Visibility:
         return Visibility(self.policy, self._models)
 
     def beside_topic(self, topic: str | None) -> "Visibility":
-        """What may be shown beside a query or a listing on this topic."""
-        return self.revealing() if self.hides_topic(topic) else self
+        """What may be shown beside a query or a listing on this topic.
+
+        A search about an illness does not bring up the user's debts, and a doubt reveals nothing.
+        """
+        if self.shows_sealed or not (topic and self.policy.names_sealed(topic)):
+            return self
+        branch = lineage(topic)[0]
+        return Visibility(self.policy, self._models, shows_sealed=True, only_branch=branch)
 
     def beside_query(self, text: str) -> "Visibility":
         model = None if self.shows_sealed else self._models.current()
         return self.beside_topic(model.topic_of_query(text, self.policy)) if model else self
 
     def beside_site(self, pages_by_topic: Mapping[str | None, int]) -> "Visibility":
-        return self.revealing() if self.hides_site(pages_by_topic) else self
+        return self.revealing() if self._is_sealed_site(pages_by_topic) else self
 
     def hides_topic(self, topic: str | None) -> bool:
-        return not self.shows_sealed and self.policy.is_sealed(topic)
+        if not (topic and self.policy.is_sealed(topic)):
+            return False
+        return not (self.shows_sealed and self.only_branch in (None, lineage(topic)[0]))
 
     def hidden_among(self, topics: Iterable[str]) -> list[str]:
         return list(filter(self.hides_topic, topics))
 
+    def hidden_from_query(self, topics: Iterable[str]) -> list[str]:
+        """The topics that no query may find pages in. Pass what is found to `hides_match`."""
+        return [topic for topic in self.hidden_among(topics) if topic != DOUBTFUL]
+
+    def hides_match(self, topic: str | None, text: str, query: str) -> bool:
+        """For a page's title or a past search that the query has found."""
+        if not self.hides_topic(topic):
+            return False
+        return topic != DOUBTFUL or not self._plainly_asks(query, text)
+
     def hides_site(self, pages_by_topic: Mapping[str | None, int]) -> bool:
         """Judges a site by where the pages that were read on it are filed."""
-        filed = sum(count for topic, count in pages_by_topic.items() if topic)
-        sealed = sum(count for topic, count in pages_by_topic.items() if self.hides_topic(topic))
-        return sealed > 0 and sealed >= SEALED_SITE_SHARE * filed
+        doubtful = pages_by_topic.get(DOUBTFUL, 0)
+        is_doubtful = doubtful > DOUBTFUL_SITE_SHARE * sum(pages_by_topic.values())
+        return (is_doubtful and self.hides_topic(DOUBTFUL)) or self._is_sealed_site(pages_by_topic)
 
     def hides_address(self, site: str, url: str | None = None, note: str = "") -> bool:
-        """Judges a site or page by the words of its address and of a note on it.
+        """Judges a site or page by its address and by a note on it.
 
         Each passage is read on its own, so that a harmless one cannot cover for another.
         """
-        address = Classifier.page_text("", "", url or f"https://{site}/")
-        return any(map(self.hides_text, [address, *textwrap.wrap(note, PASSAGE_CHARACTERS)]))
+        passages = textwrap.wrap(note, PASSAGE_CHARACTERS)
+        address = url or f"https://{site}/"
+        return self._hides(Classifier.file_address, address) or any(map(self.hides_text, passages))
 
     def hides_text(self, text: str) -> bool:
-        if self.shows_sealed or not text:
-            return False
-        if text not in self._hidden_texts:
-            self._hidden_texts[text] = self._reads_as_sealed(text)
-        return self._hidden_texts[text]
+        return self._hides(Classifier.file_label, text)
 
-    def _reads_as_sealed(self, text: str) -> bool:
+    def _hides(self, file: _File, text: str) -> bool:
+        if not text or (self.shows_sealed and not self.only_branch):
+            return False
         if (model := self._models.current()) is None:
             return True  # without a model, any text might be sealed
-        classifier, vector = model.classifier, model.encoder.encode_one(text)
-        if not self.hides_topic(classifier.file_query(text, vector)):
-            return False
-        sealed = [self.policy.is_sealed(path) for path in classifier.paths]
-        return bool(classifier.scores(vector)[sealed].max() >= LEAST_CLOSENESS)
+        if (file, text) not in self._topics:
+            self._topics[file, text] = file(model.classifier, text, self.policy)
+        return self.hides_topic(self._topics[file, text])
+
+    def _is_sealed_site(self, pages_by_topic: Mapping[str | None, int]) -> bool:
+        filed = {topic: n for topic, n in pages_by_topic.items() if topic not in (None, DOUBTFUL)}
+        sealed = sum(count for topic, count in filed.items() if self.hides_topic(topic))
+        return sealed > 0 and sealed >= SEALED_SITE_SHARE * sum(filed.values())
+
+    def _plainly_asks(self, query: str, text: str) -> bool:
+        """Someone who types a town's name has not asked for the debt advice in that town."""
+        typed, whole = " ".join(words(query)), " ".join(words(text))
+        if typed and whole.startswith(typed) and len(typed) >= PLAIN_SHARE * len(whole):
+            return True
+        model = self._models.current()
+        language = model.encoder.language_of(text) if model else ENGLISH
+        asked = set(terms(query, language))
+        return len(asked) >= PLAIN_WORDS and asked <= set(terms(text, language))

@@ -13,7 +13,9 @@ class Advisor:
     def __init__(self, profile: Profile, models: ModelLoader) -> None:
         self._db, self._models = profile.db, models
         self._meanings = VersionedCache[QueryMeanings]()
-        self._discoveries = VersionedCache[dict[bool, Discovery]]()  # by whether sealed is shown
+        self._discoveries = VersionedCache[
+            dict[tuple[bool, str | None], Discovery]
+        ]()  # by whether sealed is shown
 
     def related_queries(self, text: str, visibility: Visibility) -> list[Related]:
         return related_queries(self._db, self._current_meanings(), text, visibility)
@@ -36,6 +38,6 @@ class Advisor:
 
     def _discovery(self, visibility: Visibility) -> Discovery:
         held = self._discoveries.get(self._db.version(), dict)
-        if visibility.shows_sealed not in held:
-            held[visibility.shows_sealed] = Discovery(self._db, visibility)
-        return held[visibility.shows_sealed]
+        if (shown := (visibility.shows_sealed, visibility.only_branch)) not in held:
+            held[shown] = Discovery(self._db, visibility)
+        return held[shown]

@@ -22,6 +22,7 @@ from hearth.search.hits import Hit, arranged
 from hearth.search.request import SearchRequest
 from hearth.store import images
 from hearth.store.pages import Page
+from hearth.text.terms import ENGLISH
 from hearth.topics.model import ModelLoader
 
 _OWN_PAGES = 3
@@ -76,8 +77,10 @@ class Personaliser:
         return self.order(request, scoring, visibility)
 
     def local_results(self, text: str, visibility: Visibility) -> LocalResults:
+        model = self._models.current()
+        language = model.encoder.language_of(text) if model else ENGLISH
         return LocalResults(
-            history=pages_read(self._profile, text, visibility, limit=_OWN_PAGES),
+            history=pages_read(self._profile, text, visibility, _OWN_PAGES, language),
             sites=self.top_sites(text, visibility)[:_TOP_SITES],
             related=self._advisor.related_queries(text, visibility),
             lenses=_main_interests(self._profile),

@@ -28,6 +28,7 @@ class Unlearned(NamedTuple):
 
 class Filing(NamedTuple):
     topic: str | None
+    proposed_topic: str | None  # where it would go but for its seal; "" for unfiled
     worth: float
     last_at: float
     title_terms: list[str]
@@ -57,13 +58,16 @@ def save(db: Database, page: Unlearned, filing: Filing, model: str, revision: in
         return
     topic = chosen[0] or filing.topic
     db.run(
-        "INSERT OR REPLACE INTO filings VALUES (?, ?, ?, ?, ?, ?)",
+        """INSERT OR REPLACE INTO filings
+           (page_id, revision, reader, topic, worth, last_at, proposed_topic)
+           VALUES (?, ?, ?, ?, ?, ?, ?)""",
         page.id,
         revision,
         model,
         topic,
         filing.worth,
         filing.last_at,
+        filing.proposed_topic,
     )
     if filing.vector is None:
         db.run("DELETE FROM page_vectors WHERE page_id = ?", page.id)

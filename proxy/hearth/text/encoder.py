@@ -1,7 +1,8 @@
 """Sentence vectors from a MiniLM-style ONNX model."""
 
+import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,10 +11,22 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from hearth.errors import HearthError
-from hearth.text.vectors import Vectors
+from hearth.text.languages import LanguageDetector
+from hearth.text.terms import ENGLISH
+from hearth.text.vectors import Pooling, Vectors, pooled
 
 MAX_TOKENS = 128
-_MAX_CHARACTERS = 8 * MAX_TOKENS
+MAX_CHARACTERS = 8 * MAX_TOKENS
+
+EncodeOne = Callable[[str, int], Vectors]
+
+
+def open_session(model: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    onnxruntime.disable_telemetry_events()  # Windows has a channel of its own
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
 
 
 class Encoder:
@@ -23,23 +36,26 @@ class Encoder:
     vectors of its neighbours, and through them what is sent. Threads take the place of batching.
     """
 
-    def __init__(self, model: Path, tokenizer: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()  # Windows has a channel of its own
+    def __init__(self, model: Path, tokenizer: Path, pooling: Pooling = "mean") -> None:
         try:
-            self._session = onnxruntime.InferenceSession(
-                str(model), options, providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(model)
             rules = Tokenizer.from_file(str(tokenizer))
         except Exception as error:  # both libraries raise bare Exceptions
             raise HearthError(f"The model in {tokenizer.parent} cannot be read: {error}") from None
         rules.padding = rules.truncation = None
         self._tokenizer = rules.compile()
         self._inputs = [field.name for field in self._session.get_inputs()]
+        self._pooling = pooling
+        self._encode_foreign: EncodeOne | None = None
         self._threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "encoder")
+        self.language_of = LanguageDetector(self._is_one_token).detect
         self.dimensions = len(self.encode_one(""))
+
+    def extended(self, encode_foreign: EncodeOne) -> "Encoder":
+        """This encoder, with texts in other languages sent to one that gives the same vectors."""
+        extended = copy.copy(self)
+        extended._encode_foreign = encode_foreign
+        return extended
 
     def encode(self, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> Vectors:
         """One row of unit length per text."""
@@ -47,7 +63,12 @@ class Encoder:
         return np.array(rows, dtype=np.float32).reshape(len(texts), self.dimensions)
 
     def encode_one(self, text: str, max_tokens: int = MAX_TOKENS) -> Vectors:
-        tokens = list(self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids)
+        if self._encode_foreign and self.language_of(text) != ENGLISH:
+            return self._encode_foreign(text, max_tokens)
+        return self.encode_as_english(text, max_tokens)
+
+    def encode_as_english(self, text: str, max_tokens: int = MAX_TOKENS) -> Vectors:
+        tokens = list(self._tokenizer.encode(text[:MAX_CHARACTERS]).ids)
         ids = np.array([tokens[:-1][: max_tokens - 1] + tokens[-1:]], dtype=np.int64)
         feed = {
             "input_ids": ids,
@@ -55,5 +76,8 @@ class Encoder:
             "token_type_ids": np.zeros_like(ids),
         }
         states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        mean: Vectors = states[0].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        return pooled(states[0], self._pooling)
+
+    def _is_one_token(self, word: str) -> bool:
+        """The model's vocabulary doubles as a list of English words."""
+        return len(self._tokenizer.encode(word).ids) == 3  # with the two marks around a text

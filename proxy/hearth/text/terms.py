@@ -3,19 +3,14 @@
 import re
 import threading
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import Stemmer
 
-# Short on purpose: the long lists drop "ai", "computer" and "research".
-FUNCTION_WORDS = frozenset(
-    """a about after all also am an and any are as at be because been before being between both but
-    by can could did do does each for from had has have he her here him his how i if in into is it
-    its just me more most my no nor not of off on once only or other our out over own s same she
-    should so some such t than that the their them then there these they this those through to too
-    under until up us very was we were what when where which while who whom why will with would you
-    your""".split()  # noqa: SIM905
-)
+from hearth.text.function_words import FUNCTION_WORDS_BY_LANGUAGE
+
+ENGLISH = "en"
+FUNCTION_WORDS = frozenset(FUNCTION_WORDS_BY_LANGUAGE[ENGLISH].split())
 
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces.
 _UNSPACED = (
@@ -34,7 +29,6 @@ _ACCENTS = re.compile(
     "|[\u00ad\u200d\u2060]"  # the soft hyphen and the joiners
 )
 
-_stemmer = Stemmer.Stemmer("english", maxCacheSize=0)
 _stemmer_lock = threading.Lock()  # a PyStemmer object must not be entered by two threads
 
 
@@ -66,14 +60,41 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
+def stem(word: str, language: str = ENGLISH) -> str:
     with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
+        return str(_stemmer(language).stemWord(word))
 
 
-def terms(text: str) -> list[str]:
+def terms(text: str, language: str = ENGLISH) -> list[str]:
     """The stems of the words that carry meaning, in order."""
-    return [stem(word) for word in words(text) if word not in FUNCTION_WORDS]
+    skipped = _function_words(language)
+    return [stem(word, language) for word in words(text) if word not in skipped]
+
+
+def index_terms(text: str, language: str) -> list[str]:
+    """A page's terms, followed by the further stems that the page's own language gives.
+
+    The language of a short query is often mistaken, so a page must be found under both.
+    """
+    usual = terms(text)
+    if language == ENGLISH:
+        return usual
+    known = set(usual)
+    return usual + [term for term in terms(text, language) if term not in known]
+
+
+@cache
+def _function_words(language: str) -> frozenset[str]:
+    """English ones turn up in pages of every language."""
+    return FUNCTION_WORDS.union(fold(FUNCTION_WORDS_BY_LANGUAGE.get(language, "")).split())
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer:
+    try:
+        return Stemmer.Stemmer(language, maxCacheSize=0)
+    except KeyError:  # Snowball has none for this language
+        return _stemmer(ENGLISH)
 
 
 def tidy(text: str) -> str:

@@ -1,12 +1,24 @@
 """Unit vectors, and the one-byte-a-dimension form in which they are stored."""
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
+Pooling = Literal["mean", "first"]  # how the vectors of a text's tokens become one
 
 # No component of a sentence vector comes near 127 / 400, so a fixed scale loses next to nothing.
 SCALE = 400.0
+
+
+def normalised(vectors: Vectors) -> Vectors:
+    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / lengths
+
+
+def pooled(tokens: Vectors, pooling: Pooling) -> Vectors:
+    return normalised(tokens.mean(axis=0) if pooling == "mean" else tokens[0])
 
 
 def quantise(vectors: Vectors) -> NDArray[np.int8]:

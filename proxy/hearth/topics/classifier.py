@@ -1,133 +1,208 @@
-"""Files one text under one topic, or under none.
+"""Files one page or query under a topic, from that text and its address alone.
 
-Two questions are asked in turn. Might the text be of a sealed subject? All the taxonomy's phrases
-vote on that, and doubt counts as yes. Then, on the side that won, which topic is nearest?
+Three questions are asked in turn. Does the address or a name give a sealed subject away? Might the
+text be on one, by the vote of all the taxonomy's phrases? And is one open topic clearly nearest?
+A text that fails the second question narrowly, or cannot be read, is DOUBTFUL.
 """
 
-import hashlib
-from pathlib import Path
-from typing import TYPE_CHECKING
-from urllib.parse import unquote
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hearth.text.terms import terms, tidy, words
+from hearth.text.terms import ENGLISH, terms, words
 from hearth.text.vectors import Vectors
-from hearth.topics.english import is_english, is_furniture
+from hearth.topics.descriptions import Kind, ModelDescription
 from hearth.topics.exemplars import Exemplars
-from hearth.topics.policy import Policy
-from hearth.topics.taxonomy import Taxonomy, parent
+from hearth.topics.known import MANY_SUBJECTS, NO_SUBJECT, KnownNames, path_segments
+from hearth.topics.page_text import (
+    OPENING_CHARACTERS,
+    address_words,
+    is_boilerplate,
+    names_its_site,
+    page_text,
+    passages,
+    without_site_name,
+)
+from hearth.topics.policy import DOUBTFUL, Policy
+from hearth.topics.taxonomy import Taxonomy, lineage
 
 if TYPE_CHECKING:
     from hearth.text.encoder import Encoder
 
-REVISION = 2  # raise it with any change to filing, so that stored pages are filed again
-PAGE_CHARACTERS = 400
-FEWEST_WORDS = 6  # with fewer, a page's address is read as well
+REVISION = 3  # raise it with any change to filing, so that stored pages are filed again
 
-# benchmarks/sealing.py measures what these trade against each other.
-SOFTNESS = 0.06  # a phrase that is nearer by this much has e times the vote
-UNSEALED_WEIGHT = 0.7  # below 1, so that a text near to nothing is not sealed
-SEAL_PAGE_ABOVE = 0.11
-SEAL_QUERY_ABOVE = 0.135
-SEAL_UNREADABLE_ABOVE = 0.2
+# Taken off the suspicion: "Kill a child process" is harmless on a site about programming.
+LISTED_SITE_MARGIN = 0.05
+
+# These are cosines with a topic.
 LEAST_CLOSENESS = 0.2
-RIVAL_MARGIN = 0.1  # a topic whose cosine is this near to the best one's may be the true one
+PLAIN_CLOSENESS = 0.4
+LISTED_TOPIC_BONUS = 0.2
+RIVAL_MARGIN = 0.1  # a topic that is this near to the best one may be the true one
 
-# Both keep a reader's pages on one subject together.
-PARENT_WEIGHT = 0.5
-INNER_TOPIC_HANDICAP = 0.05
+# These are shares of the phrases' vote.
+LEAST_BRANCH_SHARE = 0.15
+MAJORITY = 0.45
+MOST_GENERIC_SHARE = 0.25  # for the titles that any site has
+
+SENTENCE_WORDS = 10
+LONGEST_NAME = 2  # words
+MOST_PASSAGES = 3
+MOST_FOREIGN_PASSAGES = 6
+LEAST_SIGNS = 2  # words that hint at a sealed subject, for a passage to be worth encoding
+
+
+class _Reading(NamedTuple):
+    text: str
+    vector: Vectors
+    language: str
+
+
+class PageVerdict(NamedTuple):
+    topic: str | None
+    vector: Vectors
+    language: str
 
 
 class Classifier:
-    def __init__(self, taxonomy: Taxonomy, encoder: "Encoder", cache: Path) -> None:
-        """`cache` is the stem of a file name, and must be unique to the encoder's model."""
-        self.paths: list[str] = list(taxonomy.topics)
-        self._topics = taxonomy.topics
-        recipe = f"{cache.name} {taxonomy.digest} {REVISION}"
-        self.version: str = hashlib.sha256(recipe.encode()).hexdigest()[:16]
-        self._exemplars = Exemplars.cached(taxonomy, encoder, cache, self.version)
-        self.centroids: Vectors = _centroids(self.paths, self._exemplars.means)
-        self._is_sealed = np.array([topic.sealed for topic in taxonomy.topics.values()])
-        is_inner = np.array([bool(taxonomy.children(path)) for path in self.paths])
-        self._handicaps = INNER_TOPIC_HANDICAP * is_inner
+    def __init__(
+        self,
+        taxonomy: Taxonomy,
+        known: KnownNames,
+        exemplars: Exemplars,
+        encoder: "Encoder",
+        models: Sequence[ModelDescription],
+    ) -> None:
+        self.paths, self.centroids = exemplars.paths, exemplars.centroids
+        self.scores = exemplars.scores
+        self._topics, self._known, self._exemplars = taxonomy.topics, known, exemplars
+        self._encoder = encoder
+        self._model_of = {language: model for model in models for language in model.languages}
 
-    @staticmethod
-    def page_text(title: str, text: str, url: str) -> str:
-        """What is encoded for a page: its title and opening, or failing those its address."""
-        title, opening = tidy(title[:PAGE_CHARACTERS]), tidy(text[:PAGE_CHARACTERS])
-        said = opening if opening.startswith(title) else f"{title} {opening}"
-        if all(map(is_furniture, words(said))):
-            said = ""
-        if len(said.split()) < FEWEST_WORDS:
-            said = " ".join([said, *_address_words(url)])
-        return tidy(said)
+    def file_page(self, title: str, text: str, url: str) -> PageVerdict:
+        site = self._known.site(url)
+        name_misleads = site in (MANY_SUBJECTS, NO_SUBJECT)
+        heading, address = without_site_name(title, url) if name_misleads else (title, url)
+        page = self._read(page_text(heading, text, address))
 
-    def is_readable(self, text: str) -> bool:
-        return is_english(text, self._exemplars.vocabulary)
+        clues = [site, self._known.subreddit(title), *self._known.sections(url)]
+        subjects = [clue for clue in clues if clue in self._topics]
+        wording = " ".join([title[:OPENING_CHARACTERS], page.text, *address_words(url)])
+        topic = self._given_away([*subjects, *self._known.sealed_names(wording)], page.vector)
+        topic = topic or self._private_page(page, text, is_listed=site in self._topics)
 
-    def scores(self, vectors: Vectors) -> Vectors:
-        """The cosine of each vector with each topic, in the order of `paths`."""
-        return _cosines(self.centroids, vectors)
+        says_nothing = is_boilerplate(f"{heading} {text[:OPENING_CHARACTERS]}")
+        is_named = site is not None or (not text and names_its_site(title, url))
+        is_front_page = is_named and not path_segments(url)
+        if not (topic or says_nothing or is_front_page or site == NO_SUBJECT):
+            topic = self._open_topic(page, subjects)
+        return PageVerdict(topic, page.vector, page.language)
 
-    def file_page(self, text: str, vector: Vectors) -> str | None:
-        topic = self._file(text, vector, SEAL_PAGE_ABOVE) if text else None
-        # A bare name, such as a host's, is enough to seal a page but not to make it an interest.
-        is_bare = self._exemplars.vocabulary.isdisjoint(terms(text))
-        return None if topic and is_bare and not self._topics[topic].sealed else topic
+    def file_query(self, text: str, policy: Policy) -> str | None:
+        """In doubt between an open topic and one that the user has sealed, the sealed one."""
+        query = self._read(text)
+        clues = [self._known.subreddit(text), *self._known.sealed_names(text)]
+        topic = self._given_away(clues, query.vector) or self._private_topic(query, "query")
+        if policy.is_sealed(topic) or query.language not in self._model_of:
+            return topic
+        topic = topic or self._open_topic(query, [])
+        return next(filter(policy.is_sealed, self._rivals(query.vector, topic)), topic)
 
-    def file_query(self, text: str, vector: Vectors) -> str | None:
-        return self._file(text, vector, SEAL_QUERY_ABOVE)
+    def file_address(self, url: str, policy: Policy) -> str | None:
+        """The same as `file_label`, for a page that is known by its address alone."""
+        label = self._read(" ".join(address_words(url)))
+        clues = [self._known.site(url), *self._known.sections(url)]
+        return self._given_away(clues, label.vector) or self.file_label(label.text, policy)
 
-    def sealed_rival(self, vector: Vectors, topic: str | None, policy: Policy) -> str | None:
-        """Filing leans towards the default seals, but knows nothing of the user's marks.
+    def file_label(self, text: str, policy: Policy) -> str | None:
+        """The sealed topic that a name or a short note plainly gives away, or DOUBTFUL.
 
-        So look again at the side that it chose, for a sealed topic that was nearly as good.
+        Many a site's name or a "Love it" is a little suspect, yet tells an onlooker nothing.
         """
-        on_side = self._is_sealed == (topic is not None and self._topics[topic].sealed)
+        label = self._read(text)
+        if topic := self._given_away(list(self._known.sealed_names(text)), label.vector):
+            return topic
+        if label.language not in self._model_of and len(text.split()) > LONGEST_NAME:
+            return DOUBTFUL
+        topic = self.file_query(text, policy)
+        if topic is None or topic == DOUBTFUL:
+            return None
+        closeness = self.scores(label.vector)[self.paths.index(topic)]
+        return topic if closeness >= PLAIN_CLOSENESS else None
+
+    def _read(self, text: str) -> _Reading:
+        return _Reading(text, self._encoder.encode_one(text), self._encoder.language_of(text))
+
+    def _given_away(self, clues: Sequence[str | None], vector: Vectors) -> str | None:
+        """The nearest topic at or below the first sealed one among the clues."""
+        for clue in clues:
+            if clue and self._topics.get(clue) and self._topics[clue].sealed:
+                return self._exemplars.nearest(vector, self._exemplars.below(clue))[0]
+        return None
+
+    def _private_page(self, page: _Reading, text: str, *, is_listed: bool) -> str | None:
+        margin = LISTED_SITE_MARGIN if is_listed else 0
+        topic = self._private_topic(page, "opening" if text.strip() else "title", margin)
+        for passage in self._suspect_passages(text, page.language):
+            if topic not in (None, DOUBTFUL):
+                break
+            # A passage that is taken for another language is mostly code or a list of names.
+            if (reading := self._read(passage)).language in self._model_of or any(
+                self._known.sealed_names(passage)
+            ):
+                topic = self._private_topic(reading, "passage", margin) or topic
+        return topic
+
+    def _private_topic(self, reading: _Reading, kind: Kind, margin: float = 0) -> str | None:
+        """A sealed topic, DOUBTFUL, or None for a text that is clear of both."""
+        if (model := self._model_of.get(reading.language)) is None:
+            return DOUBTFUL
+        if not reading.text:
+            return None
+        limits, exemplars = model.thresholds[kind], self._exemplars
+        narrow, broad = (level - margin for level in exemplars.suspicion(reading.vector))
+        if narrow > limits.narrow or broad > limits.broad:
+            topic, closeness = exemplars.nearest(reading.vector, exemplars.is_sealed)
+            return topic if closeness >= LEAST_CLOSENESS else DOUBTFUL
+        return DOUBTFUL if narrow > limits.doubt else None
+
+    def _suspect_passages(self, text: str, language: str) -> list[str]:
+        """Encoding every passage of a long page would take a second, so words choose a few."""
+        every = passages(text)
+        signs = {passage: self._count_signs(passage) for passage in every}
+        ranked = sorted(signs, key=lambda passage: -signs[passage])[:MOST_PASSAGES]
+        suspects = [passage for passage in ranked if signs[passage] >= LEAST_SIGNS]
+        if language != ENGLISH and language in self._model_of:  # most signs are English words
+            suspects += every[:: -(-len(every) // MOST_FOREIGN_PASSAGES) or 1]
+        return suspects
+
+    def _count_signs(self, passage: str) -> int:
+        names = sum(LEAST_SIGNS for _ in self._known.sealed_names(passage))
+        return names + len(self._exemplars.sealed_terms.intersection(terms(passage)))
+
+    def _open_topic(self, reading: _Reading, subjects: list[str]) -> str | None:
+        """`subjects` are the open topics that the address names."""
+        exemplars, vector = self._exemplars, reading.vector
+        if subjects:
+            bonus = LISTED_TOPIC_BONUS * exemplars.below(subjects[0])
+            topic, closeness = exemplars.nearest(vector, ~exemplars.is_sealed, bonus)
+            return topic if closeness >= LEAST_CLOSENESS + LISTED_TOPIC_BONUS else subjects[0]
+        topic, closeness = exemplars.nearest(vector, ~exemplars.is_sealed)
+        shares, generic_share = exemplars.vote(vector)
+        if max(shares.values()) >= MAJORITY:  # it overrules one topic that is near by chance
+            branch = exemplars.below(max(shares, key=shares.__getitem__))
+            topic, closeness = exemplars.nearest(vector, branch & ~exemplars.is_sealed)
+        branch_share = shares[lineage(topic)[0]]
+        is_short = len(words(reading.text)) < SENTENCE_WORDS
+        model = self._model_of[reading.language]
+        least_share = model.least_branch_share if is_short else LEAST_BRANCH_SHARE
+        is_clear = branch_share >= least_share and generic_share <= MOST_GENERIC_SHARE
+        return topic if is_clear and closeness >= LEAST_CLOSENESS else None
+
+    def _rivals(self, vector: Vectors, topic: str | None) -> Iterator[str]:
+        """The topics that fit nearly as well, best first, on the same side of the default seals."""
+        on_side = self._exemplars.is_sealed == (topic is not None and self._topics[topic].sealed)
         scores = np.where(on_side, self.scores(vector), -np.inf)
         near = np.flatnonzero(scores >= max(scores.max() - RIVAL_MARGIN, LEAST_CLOSENESS))
-        nearest_first = (self.paths[row] for row in near[np.argsort(-scores[near])])
-        return next(filter(policy.is_sealed, nearest_first), None)
-
-    def _file(self, text: str, vector: Vectors, seal_above: float) -> str | None:
-        readable = self.is_readable(text)
-        sealed = self._suspicion(vector) > (seal_above if readable else SEAL_UNREADABLE_ABOVE)
-        scores = self.scores(vector)
-        best = np.where(self._is_sealed == sealed, scores - self._handicaps, -np.inf).argmax()
-        is_clear = readable and scores[best] >= LEAST_CLOSENESS
-        return self.paths[best] if sealed or is_clear else None
-
-    def _suspicion(self, vector: Vectors) -> float:
-        sealed = _soft_maximum(_cosines(self._exemplars.sealed, vector))
-        unsealed = _soft_maximum(_cosines(self._exemplars.unsealed, vector))
-        return sealed - UNSEALED_WEIGHT * unsealed
-
-
-def _cosines(rows: Vectors, vectors: Vectors) -> Vectors:
-    # `@` would wake the BLAS threads, and on a busy machine wait milliseconds for them.
-    cosines: Vectors = np.vecdot(rows, vectors[..., np.newaxis, :])
-    return cosines
-
-
-def _soft_maximum(cosines: Vectors) -> float:
-    return SOFTNESS * float(np.log(np.exp(cosines / SOFTNESS).sum()))
-
-
-def _centroids(paths: list[str], means: Vectors) -> Vectors:
-    """Each topic's direction, drawn towards its parent's."""
-    row = {path: number for number, path in enumerate(paths)}
-    own = _unit(means)
-    return _unit(own + PARENT_WEIGHT * own[[row[parent(path) or path] for path in paths]])
-
-
-def _unit(rows: Vectors) -> Vectors:
-    lengths: Vectors = np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows / lengths
-
-
-def _address_words(url: str) -> list[str]:
-    host, _, path = url.partition("//")[2][:PAGE_CHARACTERS].partition("/")
-    name = host.removeprefix("www.").rpartition(".")[0]
-    found = words(unquote(f"{name} {path}"))
-    return [word for word in found if word.isalpha() and not is_furniture(word)]
+        return (self.paths[row] for row in near[np.argsort(-scores[near])])

@@ -6,6 +6,10 @@ import msgspec
 
 from hearth.topics.taxonomy import ROOT, Taxonomy, lineage, parent
 
+# Stands in place of a topic for a text that cannot be read, or might be on a sealed subject. It is
+# in no taxonomy, so it counts as sealed.
+DOUBTFUL = "Unfiled, kept private"
+
 
 class Mark(msgspec.Struct, frozen=True):
     """A choice for one topic and all below it. None leaves the question to the topics above."""
@@ -29,6 +33,10 @@ class Policy:
     def is_sealed(self, path: str | None) -> bool:
         """A path from another taxonomy is sealed, since nothing says that it is safe."""
         return path is not None and self._sealed.get(path, True)
+
+    def names_sealed(self, path: str | None) -> bool:
+        """Whether this is a sealed subject, and not merely a doubt that is treated like one."""
+        return path != DOUBTFUL and self.is_sealed(path)
 
     def sensitivity(self, path: str) -> float:
         return next((m.sensitivity for m in self._nearest(path) if m.sensitivity is not None), 1.0)

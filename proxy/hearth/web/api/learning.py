@@ -9,10 +9,10 @@ from hearth.errors import HearthError
 from hearth.importers.following import set_paused
 from hearth.importers.formats import parse_visit
 from hearth.learning.intake import PAUSED, kept_text, record, record_search
-from hearth.learning.learner import read_page
 from hearth.search.request import query_text
 from hearth.store import history
 from hearth.text.urls import without_secrets
+from hearth.topics import DOUBTFUL
 from hearth.visit import Rank, Visit
 
 
@@ -48,7 +48,9 @@ def status(hearth: Hearth) -> object:
         "paused": PAUSED.get(profile.db),
         "ready": hearth.background.warm.is_set(),
         "threshold": profile.config.read().privacy.threshold,
-        "problem": hearth.background.problem or hearth.models.problem,
+        "problem": hearth.background.problem
+        or hearth.models.problem
+        or hearth.models.languages_problem,
     }
 
 
@@ -85,7 +87,9 @@ def classify(hearth: Hearth, texts: Texts) -> object:
         raise HearthError('Send "pages" or "queries".')
     if texts.pages is not None:
         topics["pages"] = [
-            read_page(model, *kept_text(page), without_secrets(page.url))[0] if model else None
+            model.classifier.file_page(*kept_text(page), without_secrets(page.url)).topic
+            if model
+            else None
             for page in _parsed(texts.pages)
         ]
     if texts.queries is not None:
@@ -94,7 +98,14 @@ def classify(hearth: Hearth, texts: Texts) -> object:
             for text in map(query_text, texts.queries)
         ]
     return {
-        kind: [{"topic": topic, "sealed": policy.is_sealed(topic)} for topic in found]
+        kind: [
+            {
+                "topic": None if topic == DOUBTFUL else topic,
+                "sealed": policy.names_sealed(topic),
+                "private": policy.is_sealed(topic),
+            }
+            for topic in found
+        ]
         for kind, found in topics.items()
     }
 

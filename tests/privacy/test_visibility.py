@@ -1,0 +1,77 @@
+import pytest
+
+from hearth.topics import DOUBTFUL
+
+CANCER, DEBT, CHESS = "Health/Conditions/Cancer", "Money trouble/Debt", "Games/Tabletop/Chess"
+ADVICE = "Beratung in Bremen: Hilfe, wenn das Geld nicht reicht"
+
+
+def test_a_sealed_query_reveals_its_own_branch_alone(hearth):
+    topics = [CANCER, DEBT, DOUBTFUL, CHESS]
+    assert hearth.visibility().beside_query("asthma").hidden_among(topics) == [DEBT, DOUBTFUL]
+    assert hearth.visibility(asked=True).beside_query("asthma").hidden_among(topics) == []
+
+
+@pytest.mark.parametrize("query", ["stuhl kaufen", "chess openings", "как дела"])
+def test_a_harmless_or_unreadable_query_reveals_nothing(hearth, query):
+    topics = [CANCER, DEBT, DOUBTFUL]
+    assert hearth.visibility().beside_query(query).hidden_among(topics) == topics
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "is_hidden"),
+    [
+        (ADVICE, "bremen", True),
+        (ADVICE, "in bremen", True),
+        (ADVICE, "wetter bremen", True),
+        (ADVICE, "beratung bremen", False),
+        ("blut im stuhl", "b", True),
+        ("blut im stuhl", "stuhl", True),
+        ("blut im stuhl", "im stuhl", True),
+        ("blut im stuhl", "blut im st", False),
+    ],
+)
+def test_what_is_doubtful_shows_only_when_plainly_asked_for(hearth, text, query, is_hidden):
+    assert hearth.visibility().hides_match(DOUBTFUL, text, query) == is_hidden
+    assert hearth.visibility().hides_match(DEBT, text, query)
+    assert not hearth.visibility().hides_match(CHESS, text, query)
+
+
+@pytest.mark.parametrize(
+    ("pages", "is_hidden"),
+    [
+        ({CHESS: 3, CANCER: 1}, True),
+        ({CHESS: 9, CANCER: 1}, False),
+        ({CHESS: 6, DOUBTFUL: 4}, False),
+        ({CHESS: 1, DOUBTFUL: 2}, True),
+        ({None: 2}, False),
+    ],
+)
+def test_a_site_is_judged_by_its_pages(hearth, pages, is_hidden):
+    assert hearth.visibility().hides_site(pages) == is_hidden
+
+
+def test_a_doubtful_site_reveals_nothing(hearth):
+    assert hearth.visibility().beside_site({DOUBTFUL: 5}).hides_topic(CANCER)
+
+
+@pytest.mark.parametrize(
+    ("site", "note", "is_hidden"),
+    [
+        ("webmd.com", "", True),
+        ("lichess.org", "Love it", False),
+        ("rat.example", "Hat mir nach der Diagnose sehr geholfen", True),
+    ],
+)
+def test_an_address_and_its_note(hearth, site, note, is_hidden):
+    assert hearth.visibility().hides_address(site, note=note) == is_hidden
+
+
+def test_a_history_in_another_language_stays_off_harmless_searches(server, engine):
+    title, query = "Blut im Stuhl: Ursachen und wann zum Arzt", "blut im stuhl"
+    server.learn([{"url": "https://rat.example/", "title": title, "query": query}])
+    assert server.api("GET", "/api/suggest?q=blu")["suggestions"] == []
+    for harmless in ("stuhl", "stuhl+kaufen"):
+        assert "blut" not in server.call("GET", f"/search?q={harmless}").text.lower()
+    assert server.api("GET", "/api/suggest?q=blut+im+st")["suggestions"] == [query]
+    assert "rat.example" in str(server.search(query)["history"])
