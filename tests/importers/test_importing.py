@@ -21,13 +21,13 @@ def run(profile, *paths):
 
 def test_an_interrupted_import_goes_on_and_adds_nothing_twice(profile, tmp_path):
     path, first = tmp_path / "visits", Report()
-    path.write_text(visit_lines(1500))
+    path.write_text(visit_lines(3500))
     batches = import_files(profile, [path], first)
     while not first.records:
         next(batches)
     batches.close()
 
-    assert [first.visits, run(profile, path).visits, run(profile, path).visits] == [1000, 500, 0]
+    assert [first.visits, run(profile, path).visits, run(profile, path).visits] == [3000, 500, 0]
 
 
 def test_a_bad_file_costs_only_itself(profile, tmp_path):

@@ -13,7 +13,7 @@ from hearth.portability.merging import restore_records
 from hearth.profile import Profile
 from hearth.visit import Visit
 
-_BATCH_ENTRIES = 1000
+_BATCH_ENTRIES = 3000  # each commit encrypts and writes most pages of the indexes again
 _BATCH_CHARACTERS = 2_000_000
 _EXAMPLES = 3
 _NOTICES = 50

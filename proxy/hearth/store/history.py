@@ -13,6 +13,8 @@ UNDATED = 0.0
 # The extension, a browser's history and a Takeout each time the same visit a little differently.
 SAME_VISIT_SECONDS = 15
 
+_OR_COUNT_A_CHANGE = "ON CONFLICT DO UPDATE SET changes = changes + 1"
+
 
 class VisitRow(NamedTuple):
     """A visit or bookmark that has passed intake."""
@@ -44,14 +46,18 @@ class HistoryStatus(NamedTuple):
 def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
     """Store an entry inside the caller's transaction, and say what was new about it."""
     query_id = queries.add(db, entry.query, entry.at) if entry.query else None
-    page_id, changed = _save_page(db, entry, query_id if entry.is_results_page else None)
+    if known := db.rows("SELECT id, url, title FROM pages WHERE key = ?", entry.key):
+        page_id, changed = known[0][0], _update_page(db, entry, *known[0])
+    else:
+        page_id, changed = _add_page(db, entry, query_id if entry.is_results_page else None), 1
+    changed += _save_content(db, entry, page_id)
     if entry.bookmark:
         new = db.run(
             "UPDATE pages SET bookmarked_at = ? WHERE id = ? AND bookmarked_at IS NULL",
             entry.at,
             page_id,
         )
-    elif (same_at := _same_visit(db, page_id, entry, query_id)) is not None:
+    elif known and (same_at := _same_visit(db, page_id, entry, query_id)) is not None:
         new, changed = 0, changed + _add_details(db, page_id, same_at, entry, query_id)
     else:
         new = db.run(
@@ -66,7 +72,8 @@ def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
             entry.source,
         )
     if (new or changed) and not entry.is_results_page:
-        queue(db, [page_id])
+        # An import comes here for every row, and this is quicker than `queue`.
+        db.run(f"INSERT INTO pending (page_id) VALUES (?) {_OR_COUNT_A_CHANGE}", page_id)
     if not new:
         return None
     return "bookmark" if entry.bookmark else "visit"
@@ -75,8 +82,8 @@ def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
 def queue(db: Database, page_ids: list[int]) -> None:
     """Have these pages learned, or learned again."""
     db.run(
-        """INSERT INTO pending (page_id) SELECT value FROM json_each(?) WHERE true
-           ON CONFLICT DO UPDATE SET changes = changes + 1""",
+        f"""INSERT INTO pending (page_id) SELECT value FROM json_each(?) WHERE true
+            {_OR_COUNT_A_CHANGE}""",
         page_ids,
     )
 
@@ -164,28 +171,42 @@ def _add_details(
     )
 
 
-def _save_page(db: Database, entry: VisitRow, query_id: int | None) -> tuple[int, int]:
-    """Returns the page's id, and how many of its parts changed."""
-    changed = db.run(
-        """INSERT INTO pages (key, url, site, title, added_at, query_id) VALUES (?, ?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET title = excluded.title
-           WHERE excluded.title NOT IN ('', title) AND (title = '' OR NOT ? AND ? >=
-               (SELECT coalesce(max(at), 0) FROM visits WHERE page_id = pages.id))""",
+def _add_page(db: Database, entry: VisitRow, query_id: int | None) -> int:
+    db.run(
+        "INSERT INTO pages (key, url, site, title, added_at, query_id) VALUES (?, ?, ?, ?, ?, ?)",
         entry.key,
         entry.url,
         entry.site,
         entry.title,
         time.time(),
         query_id,
-        entry.bookmark or entry.rank is not None,  # such titles only fill a gap
-        entry.at,
     )
-    page_id, url = db.rows("SELECT id, url FROM pages WHERE key = ?", entry.key)[0]
+    return int(db.value("SELECT last_insert_rowid()"))
+
+
+def _update_page(db: Database, entry: VisitRow, page_id: int, url: str, title: str) -> int:
+    """Returns how many of the page's parts changed."""
+    changed = 0
+    if entry.title not in ("", title):
+        changed += db.run(
+            """UPDATE pages SET title = ?2 WHERE id = ?1 AND (title = '' OR NOT ?3 AND ?4 >=
+                   (SELECT coalesce(max(at), 0) FROM visits WHERE page_id = ?1))""",
+            page_id,
+            entry.title,
+            entry.bookmark or entry.rank is not None,  # such titles only fill a gap
+            entry.at,
+        )
     if url != entry.url and literal_key(entry.url) == entry.key != literal_key(url):
         # A page that was first seen as a twin takes its plain address once that is known.
         changed += db.run(
             "UPDATE pages SET url = ?, site = ? WHERE id = ?", entry.url, entry.site, page_id
         )
+    return changed
+
+
+def _save_content(db: Database, entry: VisitRow, page_id: int) -> int:
+    """Returns how many of the page's parts changed."""
+    changed = 0
     if entry.text:
         changed += db.run(
             """INSERT INTO page_texts VALUES (?, ?) ON CONFLICT DO UPDATE SET text = excluded.text
@@ -199,4 +220,4 @@ def _save_page(db: Database, entry: VisitRow, query_id: int | None) -> tuple[int
             page_id,
             entry.linked_sites,
         )
-    return page_id, changed
+    return changed

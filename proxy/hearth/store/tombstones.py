@@ -62,9 +62,9 @@ class Tombstones:
         return any(self.cover(kind, names[kind], at) for kind in _KINDS if kind in names)
 
 
-def page_keys(url: str) -> set[str]:
+def page_keys(url: str) -> Iterator[str]:
     """The keys under which a page may have been forgotten. Format 1 knew only the literal one."""
-    return {page_key(url), literal_key(url)}
+    yield from {page_key(url), literal_key(url)}  # not computed if nothing was ever forgotten
 
 
 def unite(db: Database, other: Database) -> None:
