@@ -1,4 +1,5 @@
 import time
+from itertools import permutations
 
 import pytest
 
@@ -111,3 +112,16 @@ def test_long_pages_are_stored_a_few_at_a_time(profile, tmp_path):
     path, report = tmp_path / "visits", Report()
     path.write_text(visit_lines(6).replace("}", f', "text": "{"x" * 990_000}"}}'))
     assert [report.visits for _ in import_files(profile, [path], report)] == [0, 3, 6]
+
+
+@pytest.mark.parametrize("order", [*permutations(range(3))])
+def test_a_bookmarks_note_stays_beside_the_pages_text(profile, order):
+    reports = [
+        Visit(RESULT, text="for the school talk", bookmark=True),
+        Visit(RESULT, text="Jaguars", visited_at=moment(NOW)),
+        Visit(RESULT, text="Big cats that swim and climb well", visited_at=moment(NOW + 99)),
+    ]
+    record(profile, [reports[number] for number in order] * 2)
+    assert profile.db.column("SELECT text FROM page_texts") == [
+        "for the school talk Big cats that swim and climb well"
+    ]

@@ -206,14 +206,7 @@ def _update_page(db: Database, entry: VisitRow, page_id: int, url: str, title: s
 
 def _save_content(db: Database, entry: VisitRow, page_id: int) -> int:
     """Returns how many of the page's parts changed."""
-    changed = 0
-    if entry.text:
-        changed += db.run(
-            """INSERT INTO page_texts VALUES (?, ?) ON CONFLICT DO UPDATE SET text = excluded.text
-               WHERE length(excluded.text) > length(text)""",
-            page_id,
-            entry.text,
-        )
+    changed = _save_text(db, entry, page_id) if entry.text else 0
     if entry.linked_sites:
         changed += db.run(
             "INSERT OR IGNORE INTO links SELECT ?, value FROM json_each(?)",
@@ -221,3 +214,26 @@ def _save_content(db: Database, entry: VisitRow, page_id: int) -> int:
             entry.linked_sites,
         )
     return changed
+
+
+def _save_text(db: Database, entry: VisitRow, page_id: int) -> int:
+    """A page keeps the longest text seen. A bookmark's text is its note, and goes before that."""
+    stored = db.rows("SELECT text, note FROM page_texts WHERE page_id = ?", page_id)
+    before, note = stored[0] if stored else ("", "")
+    if before.startswith(entry.text):
+        return 0
+    body = before.removeprefix(note).lstrip()
+    if entry.bookmark:
+        note = entry.text
+    else:
+        body = max(body, entry.text.removeprefix(note).lstrip(), key=len)
+    text = f"{note} {body}".strip()
+    if text == before:
+        return 0
+    return db.run(
+        """INSERT INTO page_texts VALUES (?, ?, ?)
+           ON CONFLICT DO UPDATE SET text = excluded.text, note = excluded.note""",
+        page_id,
+        text,
+        note,
+    )
