@@ -42,6 +42,30 @@ def test_worth(hearth, visits, worth):
     assert hearth.profile.db.value("SELECT worth FROM filings") == pytest.approx(worth)
 
 
+def test_an_old_bookmark_counts_as_read_when_it_was_added_and_its_note_is_found(hearth):
+    added = NOON.replace(year=2016)
+    page = learn(hearth, Visit(URL, LEOPARD, "for the school talk", added, bookmark=True))
+    assert page.last_at == added.timestamp()
+    assert pages_with(hearth.profile.db, "school") == [page]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://support.mozilla.org/de/products/firefox?utm_source=x",
+        "https://www.mozilla.org/contribute/",
+        "https://getfedora.org/",
+    ],
+)
+def test_a_bookmark_that_came_with_the_browser_counts_only_once_it_is_opened(hearth, url):
+    def learned(visit):
+        learn(hearth, visit)
+        return hearth.profile.db.rows("SELECT topic IS NOT NULL, worth FROM filings")
+
+    assert learned(Visit(url, LEOPARD, bookmark=True)) == [(False, 0)]
+    assert learned(Visit(url, visited_at=NOON)) == [(True, 4)]
+
+
 def test_a_new_title_does_not_unseal_a_page_but_the_user_can(hearth):
     policy = hearth.profile.policy()
     assert policy.is_sealed(learn(hearth, Visit(URL, "Insulin doses in type 1 diabetes")).topic)

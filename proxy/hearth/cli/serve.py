@@ -110,12 +110,15 @@ def _run(
 async def _announce(site: "ServerState", open_browser: bool) -> None:
     import asyncio
 
+    from hearth.actions.importing import CUT_SHORT, was_cut_short
     from hearth.store.keys import describe_key
 
     profile = site.hearth.profile
     note(f"Hearth is at {site.address}. Stop it with Ctrl+C.")
     if not site.demo:
         note(describe_key(profile.folders))
+        if was_cut_short(profile.folders):
+            note(CUT_SHORT)
     # A link that pairs is a secret, and does not belong in a service's log.
     if open_browser or site.demo or sys.stdout.isatty():
         await asyncio.to_thread(_invite, site, open_browser)

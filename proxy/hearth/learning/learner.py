@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
+from hearth.learning.stock_bookmarks import is_stock_bookmark
 from hearth.profile import Profile
 from hearth.ranking.worth import page_worth
 from hearth.store import filings, history, queries
@@ -72,19 +73,23 @@ def learn_batch(
 
 
 def _file_page(model: LanguageModel | None, policy: Policy, page: Unlearned) -> Filing:
-    topic, vector, language = page.former_topic, None, ENGLISH
+    # A bookmark that came with the browser can be found, but says nothing about the user.
+    is_stock = not (page.visits or page.rating) and is_stock_bookmark(page.url)
+    topic, vector, language = None if is_stock else page.former_topic, None, ENGLISH
     try:
-        if model:
+        if model and not is_stock:
             topic, vector, language = model.classifier.file_page(page.title, page.text, page.url)
     except Exception as error:  # one page must not stop the rest; the message could quote it
         logger.warning("A page could not be read (%s) and stays unfiled.", type(error).__name__)
         topic = DOUBTFUL
     kept = _never_unsealed(policy, page.former_topic, topic)
-    last_at = max((visit.at for visit in page.visits), default=0) or page.added_at
+    last_visit = max((visit.at for visit in page.visits), default=0)
+    last_at = last_visit or page.bookmarked_at or page.added_at
+    is_own_bookmark = page.bookmarked_at is not None and not is_stock
     return Filing(
         topic=kept,
         proposed_topic=None if kept == topic or topic == DOUBTFUL else topic or "",
-        worth=page_worth(page.visits, last_at, bookmarked=page.bookmarked, rating=page.rating),
+        worth=page_worth(page.visits, last_at, bookmarked=is_own_bookmark, rating=page.rating),
         last_at=last_at,
         title_terms=index_terms(f"{page.title} {page.site}", language),
         text_terms=index_terms(page.text, language),

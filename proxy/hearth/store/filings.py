@@ -20,7 +20,7 @@ class Unlearned(NamedTuple):
     title: str
     text: str
     added_at: float
-    bookmarked: bool
+    bookmarked_at: float | None  # 0 if the file gave no date
     rating: int | None
     former_topic: str | None
     visits: list[Occasion]
@@ -40,7 +40,7 @@ def unlearned(db: Database, limit: int) -> list[Unlearned]:
     """Newest first, so that what was just read does not wait behind a long import."""
     rows = db.rows(
         """SELECT id, changes, pages.url, site, title, coalesce(text, ''), added_at,
-                  bookmarked_at IS NOT NULL, rating, topic
+                  bookmarked_at, rating, topic
            FROM pending CROSS JOIN pages ON id = pending.page_id
            LEFT JOIN page_texts ON page_texts.page_id = id
            LEFT JOIN filings ON filings.page_id = id
