@@ -1,6 +1,8 @@
 # The first that fits. ONNX Runtime has no wheels for Python 3.15 yet.
 FITS := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
-PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+# It has none for Python 3.14 on older Macs either, so a Mac tries the earlier versions first.
+FIRST := $(if $(filter Darwin,$(shell uname)),python3.13 python3.12 python3.11)
+PYTHON ?= $(shell for name in $(FIRST) python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$name -c '$(FITS)' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
