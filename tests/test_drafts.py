@@ -77,6 +77,14 @@ def test_the_sweep_spares_work_in_progress(place, monkeypatch, is_linux):
     assert (target.read_bytes(), target.stat().st_mode & 0o777) == (b"whole", 0o600)
 
 
+def test_the_sweep_tells_a_copy_left_by_release_0_1_from_the_users_own_folder(place):
+    for name in ("hearth-k3_9xq2a/history", "hearth-checkout/history", "hearth-checkout/notes"):
+        (place / "temp" / name).parent.mkdir(exist_ok=True)
+        (place / "temp" / name).touch()
+    sweep(place / "notes")
+    assert [folder.name for folder in (place / "temp").iterdir()] == ["hearth-checkout"]
+
+
 def test_a_failure_keeps_the_old_file_and_names_it(place):
     target = place / "out" / "file"
     write_whole(target, b"old")

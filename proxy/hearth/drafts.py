@@ -93,6 +93,18 @@ def sweep(notes: Path) -> None:
             for files in Path(find_parent()).glob(f"{_SCRATCH_PREFIX}*/files"):
                 with suppress(OSError):  # includes the timeout on a living process's lock
                     _remove_abandoned(files)
+    with suppress(OSError):
+        _remove_copies_left_by_0_1()
+
+
+def _remove_copies_left_by_0_1() -> None:
+    """In release 0.1, a killed import left a readable copy of the browser's history."""
+    copies = {"upload", "history", "history-wal", "history-shm", "history-journal"}
+    for folder in Path(tempfile.gettempdir()).glob("hearth-????????"):
+        with suppress(OSError):
+            files = list(folder.iterdir())
+            if files and all(file.name in copies and file.is_file() for file in files):
+                shutil.rmtree(folder)
 
 
 def _remove_abandoned(files: Path) -> None:

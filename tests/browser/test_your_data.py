@@ -38,11 +38,35 @@ def test_forgetting_retention_and_downloads(page, server):
     assert "bread.example" in export.value.path().read_text()
 
     for label in ("Passphrase", "Once more"):
-        page.get_by_label(label).fill("long enough")
+        page.get_by_label(label, exact=True).fill("long enough")
     with page.expect_download() as backup:
         page.get_by_role("button", name="Download backup").click()
-    with backups.opened(backup.value.path(), "long enough") as db:
+    with (
+        backup.value.path().open("rb") as file,
+        backups.opened(file, "backup", "long enough") as db,
+    ):
         assert history.status(db).visits == 1
+
+
+def test_a_restore_after_forgetting_everything_offers_the_way_on(page, server, tmp_path):
+    server.learn([{"url": "https://owls.example/", "visited_at": ago(1).isoformat()}])
+    backups.back_up(server.hearth.profile, path := tmp_path / "my.backup", "long enough")
+    server.api("POST", "/api/forget", {"everything": True})
+    page.goto(f"{server.address}/data")
+    page.get_by_label("Backup file").set_input_files(path)
+
+    page.get_by_label("Its passphrase").fill("another one")
+    page.get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("That passphrase does not open my.backup.")).to_be_visible(
+        timeout=30_000
+    )
+
+    page.get_by_label("Its passphrase").fill("long enough")
+    page.get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("Left out: 1 forgotten earlier")).to_be_visible(timeout=30_000)
+    assert server.api("GET", "/api/data")["pages"] == 0
+    page.get_by_role("button", name="Bring it back").click()
+    expect(page.get_by_text("1 visit to 1 page")).to_be_visible(timeout=30_000)
 
 
 def test_a_search_waits_for_the_passphrase_and_then_goes_on(chromium, folders, engine):

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from driving import run_hearth
@@ -64,6 +68,19 @@ def test_a_flipped_bit_in_the_key_file_is_blamed_on_the_key_file(filled):
     secret = key.read_bytes()
     key.write_bytes(bytes([secret[0] ^ 1]) + secret[1:])
     assert f"key file is missing or damaged: {key}" in refusal("export")
+
+
+def test_the_next_command_removes_the_draft_of_a_killed_backup(filled, tmp_path):
+    killed_midway = (
+        "import os, sys; from hearth.store import maintenance; from hearth.cli import main;"
+        "maintenance.check = lambda db: os._exit(9); main()"
+    )
+    (out := tmp_path / "out").mkdir()
+    command = [sys.executable, "-c", killed_midway, "backup", out / "my.backup"]
+    assert subprocess.run(command, env=os.environ | BACKUP).returncode == 9
+    assert list(out.iterdir())
+    assert "not running" in run_hearth("stop").stdout
+    assert not list(out.iterdir())
 
 
 def test_a_passphrase_is_added_and_taken_off(filled):

@@ -1,5 +1,6 @@
 import datetime
 import ssl
+from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
@@ -48,3 +49,22 @@ async def test_an_untrusted_server_is_told_nothing(
         await client.send(Request(f"https://{host}:{server.port}/", like_browser=like_browser))
     await client.close()
     assert greeted and not told
+
+
+async def test_the_system_verifier_accepts_only_what_the_system_trusts(
+    aiohttp_raw_server, self_signed, tmp_path, monkeypatch
+):
+    """This takes the path for macOS and Windows, with this system's backend of truststore."""
+
+    async def handle(request):
+        return web.Response()
+
+    monkeypatch.setattr("hearth.net.session.sys", SimpleNamespace(platform="win32"))
+    server = await aiohttp_raw_server(handle, ssl=self_signed)
+    request, client = Request(f"https://localhost:{server.port}/"), Client(None)
+    with pytest.raises(NetworkError, match="certificate"):
+        await client.send(request)
+    await client.close()
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "server.pem"))
+    assert (await client.send(request)).status == 200
+    await client.close()

@@ -2,6 +2,8 @@
 
 import asyncio
 import socket
+import ssl
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from types import SimpleNamespace
@@ -9,6 +11,7 @@ from urllib.parse import urljoin
 
 import aiohttp
 import aiohttp_socks
+import truststore
 from aiohttp.abc import ResolveResult
 
 from hearth.net.addresses import require_encrypted, require_public
@@ -99,9 +102,11 @@ def open_session(
     connector: aiohttp.TCPConnector
     if socks:
         url = socks.replace("socks5h://", "socks5://", 1)  # the only spelling that it accepts
-        connector = aiohttp_socks.ProxyConnector.from_url(url, rdns=True)
+        connector = aiohttp_socks.ProxyConnector.from_url(url, rdns=True, ssl=_trust(proxied=True))
     else:
-        connector = aiohttp.TCPConnector(resolver=PublicResolver() if public_only else None)
+        connector = aiohttp.TCPConnector(
+            resolver=PublicResolver() if public_only else None, ssl=_trust(proxied=False)
+        )
     tracing = aiohttp.TraceConfig()
     tracing.on_request_headers_sent.append(_report_sent)
     return aiohttp.ClientSession(
@@ -117,6 +122,16 @@ def open_session(
 async def _report_sent(_session: object, context: SimpleNamespace, _details: object) -> None:
     if context.trace_request_ctx:
         context.trace_request_ctx["on_sent"]()
+
+
+def _trust(*, proxied: bool) -> ssl.SSLContext | bool:
+    """Which certificates to accept. True means OpenSSL's, which on Linux are the system's."""
+    if sys.platform in ("darwin", "win32") and not proxied:
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # The system's verifier makes requests of its own, which would bypass the proxy.
+    if sys.platform == "darwin":  # python.org's Python comes without root certificates
+        return ssl.create_default_context(cafile="/etc/ssl/cert.pem")
+    return True
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from hearth.drafts import drafted, scratch_folder
 from hearth.errors import HearthError, LockedError
@@ -34,7 +34,7 @@ def back_up(profile: Profile, path: Path, passphrase: str) -> None:
 
 
 @contextmanager
-def opened(file: BinaryIO, name: str, passphrase: str) -> Iterator[Database]:
+def opened(file: IO[bytes], name: str, passphrase: str) -> Iterator[Database]:
     """Open and check a scratch copy, because upgrading and restoring both change the file."""
     with ExitStack() as stack:
         scratch = Folders.under(stack.enter_context(scratch_folder()))

@@ -108,11 +108,14 @@ class ImportJob:
         self._expiry = loop.call_later(ABANDONED_SECONDS, self._discard_upload)
         return self._upload
 
+    def take_upload(self, upload_id: str) -> OpenFile:
+        """The finished upload, which the caller must close."""
+        file, self._upload = self.upload(upload_id).whole(), None
+        return file
+
     def start(self, browsers: Sequence[BrowserProfile], upload_id: str | None) -> None:
         self._require_idle()
-        files = []
-        if upload_id:
-            files, self._upload = [self.upload(upload_id).whole()], None
+        files = [self.take_upload(upload_id)] if upload_id else []
         self._state, self._report = "running", Report()
         self._task = asyncio.create_task(self._run(files, browsers))
 

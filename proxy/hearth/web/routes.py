@@ -138,6 +138,7 @@ ROUTES = (
     Route("PUT", "/api/retention", forgetting.set_retention, FULL),
     Route("GET", "/api/export", data.download_export, FULL),
     Route("POST", "/api/backup", data.download_backup, FULL),
+    Route("POST", "/api/restore", data.restore_backup, FULL),
     # Settings and set-up
     Route("GET", "/api/settings", settings.read_settings, FULL),
     Route("PATCH", "/api/settings", settings.change_settings, FULL),

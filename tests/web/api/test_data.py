@@ -15,7 +15,7 @@ def test_a_downloaded_backup_opens(server, tmp_path):
     assert server.call("POST", "/api/backup", {"passphrase": "short"}).status == 400
     reply = server.call("POST", "/api/backup", {"passphrase": "long enough"})
     (path := tmp_path / "downloaded").write_bytes(reply.body)
-    with backups.opened(path, "long enough") as db:
+    with path.open("rb") as file, backups.opened(file, path.name, "long enough") as db:
         assert history.status(db).visits == 1
 
 

@@ -47,7 +47,7 @@ def unfollow_browser(hearth: Hearth, which: Which) -> None:
 
 
 async def import_progress(site: ServerState) -> object:
-    return _job(site).describe()
+    return import_job(site).describe()
 
 
 async def start_import(site: ServerState, sources: ImportSources) -> object:
@@ -55,13 +55,13 @@ async def start_import(site: ServerState, sources: ImportSources) -> object:
     if not (sources.browsers or sources.upload):
         raise HearthError("Choose a browser or a file to import.")
     chosen = await asyncio.to_thread(browsers_by_id, sources.browsers)
-    job = _job(site)
+    job = import_job(site)
     job.start(chosen, sources.upload)
     return job.describe()
 
 
 async def stop_import(site: ServerState) -> object:
-    job = _job(site)
+    job = import_job(site)
     await job.stop()
     return job.describe()
 
@@ -72,16 +72,19 @@ def lift_forgetting(site: ServerState) -> None:
 
 
 async def begin_upload(site: ServerState, file: AnnouncedFile) -> object:
-    return {"id": _job(site).expect_upload(file.name, file.size).id, "piece": MAX_BODY_BYTES // 2}
+    return {
+        "id": import_job(site).expect_upload(file.name, file.size).id,
+        "piece": MAX_BODY_BYTES // 2,
+    }
 
 
 async def add_piece(site: ServerState, request: web.Request) -> None:
     piece = converted({**request.query, **request.match_info}, UploadPiece, from_text=True)
     content = await request.read()
-    await asyncio.to_thread(_job(site).upload(piece.id).append, piece.offset, content)
+    await asyncio.to_thread(import_job(site).upload(piece.id).append, piece.offset, content)
 
 
-def _job(site: ServerState) -> ImportJob:
+def import_job(site: ServerState) -> ImportJob:
     hearth = not_in_demo(site)
     if not site.import_job:
         site.import_job = ImportJob(hearth.profile, hearth.background.wake)

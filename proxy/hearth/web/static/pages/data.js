@@ -11,6 +11,7 @@ import {
   whileBusy,
   withCode,
 } from "../lib.js";
+import { uploadInPieces } from "../uploading.js";
 
 const KINDS = {
   site: {
@@ -116,6 +117,24 @@ async function backUp({ passphrase, again }, form) {
   form.reset();
 }
 
+async function restore({ file, passphrase }, form, lift = false) {
+  $("#restored").replaceChildren();
+  const restoring = uploadInPieces(file).then((upload) =>
+    api("POST", "/api/restore", { upload, passphrase, lift }),
+  );
+  const { report, forgotten } = await busy(form, "Restoring…", restoring);
+  $("#restored").replaceChildren(el("ul", {}, report.map((line) => el("li", {}, line))));
+  form.reset();
+  show(await api("GET", "/api/data"));
+  if (!forgotten || lift) return;
+  const detail =
+    "The backup holds things that you told Hearth to forget, and they were left out. " +
+    "If you bring them back, imports may bring back forgotten things too.";
+  if (await confirmed("Bring back what you forgot?", detail, "Bring it back")) {
+    await restore({ file, passphrase }, form, true);
+  }
+}
+
 async function save(form, name, path, options) {
   const file = request(path, options).then((reply) => reply.blob());
   download(name, await busy(form, "Preparing…", file));
@@ -127,6 +146,7 @@ forgetting.kind.addEventListener("change", showKind);
 onSubmit($("#forget"), forget);
 onSubmit($("#retention"), keepFor);
 onSubmit($("#backup"), backUp);
+onSubmit($("#restore"), restore);
 onSubmit($("#export"), (_, form) => save(form, `hearth-${today()}.jsonl`, "/api/export"));
 showKind();
 show(await api("GET", "/api/data"));

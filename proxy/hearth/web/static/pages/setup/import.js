@@ -1,6 +1,7 @@
 // Importing: choosing browsers or a file, progress, and the report.
 
-import { $, $$, api, el, onSubmit, percent, plural, request, withCode } from "../../lib.js";
+import { $, $$, api, el, onSubmit, percent, plural, withCode } from "../../lib.js";
+import { uploadInPieces } from "../../uploading.js";
 import { browserChoice, mark } from "./steps.js";
 
 let uploading; // an AbortController, while a file is being sent
@@ -82,12 +83,8 @@ async function attempt(start) {
 
 async function upload(file) {
   const { signal } = (uploading = new AbortController());
-  const { id, piece } = await api("POST", "/api/uploads", { name: file.name, size: file.size });
-  for (let offset = 0; offset < file.size; offset += piece) {
-    showWork(`Copying ${file.name}: ${percent(offset / file.size)}`, offset / file.size);
-    const body = await file.slice(offset, offset + piece).arrayBuffer();
-    await request(`/api/uploads/${id}?offset=${offset}`, { method: "PUT", body, signal });
-  }
+  const onProgress = (share) => showWork(`Copying ${file.name}: ${percent(share)}`, share);
+  const id = await uploadInPieces(file, onProgress, signal);
   return api("POST", "/api/import", { upload: id });
 }
 
