@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from standins import WebServer
+
 
 @pytest.fixture
 def rules_page(page, server):
@@ -85,3 +87,28 @@ def test_the_dialog_shows_an_inherited_rule_and_resets_it(page, server, engine):
     button(page, "Normal").click()
     expect(page.get_by_text("Reset a.example.")).to_be_visible()
     assert server.api("GET", "/api/rules")["sites"] == []
+
+
+def test_a_front_end_changes_the_link_but_not_what_is_learned(rules_page, server, engine):
+    page, url = rules_page, "https://www.a.example/tents?size=2"
+    engine.answer = lambda query, number: [{"url": url, "title": "Tents"}] if number == 1 else []
+    with WebServer(lambda received: (200, b"Tents")) as front_end:
+        page.get_by_label("Open links to").fill("a.example")
+        page.get_by_label("Front end", exact=True).fill(front_end.url)
+        page.keyboard.press("Enter")
+        remove_and_undo(page, "Remove: the front end for a.example", page.locator("#front-ends li"))
+        page.goto(f"{server.address}/search?q=tents")
+        with page.expect_request("**/api/clicks") as click:
+            page.get_by_role("link", name="Tents", exact=True).click()
+        expect(page).to_have_url(f"{front_end.url}/tents?size=2")
+    assert click.value.post_data_json["url"] == url
+
+
+def test_a_private_search_of_my_history_is_not_recorded(page, server):
+    for start, query in (("&private=true", "secret"), ("", "plain")):
+        page.goto(f"{server.address}/search?q=owls&categories=history{start}")
+        page.locator("#q").fill(query)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+    server.settle()
+    assert server.hearth.profile.db.column("SELECT text FROM queries") == ["plain"]

@@ -21,7 +21,7 @@ def test_a_running_server_follows_what_the_command_forgets(server):
         "queries": 0,
         "bookmarks": 0,
         "decisions": 0,
-        "requests": 0,
+        "requests": 1,
     }
     assert not server.search("owls")["history"]
     assert server.api("POST", "/api/visits", {"visits": [page]})["visits"] == 0

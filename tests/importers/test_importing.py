@@ -1,5 +1,7 @@
+import json
 import time
 from itertools import permutations
+from zipfile import ZipFile
 
 import pytest
 
@@ -86,7 +88,7 @@ def test_a_result_keeps_the_query_of_a_search_on_hearth(profile, tmp_path, searc
         (True, 3, 2, 1),
         (True, None, 2, 1),
         (False, 3, 2, 1),  # the browser does not know where the visit came from
-        (False, None, 2, 2),
+        (False, None, 2, 1),
         (True, 3, 600, 2),
     ],
 )
@@ -94,7 +96,7 @@ def test_a_click_that_was_learned_counts_once(
     profile, tmp_path, linked, rank, seconds_later, visits
 ):
     clicked = Visit(RESULT, visited_at=moment(NOW + 0.123456), query="big cats", rank=rank)
-    record(profile, [clicked])
+    record(profile, [clicked], live=True)
     browser = Chromium(tmp_path)
     search = browser.visit(OWN, at=NOW - 5)
     browser.visit(
@@ -125,3 +127,24 @@ def test_a_bookmarks_note_stays_beside_the_pages_text(profile, order):
     assert profile.db.column("SELECT text FROM page_texts") == [
         "for the school talk Big cats that swim and climb well"
     ]
+def test_a_takeouts_history_and_activity_tell_of_one_visit(profile, tmp_path):
+    visit = {"url": RESULT, "title": "Cats", "time_usec": 1_560_000_000_123_456}
+    activity = {"header": "Chrome", "title": "Visited Cats", "titleUrl": RESULT}
+    with ZipFile(path := tmp_path / "takeout.zip", "w") as archive:
+        archive.writestr("Takeout/Chrome/History.json", json.dumps({"Browser History": [visit]}))
+        archive.writestr(
+            "Takeout/My Activity/Chrome/MyActivity.json",
+            json.dumps([activity | {"time": "2019-06-08T13:20:02.500Z"}]),
+        )
+    report = run(profile, path)
+    assert (report.records, report.visits) == (2, 1)
+
+
+def test_a_result_behind_googles_opaque_hop_keeps_its_query(profile, tmp_path):
+    browser = Chromium(tmp_path)
+    search = browser.visit("https://www.google.com/search?q=big+cats")
+    browser.visit(
+        RESULT, source=browser.visit("https://www.google.com/goto?url=CAES", source=search)
+    )
+    assert run(profile, browser.path).visits == 2
+    assert (RESULT, "big cats") in stored(profile)

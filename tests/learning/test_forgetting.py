@@ -313,3 +313,10 @@ def test_a_topic_waits_for_a_model_and_then_reads_what_was_stored_without_one(
     with pytest.raises(HearthError, match="Nothing was forgotten"):
         actions.forget(profile, absent, Target(topic="Health"))
     assert actions.forget(profile, hearth.models, Target(topic="Health")).pages == 1
+
+
+def test_a_sites_topic_goes_with_the_topic_but_not_with_a_time(profile):
+    profile.db.run("INSERT INTO site_topics VALUES (?, 'Health/Conditions', ?)", SITE, time.time())
+    assert forget(profile, Target(since="1h")) == Forgotten()
+    assert forget(profile, Target(topic="Health")) == Forgotten(decisions=1)
+    assert tables_with(profile.db, CANARY) == set()

@@ -153,12 +153,12 @@ def after(delay, **details):
 @pytest.mark.parametrize("order", [1, -1])
 def test_reports_of_one_visit_are_merged_in_either_order(profile, order):
     extension = after(4.25, seconds=90), True
-    browser = after(0.123456, query="owls", referrer="https://b.example/"), False
+    browser = after(0.123456, query="owls"), False
     activity = after(1, source="activity"), False
     reports = [extension, browser, activity][::order] * 2
     assert [record(profile, [one], live=live).visits for one, live in reports] == [1] + [0] * 5
-    details = "SELECT seconds, referrer_site, text FROM visits JOIN queries ON id = query_id"
-    assert profile.db.rows(details) == [(90, "b.example", "owls")]
+    details = "SELECT seconds, text FROM visits JOIN queries ON id = query_id"
+    assert profile.db.rows(details) == [(90, "owls")]
 
 
 def test_an_export_that_cuts_times_short_repeats_no_visit(profile):

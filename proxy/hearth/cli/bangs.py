@@ -60,7 +60,7 @@ def remove(trigger: str) -> None:
 @bangs.command("import")
 @click.argument("file", type=click.File("rb"))
 def import_file(file: BinaryIO) -> None:
-    """Import bangs in Kagi's format, in place of the last import."""
+    """Import bangs in Kagi's format, replacing the previous import."""
     from hearth.rules.kagi_bangs import MAX_FILE_BYTES, import_bangs
 
     imported = import_bangs(open_profile().db, file.read(MAX_FILE_BYTES + 1))

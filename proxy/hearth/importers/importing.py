@@ -7,8 +7,8 @@ from datetime import datetime
 
 from hearth.errors import HearthError, StorageError
 from hearth.importers.formats import Entry, Notice, Record, SkippedRecord, Source, read
-from hearth.importers.own_searches import OwnSearches
 from hearth.learning.intake import FORGOTTEN, Tally, record
+from hearth.learning.result_pages import own_search
 from hearth.portability.merging import restore_records
 from hearth.profile import Profile
 from hearth.visit import Visit
@@ -60,13 +60,12 @@ def import_files(
 
     A file that cannot be read goes into the report, and the others are still imported.
     """
-    own_searches = OwnSearches(profile.db, since)
     for source in sources:
         yield source
         try:
             with closing(read(source, since)) as entries:
                 for batch in _batches(entries):
-                    _store(profile, source, batch, own_searches, report)
+                    _store(profile, source, batch, report)
                     yield source
         except StorageError:
             raise
@@ -93,15 +92,13 @@ def _length(entry: Entry) -> int:
     return entry.length if isinstance(entry, Record) else 0
 
 
-def _store(
-    profile: Profile, source: Source, batch: list[Entry], own_searches: OwnSearches, report: Report
-) -> None:
+def _store(profile: Profile, source: Source, batch: list[Entry], report: Report) -> None:
     # An export's marks and skip list must be in force before its pages arrive.
     if records := [entry.fields for entry in batch if isinstance(entry, Record)]:
         refused = restore_records(profile, records)
         report.skipped.update(refused)
         report.restored += len(records) - refused.total()
-    if visits := [own_searches.settle(entry) for entry in batch if isinstance(entry, Visit)]:
+    if visits := [_with_own_query(entry) for entry in batch if isinstance(entry, Visit)]:
         record(profile, visits, report)
     for entry in batch:
         if isinstance(entry, SkippedRecord):
@@ -109,3 +106,10 @@ def _store(
         elif isinstance(entry, Notice):
             report.notify(entry, source)
     report.records += sum(not isinstance(entry, Notice) for entry in batch)
+
+
+def _with_own_query(visit: Visit) -> Visit:
+    """A visit that came from a search on Hearth gets its query, unless that search was private."""
+    if fields := own_search(visit.referrer or ""):
+        visit.query = None if "private" in fields else fields.get("q")
+    return visit

@@ -100,7 +100,7 @@ def _web_address(text: str) -> str:
 
 
 def known_topic(profile: Profile, path: str) -> str:
-    """A former taxonomy's topic can be forgotten too, for as long as it has pages."""
+    """A topic that is no longer in the taxonomy can be forgotten while it still has pages."""
     return path if path in profile.pages_by_topic() else profile.require_topic(path)
 
 

@@ -1,6 +1,6 @@
-"""Following what the user deletes from a browser's history, but not what the browser expires.
+"""Forgetting what the user deletes from a browser's history, but not what the browser expires.
 
-An extension is told of both in the same words, so the page's last visit has to decide.
+A browser reports both with the same event, so Hearth tells them apart by the page's last visit.
 """
 
 from typing import Annotated
@@ -14,7 +14,7 @@ from hearth.store import history, queries
 from hearth.text.urls import stored_address
 from hearth.visit import Moment
 
-# Chromium expires every visit after 90 days, and Firefox then expires those to long addresses.
+# Chromium expires visits after 90 days. Firefox does the same for visits to long addresses.
 _TOO_YOUNG_TO_EXPIRE_SECONDS = 85 * 86_400
 _LONG_ADDRESS = 255
 
@@ -47,5 +47,5 @@ def _deleted(keys: dict[str, str], last_seen: dict[str, float], removal: Removal
 def _may_have_expired(url: str, last_visit: float, removal: Removal) -> bool:
     if removal.at.timestamp() - last_visit < _TOO_YOUNG_TO_EXPIRE_SECONDS:
         return False
-    # Long addresses apart, the oldest go first: none expires while an older visit remains.
+    # Apart from long addresses, a browser expires its oldest visits first.
     return len(url) > _LONG_ADDRESS or last_visit <= removal.history_since.timestamp()

@@ -1,4 +1,4 @@
-"""Search engines' addresses: what a results page was asked, and where a click was headed."""
+"""Reading search engines' addresses: a results page's query, and a click redirect's target."""
 
 import base64
 import re
@@ -37,7 +37,7 @@ def _address(host: str, path: str) -> str:
     return rf"https?://(?:www\.)?(?:{host})(?:{path})/?(?=[?#])"
 
 
-# One expression for all engines, in which the group that matched tells which.
+# One expression for all engines, with one group for each.
 _RESULT_PAGE = re.compile(
     "|".join(f"({_address(host, path)})" for host, path, _ in _RESULT_PAGES), re.IGNORECASE
 )

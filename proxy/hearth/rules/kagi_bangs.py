@@ -36,7 +36,7 @@ class Imported(Struct):
 
 
 def import_bangs(db: Database, data: bytes) -> Imported:
-    """Takes the place of the last import."""
+    """The file's bangs replace those of the previous import."""
     bangs: dict[str, Bang] = {}
     skipped = Counter[str]()
     for entry in _entries(data):

@@ -12,7 +12,7 @@ _PATH = re.compile(r"//[^/?#]*/?([^#]*)")
 
 class RuleIndex:
     def __init__(self, rulesets: Iterable[Ruleset]) -> None:
-        # Nearly all rules cover a whole host, and need no more room than their action.
+        # Nearly all rules cover a whole host, and are stored as just their action.
         self._whole_hosts: dict[str, Action] = {}
         self._paths: dict[str, _Paths] = defaultdict(_Paths)
         self._regexes: list[_RegexSet] = []

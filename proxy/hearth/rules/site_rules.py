@@ -1,4 +1,4 @@
-"""What the user has decided about sites, which outranks anything that was learned."""
+"""Applying the user's rules to results. A rule outranks anything that Hearth has learned."""
 
 from msgspec import Struct
 
@@ -50,6 +50,10 @@ class Rules:
             else own.get(host) or _listed(indexes, url, title, host)
             for (url, title), host in zip(results, hosts, strict=True)
         ]
+
+    def prepare(self) -> None:
+        """Compile the lists if they have changed, so that no search has to wait for it."""
+        self._current_indexes()
 
     def inherited(self, site: str, url: str, title: str) -> InheritedRule | None:
         """The rule that a result would have if its site had none of its own."""

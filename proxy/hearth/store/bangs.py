@@ -12,7 +12,7 @@ from hearth.text.urls import MAX_URL_LENGTH
 
 MAX_OWN_BANGS = 500
 WORDS = "%s"
-PUNCTUATION = "/?#:@!$&'()*+,;=[]%"  # what may stand in an address as it is
+PUNCTUATION = "/?#:@!$&'()*+,;=[]%"  # characters that need no escaping in an address
 
 _Address = Annotated[str, Meta(pattern=r"^https?://[^/%]++[!-~]*\Z", max_length=MAX_URL_LENGTH)]
 
@@ -21,7 +21,7 @@ class Bang(Struct, omit_defaults=True):
     trigger: Annotated[str, Meta(pattern=r"^[\w.+#-]{1,40}\Z")]
     name: Annotated[str, Meta(min_length=1, max_length=500)]
     template: _Address  # ASCII, with %s for the words, and never in the host
-    home: _Address  # where the bang alone goes
+    home: _Address  # where the bang leads when there are no other words
     plus: bool = False  # a space is + rather than %20
     verbatim: bool = False  # the words may hold / and ?, as when they are themselves an address
 

@@ -24,6 +24,7 @@ _LIKINGS = {
     "opinions": "true",
     "dismissed_sites": "true",
     "front_ends": "true",
+    "site_topics": "true",
     "site_rules": "rule IN ('raise', 'pin')",
 }
 
@@ -86,7 +87,8 @@ class Erasure:
             topic,
         )
         self.of_pages([key for key, _ in filed])
-        self.of_likings(self._emptied({site for _, site in filed}))
+        placed = self._db.column(f"SELECT site FROM site_topics WHERE {_within('topic')}", topic)
+        self.of_likings([*placed, *self._emptied({site for _, site in filed})])
         self.of_queries(self._db.column(f"SELECT key FROM queries WHERE {_within('topic')}", topic))
         self._drop_requests(f"{_within('query_topic')} OR {_within('hint_topic')}", topic)
 
@@ -99,7 +101,9 @@ class Erasure:
         )
         self.gone.bookmarks += len(unmarked)
         rated = self._db.column("SELECT key FROM opinions WHERE at >= ?", start)
-        for table, forgettable in (*_LIKINGS.items(), ("image_verdicts", "true")):
+        # A site's topic stays, since it may be a seal over pages that were read earlier.
+        dated = _LIKINGS | {"image_verdicts": "true", "site_topics": "false"}
+        for table, forgettable in dated.items():
             deletion = f"DELETE FROM {table} WHERE at >= ? AND {forgettable}"
             self.gone.decisions += self._run(deletion, start)
         unrated = self._db.column(f"SELECT id FROM pages WHERE key {_AMONG}", rated)
@@ -120,7 +124,7 @@ class Erasure:
         self.of_queries(self._db.column("SELECT key FROM queries"))
 
     def before(self, cutoff: float) -> None:
-        """Expiry. It leaves no tombstone, as intake refuses what is too old."""
+        """Drop what retention no longer allows. Intake refuses such visits without a tombstone."""
         added = "(SELECT added_at FROM pages WHERE id = page_id)"
         self._settle(self._drop_visits(f"at < ?1 AND (at > 0 OR {added} < ?1)", cutoff))
         self._drop_queries(f"last_at < ?1 AND NOT EXISTS ({_VISITS_FROM_QUERY})", cutoff)
@@ -193,7 +197,7 @@ class Erasure:
             self._tombstones.add("liking", set(sites), UNDATED, self._now)
 
     def _settle(self, page_ids: set[int]) -> None:
-        """Of pages that lost something, drop those with nothing left and learn the rest again."""
+        """Drop the pages that have no visit or bookmark left, and have the rest learned again."""
         self._drop_pages(
             self._db.column(
                 f"""SELECT id FROM pages WHERE id {_AMONG} AND bookmarked_at IS NULL

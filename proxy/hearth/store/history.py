@@ -152,23 +152,28 @@ def _same_moment(one: float, other: float) -> bool:
 def _add_details(
     db: Database, page_id: int, at: float, entry: VisitRow, query_id: int | None
 ) -> int:
-    """Complete a stored visit with what another report of it knows. Returns 1 if it changed."""
-    return db.run(
-        """UPDATE visits SET
-               seconds = iif(?3 > coalesce(seconds, 0), ?3, seconds),
-               referrer_site = coalesce(referrer_site, ?4), query_id = coalesce(query_id, ?5),
-               rank = coalesce(rank, ?6), engine_rank = coalesce(engine_rank, ?7)
-           WHERE page_id = ?1 AND at = ?2 AND (?3 > coalesce(seconds, 0)
-               OR referrer_site IS NULL AND ?4 NOT NULL OR query_id IS NULL AND ?5 NOT NULL
-               OR rank IS NULL AND ?6 NOT NULL)""",
+    """Complete a stored visit with what another report of it knows. Returns 1 if it changed.
+
+    A referrer is never added, since the stored visit may lack one because it was forgotten.
+    """
+    stayed_on = db.run(
+        """UPDATE visits SET seconds = ?3
+           WHERE page_id = ?1 AND at = ?2 AND coalesce(seconds, 0) < ?3""",
         page_id,
         at,
         entry.seconds,
-        entry.referrer_site,
+    )
+    searched = query_id is not None and db.run(
+        """UPDATE visits SET query_id = ?3, rank = ?4, engine_rank = ?5
+           WHERE page_id = ?1 AND at = ?2
+           AND (query_id IS NULL OR query_id = ?3 AND rank IS NULL AND ?4 NOT NULL)""",
+        page_id,
+        at,
         query_id,
         entry.rank,
         entry.engine_rank,
     )
+    return stayed_on or searched
 
 
 def _add_page(db: Database, entry: VisitRow, query_id: int | None) -> int:

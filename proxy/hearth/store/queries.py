@@ -37,7 +37,7 @@ def last_asked(db: Database, keys: Collection[str]) -> dict[str, float]:
 
 
 def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:
-    """Newest first. One that is not filed yet might be sealed, so it waits."""
+    """The newest come first. Searches that are not filed yet are left out: they may be sealed."""
     start = key_of(prefix) + " " * prefix[-1:].isspace()
     rows = db.rows(
         """SELECT id, text, topic FROM queries
@@ -50,7 +50,7 @@ def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:
 
 
 def led_to(db: Database, query_id: int) -> list[str | None]:
-    """The topics of a few of the pages that were chosen for a query."""
+    """The topics of up to twenty pages that the user opened from this search."""
     return db.column(
         "SELECT topic FROM visits JOIN filings USING (page_id) WHERE query_id = ? LIMIT 20",
         query_id,

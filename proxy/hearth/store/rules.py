@@ -15,7 +15,7 @@ MAX_LISTS = 20
 # These three limit all lists together.
 MAX_RULES = 300_000
 MAX_REGEXES_IN_ALL = 5000
-MAX_BROAD_STEPS = 2000  # RE2 instructions in expressions that have to be run on every result
+MAX_BROAD_STEPS = 1500  # RE2 instructions in expressions that have to be run on every result
 
 _PIECE_LENGTH = 4000
 
@@ -26,7 +26,7 @@ class SkippedLine(Struct, frozen=True):
 
 
 class RuleList(Struct, frozen=True):
-    """What is known about a list. Its text is kept apart, as searches read this often."""
+    """A list's description. Its text is stored separately, because every search reads this."""
 
     id: str
     name: str

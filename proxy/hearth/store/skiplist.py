@@ -33,7 +33,7 @@ def read(db: Database) -> list[str]:
 
 
 def add(db: Database, typed: str) -> str:
-    """Record no more of a site. What is recorded already stays until it is forgotten."""
+    """Stop recording a site. What was recorded earlier stays until it is forgotten."""
     if (site := parse_site(typed)) not in SKIP_LIST.default:  # which holds the ending `bank`
         require_site(db, typed)
     SKIP_LIST.update(db, lambda sites: sites | {site})

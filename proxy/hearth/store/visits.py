@@ -111,21 +111,6 @@ class ClickRanks(NamedTuple):
     engine_rank: int
 
 
-class RecordedClick(NamedTuple):
-    page_key: str
-    at: float
-    ranked: bool  # on Hearth's own results page, for certain
-
-
-def clicks_since(db: Database, at: float) -> list[RecordedClick]:
-    rows = db.rows(
-        """SELECT key, at, rank IS NOT NULL FROM visits JOIN pages ON pages.id = page_id
-           WHERE at > ? AND visits.query_id IS NOT NULL AND pages.query_id IS NULL""",
-        at,
-    )
-    return [RecordedClick(*row) for row in rows]
-
-
 def edges_from_queries(db: Database, query_ids: Collection[int], limit: int) -> list[ClickEdge]:
     return _edges(db, "visits.query_id", query_ids, limit)
 

@@ -1,4 +1,4 @@
-"""What an address is: its site, the page it names, and the parts that should not be kept."""
+"""Web addresses: their site, the page that they name, and the parts that should not be stored."""
 
 import ipaddress
 import re
@@ -27,7 +27,8 @@ _SECRET_NAME = re.compile(
     r"|auth|auth_?code|authori[sz]ation|signature|\w*sess(ion)?_?id|credentials?|nonce|saml\w+)",
     re.IGNORECASE,
 )
-# `state=ohio` and `code=E404` name a page. They are secrets by their value, or on a sign-in page.
+# `state=ohio` and `code=E404` identify a page. Such fields count as secrets only when the value
+# looks random, or on a sign-in page.
 _DOUBTFUL_NAME = re.compile(r"(.*[_.-])?(code|state|key|pass|sid|sig|sess(ion)?|ticket)", re.I)
 _NAMES_A_PAGE = re.compile(r"(.*[_-])?(id|uuid|isbn|doi)|v|h|list|page|title|commit|ur[il]", re.I)
 _HOLDS_A_QUERY = re.compile(r"q|as_q|query|search(_query)?|text|p|wd|word", re.IGNORECASE)
@@ -73,7 +74,7 @@ def host_of(url: str) -> str | None:
     """The host of a well-formed http(s) address, in lower-case ASCII; None for anything else."""
     if len(url) > MAX_URL_LENGTH or not url.isprintable() or url[:1] == " ":
         return None
-    if plain := _PLAIN_START.match(url):  # nearly every address, at a tenth of the cost
+    if plain := _PLAIN_START.match(url):  # a fast path for nearly every address
         return plain[1]
     try:
         parts = urlsplit(url)

@@ -19,7 +19,7 @@ def test_a_forgotten_site_leaves_every_answer_at_once(server):
         "queries": 1,
         "bookmarks": 0,
         "decisions": 0,
-        "requests": 0,
+        "requests": 1,
     }
     assert WORD not in str(answers())
 

@@ -45,7 +45,7 @@ function learnChoice(event) {
   if (!result || event.button > 1 || !query || isPrivate !== undefined || !session.learns) return;
   api("POST", "/api/clicks", {
     query,
-    url: linkOf(result).getAttribute("href"),
+    url: result.dataset.url ?? linkOf(result).getAttribute("href"),
     title: linkOf(result).textContent,
     text: $(".snippet", result)?.textContent,
     rank: Number(result.dataset.rank) || null,
@@ -88,7 +88,7 @@ for (const button of $$("[data-verdict]")) {
     return api("POST", "/api/images", {
       query,
       image: result.dataset.image,
-      url: linkOf(result).getAttribute("href"),
+      url: result.dataset.url ?? linkOf(result).getAttribute("href"),
       title: linkOf(result).textContent.trim(),
       verdict: pressed ? Number(button.dataset.verdict) : 0,
     });
