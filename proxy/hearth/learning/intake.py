@@ -116,7 +116,7 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
         is_results_page=bool(searched),
         rank=visit.rank,
         engine_rank=visit.engine_rank,
-        source="live" if live else visit.source,
+        source="live" if live or visit.rank else visit.source,
         searched_on=_searched_on(visit) if query and not searched else None,
     )
 

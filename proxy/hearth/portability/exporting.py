@@ -51,6 +51,7 @@ def _visits(page: StoredPage) -> list[Visit]:
             seconds=visit.seconds,
             rank=visit.rank,
             engine_rank=visit.engine_rank,
+            source=visit.source,
         )
         for visit in page.visits
     ]

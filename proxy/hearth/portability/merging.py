@@ -36,7 +36,7 @@ from hearth.store import (
 )
 from hearth.store.history import UNDATED, VisitRow
 from hearth.store.skiplist import SKIP_LIST
-from hearth.store.tombstones import Tombstones
+from hearth.store.tombstones import Tombstones, page_keys
 from hearth.text.terms import tidy
 from hearth.text.urls import enclosing_sites, host_of, page_key, parse_site, site_of
 from hearth.topics import Mark
@@ -182,7 +182,8 @@ class _Merger:
         if line.url and site_of(line.url) != site:
             raise _Refused(INVALID)
         key = page_key(line.url) if line.url else ""
-        self._require_remembered(at, site=enclosing_sites(site), liking=[site], page=[key])
+        forgettable = list(page_keys(line.url)) if line.url else []
+        self._require_remembered(at, site=enclosing_sites(site), liking=[site], page=forgettable)
         own = opinions.find(self._db, site, key)
         if own is None or own.at < at:
             new = opinions.Opinion(key, site, line.url, line.rating, tidy(line.note), at)
@@ -206,8 +207,10 @@ class _Merger:
     @merge.register
     def _image(self, line: lines.ImageLine) -> None:
         site, at = parse_site(line.site), _seconds(line.at)
-        self._require_remembered(at, site=enclosing_sites(site), page=[line.page])
-        about = line.image, line.page, site, tidy(line.title), self._query(line.query, line.at)
+        url = f"https://{line.page}"
+        key = page_key(url) if host_of(url) else line.page  # release 0.1 kept twins apart
+        self._require_remembered(at, site=enclosing_sites(site), page=[key, line.page])
+        about = line.image, key, site, tidy(line.title), self._query(line.query, line.at)
         records.add_judged_image(self._db, records.JudgedImage(*about, line.verdict, at))
 
     @merge.register

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hearth.store import history, queries
 from hearth.store.database import Database
 from hearth.store.history import VisitRow
+from hearth.visit import VisitSource
 
 _PAGES_AT_ONCE = 200
 
@@ -19,6 +20,7 @@ class StoredVisit(NamedTuple):
     query: str | None
     rank: int | None
     engine_rank: int | None
+    source: VisitSource
 
 
 class StoredPage(NamedTuple):
@@ -56,7 +58,7 @@ def pages_in(db: Database, ids: range) -> list[StoredPage]:
     )
     pages = {row[0]: StoredPage._make((*row[1:5], json.loads(row[5]), [])) for row in rows}
     for page_id, *visit in db.rows(
-        """SELECT page_id, at, seconds, referrer_site, text, rank, engine_rank
+        """SELECT page_id, at, seconds, referrer_site, text, rank, engine_rank, source
            FROM visits LEFT JOIN queries ON id = query_id
            WHERE page_id IN (SELECT value FROM json_each(?)) ORDER BY page_id, at""",
         list(pages),
