@@ -52,6 +52,7 @@ class Hearth:
             Chore(self.learner.catch_up, every_seconds=86_400),
             Chore(lambda: expire(self.profile), every_seconds=3600),
             Chore(lambda: follow_browsers(self.profile), every_seconds=60),
+            Chore(self.personaliser.rules.prepare, every_seconds=1),
             Chore(self.ranker.maintain, every_seconds=1),
             Chore(self.advisor.maintain, every_seconds=1),
         ]

@@ -127,6 +127,8 @@ def test_a_bookmarks_note_stays_beside_the_pages_text(profile, order):
     assert profile.db.column("SELECT text FROM page_texts") == [
         "for the school talk Big cats that swim and climb well"
     ]
+
+
 def test_a_takeouts_history_and_activity_tell_of_one_visit(profile, tmp_path):
     visit = {"url": RESULT, "title": "Cats", "time_usec": 1_560_000_000_123_456}
     activity = {"header": "Chrome", "title": "Visited Cats", "titleUrl": RESULT}

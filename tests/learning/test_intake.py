@@ -5,7 +5,7 @@ import pytest
 from hearth.actions.rules import PageEdit, edit_page
 from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import MAX_TEXT_LENGTH, PAUSED, record
-from hearth.store import history, skiplist
+from hearth.store import filings, history, skiplist
 from hearth.visit import Visit
 
 NOON = datetime(2026, 12, 1, 12, tzinfo=UTC)
@@ -176,3 +176,9 @@ def test_an_export_that_cuts_times_short_repeats_no_visit(profile):
 )
 def test_visits_that_stay_two(profile, visits):
     assert [record(profile, visits).visits for _ in range(2)] == [2, 0]
+
+
+def test_a_rating_given_to_a_twin_counts_for_the_page(profile):
+    record(profile, on_days([VIDEO]))
+    edit_page(profile.db, PageEdit(TWINS[0], rating=5))
+    assert [page.rating for page in filings.unlearned(profile.db, 10)] == [5]

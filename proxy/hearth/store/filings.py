@@ -39,12 +39,12 @@ class Filing(NamedTuple):
 def unlearned(db: Database, limit: int) -> list[Unlearned]:
     """Newest first, so that what was just read does not wait behind a long import."""
     rows = db.rows(
-        """SELECT id, changes, pages.url, site, title, coalesce(text, ''), added_at,
+        """SELECT id, changes, pages.url, pages.site, title, coalesce(text, ''), added_at,
                   bookmarked_at, rating, topic
            FROM pending CROSS JOIN pages ON id = pending.page_id
            LEFT JOIN page_texts ON page_texts.page_id = id
            LEFT JOIN filings ON filings.page_id = id
-           LEFT JOIN opinions USING (site, key)
+           LEFT JOIN opinions USING (key)
            ORDER BY pending.page_id DESC LIMIT ?""",
         limit,
     )

@@ -21,7 +21,7 @@ from hearth.importers.formats.entries import (
     text_of,
 )
 from hearth.importers.formats.text_file import TextFile
-from hearth.learning.result_pages import query_of, unwrap
+from hearth.learning.result_pages import is_redirector, query_of, unwrap
 from hearth.text.dates import from_microseconds, parse_date, parse_takeout_date
 from hearth.visit import Visit
 
@@ -85,7 +85,7 @@ def _each(
 def _chrome_visit(record: _Fields) -> Entry:
     if not (url := text_of(record.get("url"))):
         return NO_ADDRESS
-    if unwrap(url) != url:
+    if is_redirector(url):
         return REDIRECT
     if skipped := _SKIPPED_TRANSITIONS.get(str(record.get("page_transition"))):
         return skipped

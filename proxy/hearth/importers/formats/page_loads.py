@@ -18,7 +18,7 @@ from hearth.importers.formats.entries import (
     search_behind,
     text_of,
 )
-from hearth.learning.result_pages import query_of, unwrap
+from hearth.learning.result_pages import is_redirector, query_of
 from hearth.text.dates import MICROSECOND, from_microseconds
 from hearth.visit import Visit
 
@@ -99,7 +99,7 @@ class PageLoads:
 
 def _is_redirect(load: Load) -> bool:
     # Engines redirect clicks by script, which a browser may record as an ordinary page.
-    return load.kind in ("redirect", "frame") or bool(load.url and unwrap(load.url) != load.url)
+    return load.kind in ("redirect", "frame") or bool(load.url and is_redirector(load.url))
 
 
 def _load(row: tuple[object, ...]) -> Load | None:
