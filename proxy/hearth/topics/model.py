@@ -1,6 +1,7 @@
 """The language model: an encoder with the classifier built on it, and loading it."""
 
 import hashlib
+import sys
 import threading
 from functools import cache
 from typing import TYPE_CHECKING
@@ -113,6 +114,10 @@ class ModelLoader:
                 self.problem = None
             except (HearthError, OSError) as error:
                 self.problem = str(error)
+            except ImportError as error:  # onnxruntime is missing, or a library that it needs is
+                self.problem = f"The language model cannot run on this computer: {error}."
+                if sys.platform == "win32":
+                    self.problem += " Installing the Microsoft Visual C++ runtime may help."
 
     def _switch_languages(self, english: LanguageModel) -> None:
         config = self._config.read()
