@@ -87,14 +87,21 @@ def test_search_only_gets_the_users_order_and_nothing_of_the_history(reader):
         assert not any(hit[name] for name in ("why", "visited", "heat", "hinted", "rating", "note"))
         assert hit["positions"] == [hit["engine_rank"]] == [hit["rank"]]
     assert not any(theirs[name] for name in ("history", "sites", "suggestions", "senses"))
-    assert {name for name, told in theirs["disclosure"].items() if told} == {"engine", "sent"}
-    assert theirs["disclosure"]["sent"] == ["jaguar"]
+    assert {name for name, told in theirs["disclosure"].items() if told} == {"engine"}
 
     # Not even by naming the very list that a fuller role was shown.
     my_page = reader.call("GET", "/search", q="jaguar").text
     view = re.search(r'data-view="(.*?)"', my_page)[1]
     their_page = call("GET", f"/search?q=jaguar&view={view}").text
-    for personal in (hint, first["why"][0], "Visited", "You have read", "private note", "only="):
+    for personal in (
+        hint,
+        first["why"][0],
+        "Visited",
+        "You have read",
+        "private note",
+        "only=",
+        "Sent to",
+    ):
         assert personal in my_page and personal not in their_page
     assert history.status(db) == before
 

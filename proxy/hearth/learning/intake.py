@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
+from hearth.learning.own_address import local_visit
 from hearth.learning.result_pages import is_redirector, own_search, query_of, unwrap
 from hearth.profile import Profile
 from hearth.store import clock, history, queries
@@ -58,7 +59,9 @@ def record(
     When `restoring`, the skip list does not apply, because the visits were recorded before.
     """
     tally = tally or Tally()
-    drafts = [draft(visit, live=live) for visit in visits]  # other writers need not wait for this
+    public = profile.config.read().network.public_origin
+    # Drafted before the transaction, so that other writers need not wait for it.
+    drafts = [draft(local_visit(visit, public), live=live) for visit in visits]
     with profile.db.change():
         clock.observe(profile.db)
         intake = Intake(profile, live=live, restoring=restoring)

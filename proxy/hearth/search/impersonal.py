@@ -22,8 +22,8 @@ def without_history(outcome: Outcome) -> Outcome:
         **_only(_OUTCOME_FIELDS, outcome),
         # How far a result moved would say how much the user has read about it.
         hits=[Hit(**_only(_HIT_FIELDS, hit), engine_rank=hit.rank) for hit in outcome.hits],
-        # The first text is the query; what follows it names a topic.
-        reports=[report._replace(sent=report.sent[:1]) for report in outcome.reports],
+        # What was sent may name a topic, and listing only the rest would mislead.
+        reports=[report._replace(sent=()) for report in outcome.reports],
         disclosure=Disclosure(risk=0),
         blocked=0,
         senses=(),

@@ -2,9 +2,11 @@
 
 from aiohttp import web
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hearth.app import Hearth
 from hearth.learning.intake import PAUSED
+from hearth.learning.own_address import local_url
 from hearth.learning.removals import Removal, follow_removal
 from hearth.store import skiplist
 from hearth.store.pairings import Pairing
@@ -39,5 +41,7 @@ def rules(hearth: Hearth, arrival: Arrival, device: Pairing) -> object:
 
 
 def removed_from_history(hearth: Hearth, removal: Removal) -> None:
-    follow_removal(hearth.profile, removal)
+    public = hearth.profile.config.read().network.public_origin
+    urls = [local_url(url, public) for url in removal.urls]
+    follow_removal(hearth.profile, replace(removal, urls=urls))
     hearth.background.wake()

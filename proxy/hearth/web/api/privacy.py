@@ -1,5 +1,6 @@
 """Topics and their marks, the ledger, and a preview of what a threshold would let out."""
 
+import time
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -61,4 +62,4 @@ def reset(hearth: Hearth, operator: Operator) -> object:
 
 
 def empty_request_log(hearth: Hearth) -> None:
-    ledger.expire_requests(hearth.profile.db, keep_recent=False)
+    ledger.expire_requests(hearth.profile.db, time.time(), keep_recent=False)
