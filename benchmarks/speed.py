@@ -23,16 +23,16 @@ from peer import running_searx
 from standins import SearxngStandIn
 
 SIZES = 2_000, 100_000
-ROUND_TRIP_SECONDS = 0.15
+ROUND_TRIP_SECONDS = 0.3
 
 Figures = dict[str, float]
 
 
 def run(data: Path) -> dict[str, Figures]:
     directory, lists = load(data, "directory"), load(data, "relevance")["results"]
-    figures = {}
+    manuals, figures = load(data, "people")["manuals"], {}
     for rows in SIZES:
-        with TemporaryDirectory() as scratch, Replay(lists) as engine:
+        with TemporaryDirectory() as scratch, Replay(lists, manuals) as engine:
             loads = list(histories.browsing(directory, rows))
             figures[f"{rows:,} rows"] = _measure(Path(scratch), engine, loads)
     return figures
@@ -41,21 +41,21 @@ def run(data: Path) -> dict[str, Figures]:
 class Replay(SearxngStandIn):
     """Answers with real result lists: all fifty at once, or ten at a time after a delay."""
 
-    def __init__(self, lists: dict[str, list[Any]]) -> None:
+    def __init__(self, ambiguous: dict[str, list[Any]], clear: dict[str, list[Any]]) -> None:
         super().__init__(self._answer)
-        self.lists, self.is_paged, self.replied_at = lists, False, 0.0
+        self.ambiguous, self.clear, self.lists = ambiguous, clear, ambiguous | clear
+        self.is_paged = False
 
     def _answer(self, query: str, page: int) -> list[Any]:
         size = 10 if self.is_paged else 50
         time.sleep(ROUND_TRIP_SECONDS * self.is_paged)
-        self.replied_at = time.perf_counter()
         return self.lists.get(query, [])[:50][(page - 1) * size : page * size]
 
 
 def _measure(scratch: Path, engine: Replay, loads: list[histories.Load]) -> Figures:
     histories.write_firefox(scratch / "places.sqlite", loads)
     histories.write_chromium(scratch / "History", loads)
-    importing, queries = partial(run_hearth, "import"), list(engine.lists)
+    importing, queries = partial(run_hearth, "import"), list(engine.ambiguous)
     with scratch_profile(engine):
         figures = {"hearth import, Firefox": _ms(partial(importing, scratch / "places.sqlite"))}
     with scratch_profile(engine) as profile:
@@ -65,7 +65,7 @@ def _measure(scratch: Path, engine: Replay, loads: list[histories.Load]) -> Figu
         began = time.perf_counter()
         with serve_apart(profile) as (server, pid):
             figures["start-up"] = (time.perf_counter() - began) * 1000
-            figures |= _searching(server, engine, queries[:45])
+            figures |= _searching(server, engine, queries[:45], list(engine.clear)[::3][:15])
             figures |= _api(server, engine, queries[45:60], loads)
             figures |= _in_browser(server, queries[60:70])
             figures |= _commands(scratch, queries[70])
@@ -74,28 +74,42 @@ def _measure(scratch: Path, engine: Replay, loads: list[histories.Load]) -> Figu
             return figures | {"peak MiB": int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024}
 
 
-def _searching(server: Driver, engine: Replay, queries: list[str]) -> Figures:
-    def page(client: Driver, query: str) -> None:
-        assert client.call("GET", "/search", q=query).text.count('href="http') >= 10
-
-    new, as_json, paged = queries[0::3], queries[1::3], queries[2::3]
+def _searching(server: Driver, engine: Replay, ambiguous: list[str], clear: list[str]) -> Figures:
+    """Whole searches, from the request to the last byte of the page, each beside searx's."""
+    new, as_json, paged = ambiguous[0::3], ambiguous[1::3], ambiguous[2::3]
     with running_searx(engine) as port:
         searx = Driver(SimpleNamespace(**vars(server.site) | {"port": port}))
-        figures = {"searx, page": _each(partial(page, searx), new)}
-    figures["search, page"] = _each(partial(page, server), new)
-    figures["search again, page"] = _each(partial(page, server), new)
-    figures["search, JSON"] = _each(server.search, as_json)
-    figures["private search, JSON"] = _each(partial(server.search, private=True), as_json)
+        figures = _compared("50 new results at once", server, searx, engine, new)
+        figures["search again, page"] = _each(partial(_page, server), new)
+        engine.is_paged = True
+        figures |= _compared("clear query, slow engine", server, searx, engine, clear)
+        figures |= _compared("ambiguous query, slow engine", server, searx, engine, paged)
+        engine.is_paged = False
+    return figures | {
+        "search, JSON": _each(server.search, as_json),
+        "private search, JSON": _each(partial(server.search, private=True), as_json),
+    }
 
-    engine.is_paged, waits = True, []
 
-    def paged_page(query: str) -> None:
-        page(server, query)
-        waits.append((time.perf_counter() - engine.replied_at) * 1000)
+def _compared(
+    name: str, server: Driver, searx: Driver, engine: Replay, queries: list[str]
+) -> Figures:
+    """The two take turns, so that a change in the machine's speed meets both."""
+    theirs, ours, requests = [], [], []
+    for query in queries:
+        theirs.append(_ms(partial(_page, searx, query)))
+        engine.log.clear()
+        ours.append(_ms(partial(_page, server, query)))
+        requests.append(len(engine.log))
+    return {
+        f"{name}: searx": median(theirs),
+        f"{name}: Hearth": median(ours),
+        f"{name}: Hearth's requests": median(requests),
+    }
 
-    figures["search over five round trips, page"] = _each(paged_page, paged)
-    engine.is_paged = False
-    return figures | {"wait after the last of those replies": median(waits)}
+
+def _page(client: Driver, query: str) -> None:
+    assert client.call("GET", "/search", q=query).text.count('href="http') >= 8
 
 
 def _api(server: Driver, engine: Replay, queries: list[str], loads: list[Any]) -> Figures:
@@ -139,7 +153,9 @@ def _in_browser(server: Driver, queries: list[str]) -> Figures:
 def _commands(scratch: Path, query: str) -> Figures:
     commands = [["--help"], ["search", query], ["history", query], ["interests"], ["ledger"]]
     commands += [["discover"], ["export", scratch / "export.jsonl"]]
-    return {f"hearth {words[0]}": _ms(partial(run_hearth, *words)) for words in commands}
+    alone = _ms(partial(run_hearth, "search", "--no-server", query))
+    figures = {f"hearth {words[0]}": _ms(partial(run_hearth, *words)) for words in commands}
+    return figures | {"hearth search --no-server": alone}
 
 
 def _forgetting(server: Driver, loads: list[Any], query: str) -> Figures:
