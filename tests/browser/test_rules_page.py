@@ -112,3 +112,16 @@ def test_a_private_search_of_my_history_is_not_recorded(page, server):
             page.keyboard.press("Enter")
     server.settle()
     assert server.hearth.profile.db.column("SELECT text FROM queries") == ["plain"]
+
+
+def test_the_dialog_counts_before_it_forgets_a_site(page, server, engine):
+    hit = {"url": "https://www.canvas.example/tents", "title": "Tents"}
+    engine.answer = lambda query, number: [hit] if number == 1 else []
+    server.learn([hit])
+    page.goto(f"{server.address}/search?q=tents")
+    button(page, "Options for canvas.example").click()
+    button(page, "Forget this site").click()
+    expect(page.get_by_text("This removes 1 page and 1 visit.")).to_be_visible()
+    button(page, "Forget").click()
+    expect(page.get_by_text("Forgot canvas.example.")).to_be_visible()
+    assert server.api("GET", "/api/data")["pages"] == 0

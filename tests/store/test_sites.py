@@ -14,7 +14,9 @@ def test_what_is_no_site_gets_no_rule_and_is_not_skipped(profile, typed):
     assert rules.read(profile.db) == {}
 
 
-@pytest.mark.parametrize("typed", ["bbc.co.uk", "www.gov.uk", "blogspot.com", "192.0.2.7"])
+@pytest.mark.parametrize(
+    "typed", ["bbc.co.uk", "gov.uk", "www.police.uk", "blogspot.com", "192.0.2.7"]
+)
 def test_sites_and_hosting_services_get_rules(profile, typed):
     site = edit_site(profile.db, SiteEdit(typed, "block")).now.site
     assert edit_site(profile.db, SiteEdit(site, "lower")).now.rule == "lower"

@@ -52,7 +52,7 @@ def forget(
         elif target.urls is not None:
             _forget_addresses(erasure, target.urls)
         elif target.site is not None:
-            erasure.of_site(require_site(profile.db, target.site, allow_hosting=False))
+            erasure.of_site(require_site(profile.db, target.site, for_forgetting=True))
         elif target.query is not None:
             erasure.of_queries([query_key(target.query)])
         elif target.topic is not None:

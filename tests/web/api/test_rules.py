@@ -1,4 +1,6 @@
 from driving import results
+from hearth.store import pairings
+from hearth.store.pairings import Role
 
 SITE = "/api/sites/a.example"
 
@@ -82,3 +84,10 @@ def test_a_site_says_which_rule_it_inherits(server):
     server.api("PUT", SITE, {"rule": "block"})
     below = server.api("GET", "/api/sites/docs.a.example")
     assert below["inherited"] == {"rule": "block", "site": "a.example"}
+
+
+def test_a_device_that_only_learns_cannot_send_links_elsewhere(server):
+    device = pairings.add(server.site.pairings, "A phone", Role.LEARN)
+    headers = {"Authorization": f"Bearer {device.token}", "Content-Type": "application/json"}
+    bodies = '{"front_end": "b.example"}', '{"rule": "pin", "front_end": null}'
+    assert [server.fetch("PUT", SITE, body, headers).status for body in bodies] == [403, 200]

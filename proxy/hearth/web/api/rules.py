@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from aiohttp import web
-from msgspec import Struct, structs
+from msgspec import UNSET, Struct, structs
 
 from hearth.actions import rules as actions
 from hearth.actions.rules import Change, PageEdit, SiteEdit
@@ -12,6 +12,7 @@ from hearth.app import Hearth
 from hearth.rules import subscriptions
 from hearth.rules.site_rules import hide_phrase, unhide_phrase
 from hearth.rules.subscriptions import IfTaken, NameTakenError
+from hearth.store.pairings import Pairing, Role
 from hearth.web.api.common import ViewOptions, Which, WhichSite
 from hearth.web.routing import converted, json_response
 
@@ -42,7 +43,11 @@ def get_site(hearth: Hearth, which: SiteAndResult) -> object:
     return structs.asdict(state) | ({"inherited": inherited} if inherited else {})
 
 
-def put_site(hearth: Hearth, edit: SiteEdit) -> object:
+def put_site(hearth: Hearth, device: Pairing, edit: SiteEdit) -> object:
+    # A front end decides where links lead on every device, so a lesser one may not change it.
+    unchanged = UNSET, actions.site_state(hearth.profile.db, edit.site).front_end
+    if device.role is not Role.FULL and edit.front_end not in unchanged:
+        raise web.HTTPForbidden(reason="This device may not change where links open")
     return _undoable(actions.edit_site(hearth.profile.db, edit))
 
 

@@ -1,6 +1,7 @@
 // The dialog behind each result's ⋯: rules, opinions and forgetting.
 
-import { $, $$, api, confirmed, onSubmit, toast } from "./lib.js";
+import { agreesToForget } from "./forgetting.js";
+import { $, $$, api, onSubmit, toast } from "./lib.js";
 
 const dialog = $("#options");
 const opinion = $("#opinion");
@@ -83,10 +84,8 @@ onSubmit($("#phrase"), async ({ phrase }) => {
 for (const button of $$("[data-forget]")) {
   button.addEventListener("click", async () => {
     const [name, target] = button.dataset.forget === "site" ? [site, { site: host() }] : [`“${title}”`, { url }];
-    const searches = target.site ? ", searches for its name," : "";
-    const detail = `Your visits${searches} and all that was learned from them are erased for good.`;
     dialog.close();
-    if (!(await confirmed(`Forget ${name}?`, detail, "Forget"))) return;
+    if (!(await agreesToForget(name, await api("POST", "/api/forget/preview", target)))) return;
     await api("POST", "/api/forget", target);
     redraw(`Forgot ${name}.`);
   });

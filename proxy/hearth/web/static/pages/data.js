@@ -11,6 +11,7 @@ import {
   whileBusy,
   withCode,
 } from "../lib.js";
+import { agreesToForget, amount } from "../forgetting.js";
 import { uploadInPieces } from "../uploading.js";
 
 const KINDS = {
@@ -73,29 +74,12 @@ async function showKind() {
   }
 }
 
-/** Says how much a forgetting takes, or gives "" if it takes nothing. */
-function amount({ pages, visits, queries, bookmarks, decisions, requests }) {
-  const counts = [
-    [pages, "page"],
-    [visits, "visit"],
-    [queries, "search", "searches"],
-    [bookmarks, "bookmark"],
-    [decisions, "rating or rule", "ratings and rules"],
-    [requests, "logged request"],
-  ];
-  const phrases = counts.filter(([count]) => count).map((parts) => plural(...parts));
-  return new Intl.ListFormat("en-GB").format(phrases);
-}
-
 async function forget({ kind, name, span }, form) {
   const period = forgetting.span.selectedOptions[0].text.toLowerCase();
   const what = { since: period, everything: "everything" }[kind] ?? `“${name}”`;
   const target = { [kind]: { since: span, everything: true }[kind] ?? name };
-  const found = amount(await busy(form, "Counting…", api("POST", "/api/forget/preview", target)));
-  const detail = found
-    ? `This removes ${found}. It cannot be undone, and engines keep what they were told.`
-    : "Hearth holds nothing of that now. Forgetting it keeps an import from bringing it in.";
-  if (!(await confirmed(`Forget ${what}?`, detail, "Forget"))) return;
+  const counts = await busy(form, "Counting…", api("POST", "/api/forget/preview", target));
+  if (!(await agreesToForget(what, counts))) return;
   const gone = amount(await busy(form, "Forgetting…", api("POST", "/api/forget", target)));
   forgetting.namedItem("name").value = "";
   $("#outcome").textContent = gone ? `Forgotten: ${gone}.` : "Hearth held nothing of that.";
