@@ -35,7 +35,7 @@ class Folders:
         return self.data / "hearth.db"
 
     def pause(self, engine: str) -> Path:
-        """Says until when an engine is left alone."""
+        """The file that records how long an engine is paused."""
         return self.data / f"{engine}.pause"
 
     def end_pauses(self) -> None:
@@ -48,6 +48,6 @@ class Folders:
 
 
 def bundled(name: str) -> Path:
-    """A data folder that a wheel holds inside the package, and a checkout at its root."""
+    """Find a data folder: inside the package in a wheel, or at the root of a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parents[1] / name

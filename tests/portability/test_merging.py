@@ -12,11 +12,11 @@ from hearth.portability.exporting import export
 from hearth.portability.merging import INVALID, WOULD_UNSEAL, restore_records
 from hearth.profile import Profile
 from hearth.rules import bangs
-from hearth.store import filings, ledger, marks, opinions, pages, pairings, rules
+from hearth.store import filings, ledger, marks, opinions, pages, pairings, rules, skiplist
 from hearth.store.bangs import MAX_OWN_BANGS
 from hearth.topics import Mark
 from hearth.visit import Visit
-from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, contents, fill, learn
+from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, ago, contents, fill, learn
 
 AT = "2026-01-01T00:00:00Z"
 LIONS = Visit("https://a.example/lions", "Lions and leopards hunt zebras on the savanna")
@@ -31,6 +31,18 @@ def exported(profile):
 
 def unordered(lines):
     return sorted(map(json.dumps, lines))
+
+
+def test_an_export_keeps_a_retitled_page_sealed_and_a_skipped_sites_pages(profile, tmp_path):
+    for days, title in ((9, "My chemotherapy diary and its side effects"), (2, LIONS.title)):
+        learn(profile, [Visit(LIONS.url, title, visited_at=ago(days))])
+    skiplist.add(profile.db, "a.example")
+    (path := tmp_path / "export.jsonl").write_bytes(b"".join(export(profile.db)))
+    with closing(Profile.open(Folders.under(tmp_path / "other"))) as other:
+        list(import_files(other, [path], report := Report()))
+        learn(other)
+        (topic,) = other.pages_by_topic()
+        assert report.visits == 2 and other.policy().is_sealed(topic)
 
 
 def test_an_export_is_read_back_whole(profile, tmp_path):

@@ -62,10 +62,11 @@ def import_files(
     """
     for source in sources:
         yield source
+        restored_before = report.restored
         try:
             with closing(read(source, since)) as entries:
                 for batch in _batches(entries):
-                    _store(profile, source, batch, report)
+                    _store(profile, source, batch, report, restored_before)
                     yield source
         except StorageError:
             raise
@@ -92,14 +93,17 @@ def _length(entry: Entry) -> int:
     return entry.length if isinstance(entry, Record) else 0
 
 
-def _store(profile: Profile, source: Source, batch: list[Entry], report: Report) -> None:
-    # An export's marks and skip list must be in force before its pages arrive.
+def _store(
+    profile: Profile, source: Source, batch: list[Entry], report: Report, restored_before: int
+) -> None:
+    # An export's marks must be in force before its pages arrive.
     if records := [entry.fields for entry in batch if isinstance(entry, Record)]:
         refused = restore_records(profile, records)
         report.skipped.update(refused)
         report.restored += len(records) - refused.total()
     if visits := [_with_own_query(entry) for entry in batch if isinstance(entry, Visit)]:
-        record(profile, visits, report)
+        is_export = report.restored > restored_before  # only exports have records
+        record(profile, visits, report, restoring=is_export)
     for entry in batch:
         if isinstance(entry, SkippedRecord):
             report.skip(entry, source)

@@ -1,4 +1,4 @@
-"""Care of the database file as a whole."""
+"""Checking the database file, and taking sole use of it."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,7 +13,7 @@ def check(db: Database) -> None:
         verdict = fresh.submit(db.column, "PRAGMA integrity_check(1)").result()
     if verdict != ["ok"] or db.rows("PRAGMA foreign_key_check"):
         raise DamagedError(db.path)
-    # This one reads the file itself, which is whole only while the log is empty.
+    # This check reads only the main file, which is complete only while the log is empty.
     if db.empty_log():
         with db.transaction():
             if db.rows("PRAGMA cipher_integrity_check"):
@@ -21,7 +21,7 @@ def check(db: Database) -> None:
 
 
 def claim(db: Database) -> None:
-    """Fold the log into the file, which SQLite does only for the file's sole user."""
+    """Merge the write-ahead log into the file. This fails if another process has it open."""
     db.run("PRAGMA busy_timeout = 0")
     try:
         db.rows("PRAGMA journal_mode = DELETE")

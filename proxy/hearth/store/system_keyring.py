@@ -1,4 +1,4 @@
-"""The system keyring. Each backend fails with errors of its own, and all of them mean "not now"."""
+"""The system keyring. Backends raise their own errors; any of them means it is unavailable."""
 
 from contextlib import suppress
 
@@ -35,7 +35,7 @@ def discard(name: str) -> bool:
 
 
 def _look_again() -> None:
-    """keyring looks for a backend only once, and at login the desktop's may start after Hearth."""
+    """keyring picks a backend only once, but at login the desktop's may start after Hearth."""
     from keyring import backend, core
 
     with suppress(KeyError):  # it has not looked, as its settings name a backend

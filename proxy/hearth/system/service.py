@@ -19,7 +19,7 @@ from hearth.system.service_recipes import Command, Launch, Recipe
 
 __all__ = ["ServiceStatus", "install", "status", "uninstall"]
 
-# They say where the profile and the model are. No other variable is ever written down.
+# These variables locate the profile and the model. No others go into the service's file.
 _CARRIED = (
     "HEARTH_HOME",
     "XDG_CONFIG_HOME",
@@ -55,13 +55,13 @@ def status() -> ServiceStatus:
 
 
 def install() -> bool:
-    """Start at every login, and now unless a server is running. Says whether it started one."""
+    """Install the service, and start it unless a server is running. Returns whether it did."""
     folders = Folders.of_user()
     if obstacle := _obstacle(folders):
         raise HearthError(obstacle)
     port = running_port(folders)
     usual_port = ConfigFile(folders.config).read().network.port
-    launch = _launch(None if port == usual_port else port)  # the browser knows the running one
+    launch = _launch(None if port == usual_port else port)  # keep the port that browsers know
     recipe, *others = _recipes(launch)
     folders.create()
     _enable(recipe)
@@ -73,7 +73,7 @@ def install() -> bool:
 
 
 def uninstall(*, stop: bool = True) -> bool:
-    """Start at login no more, and stop what the manager runs. Says whether it was installed."""
+    """Stop and remove the service. Returns whether it was installed."""
     installed = [recipe for recipe in _recipes(_launch()) if recipe.path.exists()]
     for recipe in installed:
         if stop:
@@ -111,7 +111,7 @@ def _launch(port: int | None = None) -> Launch:
 
 
 def _recipes(launch: Launch) -> list[Recipe]:
-    """All that this system may have installed, with the one to use first."""
+    """Every way to start at login on this system, with the preferred one first."""
     if sys.platform == "win32":
         return [service_recipes.windows(launch, Folders.of_user().settings)]
     if sys.platform == "darwin":
@@ -123,7 +123,7 @@ def _recipes(launch: Launch) -> list[Recipe]:
 
 
 def _enable(recipe: Recipe) -> None:
-    """A file that the manager refused is taken back, or it would pass for an installation."""
+    """If the manager refuses the file, remove it, so that the service does not look installed."""
     was_there = recipe.path.exists()
     recipe.path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(recipe.path, recipe.content.encode())
@@ -139,7 +139,7 @@ def _enable(recipe: Recipe) -> None:
 def _remove(recipe: Recipe) -> None:
     if recipe.path.exists():
         for command in recipe.disable:
-            _try(command)  # without its file, what is left starts nothing
+            _try(command)  # a failure is harmless, as the file goes next
         recipe.path.unlink()
 
 

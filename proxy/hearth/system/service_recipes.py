@@ -14,7 +14,7 @@ _RUN_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
 
 @dataclass(frozen=True)
 class Launch:
-    """What is to be started."""
+    """The command and environment that start Hearth."""
 
     name: str
     python: str
@@ -104,7 +104,7 @@ def launchd(launch: Launch, home: Path, user_id: int) -> Recipe:
 
 
 def windows(launch: Launch, settings: Path) -> Recipe:
-    """The Run key holds neither variables nor a long line, so it names a script that does."""
+    """The Run key cannot hold variables or a long command, so it points to a script."""
     script = settings / f"{launch.name}-at-login.pyw"
     lines = [
         "import os, sys",
