@@ -2,12 +2,12 @@ import time
 
 import pytest
 
-from hearth.actions.interests import move_page, overview, pages_at, topics_under
-from hearth.errors import HearthError
+from hearth.actions.corrections import move_pages
+from hearth.actions.interests import find_pages, overview, pages_at, topics_under, unfiled_topics
 from hearth.learning.intake import record
 from hearth.ranking.worth import HALF_LIFE_DAYS
 from hearth.store import marks
-from hearth.topics import Mark
+from hearth.topics import DOUBTFUL, Mark
 from hearth.visit import Visit, moment
 
 BIRDS, BIOLOGY = "Science/Biology/Birds", "Science/Biology"
@@ -16,7 +16,7 @@ BIRDS, BIOLOGY = "Science/Biology/Birds", "Science/Biology"
 def read(hearth, name, topic, days_ago=0):
     url = f"https://pages.example/{name}"
     record(hearth.profile, [Visit(url, name, visited_at=moment(time.time() - days_ago * 86_400))])
-    move_page(hearth.profile, url, topic)
+    move_pages(hearth.profile, [url], topic)
     hearth.learner.drain()
 
 
@@ -86,21 +86,32 @@ async def test_unfiled_pages_are_counted_apart_and_listed(hearth):
     assert [page.title for page in pages_at(hearth.profile, [None], slice(0, 9))] == ["misc"]
 
 
-async def test_a_page_is_moved_by_any_spelling_of_its_address(hearth):
-    read(hearth, "wren", "Food")
-    url = "http://www.pages.example/wren/?utm_source=x&token=y"
-    assert move_page(hearth.profile, url, BIRDS.lower()) == BIRDS
-    assert titles(hearth, BIRDS) == ["wren"]
+async def test_doubtful_pages_are_unfiled_and_hidden_until_asked_for(hearth):
+    read(hearth, "misc", "Games")
+    hearth.profile.db.run("UPDATE filings SET topic = ?", DOUBTFUL)
+    for asked in (False, True):
+        visibility = hearth.visibility(asked=asked)
+        found = overview(hearth.profile, visibility)
+        assert (found.tree.pages, found.unfiled) == (0, int(asked))
+    [page] = pages_at(hearth.profile, unfiled_topics(visibility), slice(0, 9))
+    assert (page.topic, page.sealed, page.private) == (None, False, True)
 
 
 @pytest.mark.parametrize(
-    ("url", "topic", "cause"),
+    ("text", "with_sealed", "expected"),
     [
-        ("https://pages.example/none", "Food", "no page"),
-        ("https://pages.example:port/", "Food", "whole address"),
-        ("https://pages.example/", "Fod", "no topic"),
+        ("ÉTÉ", False, ["Léopards-en-été"]),
+        ("wren pages.example", False, ["wren-nest", "wren"]),
+        ("http://www.pages.example/wren/?utm_source=x", False, ["wren"]),
+        ("100%", False, []),
+        ("rash", False, []),
+        ("https://pages.example/rash", False, []),
+        ("rash", True, ["rash"]),
     ],
 )
-def test_a_move_that_cannot_be_made(profile, url, topic, cause):
-    with pytest.raises(HearthError, match=cause):
-        move_page(profile, url, topic)
+async def test_finding_a_page(hearth, text, with_sealed, expected):
+    for name in ("wren", "wren-nest", "Léopards-en-été"):
+        read(hearth, name, BIRDS)
+    read(hearth, "rash", "Health")
+    found = find_pages(hearth.profile, text, hearth.visibility(asked=with_sealed), slice(0, 9))
+    assert [page.title for page in found] == expected

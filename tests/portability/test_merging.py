@@ -103,6 +103,14 @@ def test_ledgers_are_united_and_never_rewound(profile):
     assert ledger.told(profile.db, "engine") == {WILDLIFE: 1.0, "Science": 0.5, BIRDS: 1.0}
 
 
+def test_a_sites_topic_is_merged_unless_it_would_unseal(profile):
+    learn(profile, [LIONS])
+    line = {"kind": "site_topic", "site": "a.example", "at": AT}
+    given = [line | {"topic": topic} for topic in (BIRDS, WILDLIFE, "Health", BIRDS)]
+    assert restore_records(profile, given) == {"that would unseal what is sealed here": 1}
+    assert profile.pages_by_topic() == {"Health": 1}
+
+
 def test_what_was_decided_here_stands(profile):
     learn(profile, [LIONS])
     filings.move(profile.db, "a.example/lions", BIRDS)

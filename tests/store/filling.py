@@ -21,6 +21,7 @@ from hearth.store import (
     opinions,
     pairings,
     rules,
+    site_topics,
 )
 from hearth.store.bangs import add_own
 from hearth.store.skiplist import SKIP_LIST
@@ -57,6 +58,7 @@ def fill(profile):
     rules.write(db, "spam.example", "block")
     rules.write(db, "cats.example", "pin", now - 6 * DAY)
     front_ends.write(db, "zoo.example", "https://lite.zoo.example", now - 6 * DAY)
+    site_topics.write(db, site_topics.SiteTopic("owls.example", BIRDS, now - 6 * DAY))
     hide_phrase(db, "you won't believe")
     subscriptions.add_list(db, b"*://*.farm.example/*\n", "Content farms")
     add_own(db, bangs.make_bang("zoo", "The zoo", "https://zoo.example/find?q=%s"))

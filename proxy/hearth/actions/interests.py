@@ -1,21 +1,20 @@
-"""The topic profile as its owner sees and corrects it."""
+"""The topic profile as its owner sees it."""
 
 import time
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import msgspec
 
-from hearth.errors import HearthError
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.worth import faded
-from hearth.store import filings, pages
+from hearth.store import corrections, pages
 from hearth.store.pages import Page
 from hearth.text.urls import stored_address
-from hearth.topics import lineage
+from hearth.topics import DOUBTFUL, lineage
 from hearth.topics.taxonomy import ROOT
 from hearth.visit import moment
 
@@ -34,6 +33,7 @@ class Interest(msgspec.Struct):
 class InterestTree(msgspec.Struct):
     tree: Interest
     unfiled: int
+    leaving_seal: int  # sealed pages that the classifier would now file elsewhere
 
 
 class FiledPage(msgspec.Struct):
@@ -43,10 +43,12 @@ class FiledPage(msgspec.Struct):
     topic: str | None
     sealed: bool
     last_at: datetime
+    private: bool = False  # unfiled, and hidden like a sealed page because Hearth is in doubt
+    proposed: str | None = None  # where it would go if unsealed; "" for unfiled
 
 
 def overview(profile: Profile, visibility: Visibility) -> InterestTree:
-    """While sealed pages are hidden, the answer is the same as if there were none."""
+    """While sealed pages are hidden, the tree is the same as if there were none."""
     now = time.time()
     weights: dict[str | None, list[float]] = defaultdict(list)
     for topic, worth, last_at in pages.worths(profile.db):
@@ -54,9 +56,18 @@ def overview(profile: Profile, visibility: Visibility) -> InterestTree:
     filed = {
         topic: own
         for topic, own in weights.items()
-        if topic is not None and not visibility.hides_topic(topic)
+        if topic and topic != DOUBTFUL and not visibility.hides_topic(topic)
     }
-    return InterestTree(_rolled_up(filed, visibility), unfiled=len(weights[None]))
+    return InterestTree(
+        _rolled_up(filed, visibility),
+        unfiled=sum(len(weights[topic]) for topic in unfiled_topics(visibility)),
+        leaving_seal=len(corrections.leaving_seal(profile.db)),
+    )
+
+
+def unfiled_topics(visibility: Visibility) -> list[str | None]:
+    """What is stored in place of a topic for the unfiled pages that may be shown."""
+    return [None] if visibility.hides_topic(DOUBTFUL) else [None, DOUBTFUL]
 
 
 def topics_under(
@@ -67,6 +78,7 @@ def topics_under(
         topic
         for topic in profile.pages_by_topic()
         if (topic == branch if exact else branch in (ROOT, *lineage(topic)))
+        and topic != DOUBTFUL
         and not visibility.hides_topic(topic)
     ]
 
@@ -77,22 +89,46 @@ def pages_at(profile: Profile, topics: Collection[str | None], part: slice) -> l
     return shown(profile, pages.by_id(profile.db, ids))
 
 
-def shown(profile: Profile, found: list[Page]) -> list[FiledPage]:
-    is_sealed = profile.policy().is_sealed
+def find_pages(profile: Profile, text: str, visibility: Visibility, part: slice) -> list[FiledPage]:
+    """The page with this address, or else those with all these words in their title or address."""
+    db, address = profile.db, stored_address(text.strip())
+    if address and (exact := pages.by_key(db, [address.key]).get(address.key)):
+        return [] if visibility.hides_topic(exact.topic) else shown(profile, [exact])[part]
+    words = text.casefold().split()
+    matches = (
+        page_id
+        for page_id, title, url, topic in corrections.headings(db)
+        if all(map(f"{title} {url}".casefold().__contains__, words))
+        and not visibility.hides_match(topic, title, text)
+    )
+    return shown(profile, pages.by_id(db, list(islice(matches, part.start, part.stop))))
+
+
+def pages_leaving_seal(profile: Profile, visibility: Visibility, part: slice) -> list[FiledPage]:
+    waiting = corrections.leaving_seal(profile.db)
+    visible = [page for page in waiting if not visibility.hides_topic(page.topic)]
+    proposed = {page.page_id: page.proposed for page in visible[part]}
+    found = pages.by_id(profile.db, list(proposed))
     return [
-        FiledPage(p.url, p.site, p.title, p.topic, is_sealed(p.topic), moment(p.last_at))
-        for p in found
+        msgspec.structs.replace(row, proposed=proposed[page.id])
+        for page, row in zip(found, shown(profile, found), strict=True)
     ]
 
 
-def move_page(profile: Profile, url: str, topic: str) -> str:
-    """Returns the topic's path. The page stays there however often it is read again."""
-    topic = profile.require_topic(topic)
-    if not (address := stored_address(url)):
-        raise HearthError("Give the page's whole address, from http:// or https:// on.")
-    if not filings.move(profile.db, address.key, topic):
-        raise HearthError("Hearth has no page with that address.")
-    return topic
+def shown(profile: Profile, found: list[Page]) -> list[FiledPage]:
+    policy = profile.policy()
+    return [
+        FiledPage(
+            page.url,
+            page.site,
+            page.title,
+            topic=None if page.topic == DOUBTFUL else page.topic,
+            sealed=policy.names_sealed(page.topic),
+            last_at=moment(page.last_at),
+            private=page.topic == DOUBTFUL,
+        )
+        for page in found
+    ]
 
 
 def _rolled_up(filed: dict[str, list[float]], visibility: Visibility) -> Interest:

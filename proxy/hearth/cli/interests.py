@@ -19,7 +19,7 @@ from hearth.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from hearth.actions.interests import Interest
+    from hearth.actions.interests import FiledPage, Interest
 
 
 @listing_group
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @sealed_option
 @json_option
 def interests(depth: int, sealed: bool, as_json: bool) -> None:
-    """Show the tree of your interests, mute one, or move a page."""
+    """Show the tree of your interests, and correct it."""
     from hearth.actions.interests import overview
 
     profile = open_profile()
@@ -40,6 +40,8 @@ def interests(depth: int, sealed: bool, as_json: bool) -> None:
         note("There are no interests to show yet; `hearth import` reads your browser's history.")
     if found.unfiled and not as_json:
         note(f"Unfiled pages: {found.unfiled:,}. `hearth interests pages --unfiled` lists them.")
+    if found.leaving_seal and not as_json:
+        note("Some sealed pages no longer look sensitive. `hearth interests review` lists them.")
 
 
 @interests.command()
@@ -50,7 +52,7 @@ def interests(depth: int, sealed: bool, as_json: bool) -> None:
 @json_option
 def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: bool) -> None:
     """List the newest pages behind a TOPIC."""
-    from hearth.actions.interests import pages_at, topics_under
+    from hearth.actions.interests import pages_at, topics_under, unfiled_topics
 
     if topic and unfiled:
         raise click.UsageError("Give a TOPIC or --unfiled, not both.")
@@ -58,23 +60,96 @@ def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: b
     branch = profile.require_topic(topic) if topic else ""
     beside = visibility(profile, asked=sealed).beside_topic(branch)
     topics = topics_under(profile, branch, beside, exact=False)
-    found = pages_at(profile, [None] if unfiled else topics, slice(0, count))
-    if as_json:
-        print_json({"pages": found})
-        return
-    for page in found:  # not a table, which would cut the address that `move` needs
-        echo(f"{page.last_at.astimezone():%Y-%m-%d}  {page.title or page.site}")
-        echo(f"{'':12}{page.url}  ({page.topic or 'unfiled'})")
+    listed = unfiled_topics(beside) if unfiled else topics
+    _print_pages(pages_at(profile, listed, slice(0, count)), as_json)
 
 
 @interests.command()
-@click.argument("url")
-@click.argument("topic")
-def move(url: str, topic: str) -> None:
-    """File the page at URL under TOPIC."""
-    from hearth.actions.interests import move_page
+@click.argument("words", nargs=-1, required=True)
+@count_option(20)
+@sealed_option
+@json_option
+def find(words: tuple[str, ...], count: int, sealed: bool, as_json: bool) -> None:
+    """Show where the pages with these WORDS in their title or address are filed."""
+    from hearth.actions.interests import find_pages
 
-    echo(f"Moved to {move_page(open_profile(), url, topic)}.")
+    profile = open_profile()
+    visible = visibility(profile, asked=sealed)
+    _print_pages(find_pages(profile, " ".join(words), visible, slice(0, count)), as_json)
+
+
+@interests.command()
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.argument("topic")
+def move(urls: tuple[str, ...], topic: str) -> None:
+    """File the page at each URL under TOPIC."""
+    from hearth.actions.corrections import move_pages
+
+    echo(f"Moved to {move_pages(open_profile(), urls, topic).topic}.")
+
+
+@interests.command()
+@click.argument("name", metavar="SITE")
+@click.argument("topic", required=False)
+@click.option("--seal", is_flag=True, help="Seal the site without naming a topic.")
+@click.option("--unseal", is_flag=True, help="Move its sealed pages to TOPIC too.")
+@click.option("--reset", is_flag=True, help="File its pages by their content again.")
+def site(name: str, topic: str | None, seal: bool, unseal: bool, reset: bool) -> None:
+    """File a whole SITE under TOPIC, including what you read there later."""
+    from hearth.actions.corrections import file_site, release_site
+    from hearth.store.site_topics import SEALED_BY_USER
+
+    if bool(topic) + seal + reset != 1 or (unseal and not topic):
+        raise click.UsageError("Give one of TOPIC, TOPIC --unseal, --seal and --reset.")
+    profile = open_profile()
+    if reset:
+        echo(f"Pages of {release_site(profile, name).site} will be filed by their content again.")
+        return
+    done = file_site(profile, name, topic or SEALED_BY_USER, unseal=unseal)
+    echo(f"{done.site} is sealed." if seal else f"{done.site} is filed under {done.topic}.")
+
+
+@interests.command()
+@sealed_option
+def sites(sealed: bool) -> None:
+    """List the sites that you have filed as a whole."""
+    from hearth.actions.corrections import filed_sites
+
+    profile = open_profile()
+    if found := filed_sites(profile.db, visibility(profile, asked=sealed)):
+        print_table(["Site", "Topic"], ([entry.site, entry.topic] for entry in found))
+    else:
+        note("There are none to show. Sealed sites need `--sealed`.")
+
+
+@interests.command()
+@click.option("--unseal", metavar="URL", multiple=True, help="Let this page leave its seal.")
+@click.option("--keep", metavar="URL", multiple=True, help="Keep this page sealed for good.")
+@count_option(20)
+@json_option
+def review(unseal: tuple[str, ...], keep: tuple[str, ...], count: int, as_json: bool) -> None:
+    """List the sealed pages that no longer look sensitive, or decide on them."""
+    from hearth.actions.corrections import answer_offer
+    from hearth.actions.interests import pages_leaving_seal
+
+    if unseal and keep:
+        raise click.UsageError("Give --unseal or --keep, not both.")
+    profile = open_profile()
+    if unseal or keep:
+        answer_offer(profile.db, unseal or keep, unseal=bool(unseal))
+        echo("Unsealed." if unseal else "Kept sealed.")
+    else:
+        visible = visibility(profile, asked=True)
+        _print_pages(pages_leaving_seal(profile, visible, slice(0, count)), as_json)
+
+
+@interests.command()
+def undo() -> None:
+    """Undo the latest move of pages or of a site."""
+    from hearth.actions import corrections
+
+    corrections.undo(open_profile())
+    echo("Undone.")
 
 
 @interests.command()
@@ -100,6 +175,18 @@ def _set_muted(topic: str, *, muted: bool) -> None:
         note(f"{path} stays muted, as a topic above it is.")
     else:
         echo(f"{path} is muted." if muted else f"{path} counts again.")
+
+
+def _print_pages(found: list["FiledPage"], as_json: bool) -> None:
+    if as_json:
+        print_json({"pages": found})
+        return
+    for page in found:  # not a table, which would cut the address that `move` needs
+        proposal = "" if page.proposed is None else f", would become {page.proposed or 'unfiled'}"
+        echo(f"{page.last_at.astimezone():%Y-%m-%d}  {page.title or page.site}")
+        echo(f"{'':12}{page.url}  ({page.topic or 'unfiled'}{proposal})")
+    if not found:
+        note("There are no pages to show.")
 
 
 def _rows(branch: "Interest", total: float, depth: int, indent: str = "") -> Iterator[list[str]]:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
+from hearth.learning.site_filing import with_site_topic
 from hearth.learning.stock_bookmarks import is_stock_bookmark
 from hearth.profile import Profile
 from hearth.ranking.worth import page_worth
-from hearth.store import filings, history, queries
+from hearth.store import Database, corrections, filings, history, queries
 from hearth.store.filings import Filing, Unlearned
 from hearth.store.queries import PastQuery
 from hearth.text.terms import ENGLISH, index_terms
@@ -60,19 +61,19 @@ def learn_batch(
     # A server and an import take turns, so no page is encoded twice.
     with FileLock(profile.folders.data / "learn.lock"):
         pages = filings.unlearned(db, _BATCH)
-        filed = list(each(partial(_file_page, model, policy), pages))
+        filed = list(each(partial(_file_page, model), pages))
         asked = list(each(partial(_file_query, model, policy), queries.unlearned(db, _BATCH)))
         if not (pages or asked):  # the other one has learned them meanwhile
             return False
         with db.change() as revision:
             for page, filing in zip(pages, filed, strict=True):
-                filings.save(db, page, filing, version, revision)
+                filings.save(db, page, _placed(db, policy, page, filing), version, revision)
             for query in asked:
                 queries.file(db, query, version)
     return True
 
 
-def _file_page(model: LanguageModel | None, policy: Policy, page: Unlearned) -> Filing:
+def _file_page(model: LanguageModel | None, page: Unlearned) -> Filing:
     # A bookmark that came with the browser can be found, but says nothing about the user.
     is_stock = not (page.visits or page.rating) and is_stock_bookmark(page.url)
     topic, vector, language = None if is_stock else page.former_topic, None, ENGLISH
@@ -82,19 +83,26 @@ def _file_page(model: LanguageModel | None, policy: Policy, page: Unlearned) -> 
     except Exception as error:  # one page must not stop the rest; the message could quote it
         logger.warning("A page could not be read (%s) and stays unfiled.", type(error).__name__)
         topic = DOUBTFUL
-    kept = _never_unsealed(policy, page.former_topic, topic)
     last_visit = max((visit.at for visit in page.visits), default=0)
     last_at = last_visit or page.bookmarked_at or page.added_at
     is_own_bookmark = page.bookmarked_at is not None and not is_stock
     return Filing(
-        topic=kept,
-        proposed_topic=None if kept == topic or topic == DOUBTFUL else topic or "",
+        topic=topic,
+        proposed_topic=None,
         worth=page_worth(page.visits, last_at, bookmarked=is_own_bookmark, rating=page.rating),
         last_at=last_at,
         title_terms=index_terms(f"{page.title} {page.site}", language),
         text_terms=index_terms(page.text, language),
         vector=None if vector is None else quantise(vector).tobytes(),
     )
+
+
+def _placed(db: Database, policy: Policy, page: Unlearned, filing: Filing) -> Filing:
+    """Apply the user's choices as they are now, since they may change while a page is read."""
+    topic = with_site_topic(db, policy, page.site, filing.topic)
+    kept = _never_unsealed(policy, corrections.topic_of(db, page.id), topic)
+    proposed = None if kept == topic or topic == DOUBTFUL else topic or ""
+    return filing._replace(topic=kept, proposed_topic=proposed)
 
 
 def _file_query(model: LanguageModel | None, policy: Policy, query: PastQuery) -> PastQuery:

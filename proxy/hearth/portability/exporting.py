@@ -18,6 +18,7 @@ from hearth.store import (
     opinions,
     records,
     rules,
+    site_topics,
 )
 from hearth.store.records import StoredPage
 from hearth.store.skiplist import SKIP_LIST
@@ -84,6 +85,9 @@ def _skip_list(db: Database) -> Iterator[Line]:
 
 
 def _moves(db: Database) -> Iterator[Line]:
+    # Subdomains come first, or an open one would seem to unseal a part of the site above it.
+    for site, topic, at in sorted(site_topics.read(db), key=lambda entry: -len(entry.site)):
+        yield lines.SiteTopicLine(site, topic, moment(at))
     for url, topic, at in records.moves(db):
         yield lines.MovedPageLine(url, topic, moment(at))
 

@@ -56,6 +56,12 @@ class SealedPageLine(Line, tag="sealed"):
     at: Moment  # of the page's latest visit
 
 
+class SiteTopicLine(Line, tag="site_topic"):
+    site: Name
+    topic: Name
+    at: Moment
+
+
 class SiteRuleLine(Line, tag="rule"):
     site: Name
     rule: Rule
@@ -127,6 +133,7 @@ AnyLine = (
     | SkipListLine
     | MovedPageLine
     | SealedPageLine
+    | SiteTopicLine
     | SiteRuleLine
     | FrontEndLine
     | PhraseLine

@@ -16,6 +16,7 @@ from msgspec.structs import astuple, replace
 
 from hearth.errors import HearthError, StorageError
 from hearth.learning.intake import FORGOTTEN, Intake, draft
+from hearth.learning.site_filing import set_site_topic
 from hearth.portability import lines
 from hearth.profile import Profile
 from hearth.recommend.circles.following import MAX_CIRCLES
@@ -33,6 +34,7 @@ from hearth.store import (
     queries,
     records,
     rules,
+    site_topics,
 )
 from hearth.store.history import UNDATED, VisitRow
 from hearth.store.skiplist import SKIP_LIST
@@ -134,6 +136,17 @@ class _Merger:
         if is_open and self._policy.is_sealed(line.topic) and not entry.is_results_page:
             records.reserve_page(self._db, entry)
             records.file_provisionally(self._db, entry.key, line.topic)
+
+    @merge.register
+    def _site_topic(self, line: lines.SiteTopicLine) -> None:
+        site, at = parse_site(line.site), _seconds(line.at)
+        self._require_remembered(at, site=enclosing_sites(site), liking=[site])
+        own = site_topics.topic_of(self._db, site)
+        was_sealed, seals = self._policy.is_sealed(own), self._policy.is_sealed(line.topic)
+        if was_sealed and not seals:
+            raise _Refused(WOULD_UNSEAL)
+        if not site_topics.find(self._db, site) or (seals and not was_sealed):
+            set_site_topic(self._db, self._policy, site, line.topic, at)
 
     @merge.register
     def _rule(self, line: lines.SiteRuleLine) -> None:

@@ -86,6 +86,13 @@ ROUTES = (
     Route("GET", "/api/interests/groups", interests.groups, FULL),
     Route("GET", "/api/interests/groups/{id}", interests.group_pages, FULL),
     Route("POST", "/api/interests/move", interests.move, FULL),
+    Route("GET", "/api/interests/search", interests.search_pages, FULL),
+    Route("GET", "/api/interests/sites", interests.sites, FULL),
+    Route("PUT", "/api/interests/sites/{site}", interests.file_site, FULL),
+    Route("DELETE", "/api/interests/sites/{site}", interests.release_site, FULL),
+    Route("GET", "/api/interests/leaving", interests.leaving_pages, FULL),
+    Route("POST", "/api/interests/leaving", interests.answer_offer, FULL),
+    Route("POST", "/api/interests/undo", interests.undo, FULL),
     # Rules and bangs
     Route("GET", "/api/sites/{site}", rules.get_site, LEARN),
     Route("PUT", "/api/sites/{site}", rules.put_site, LEARN),

@@ -1,15 +1,28 @@
-"""The profile as topics and as groups of words, and the pages behind each."""
+"""The profile as topics and as groups of words, the pages behind each, and corrections."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from hearth.actions.interests import InterestTree, move_page, overview, pages_at, topics_under
+from hearth.actions import corrections
+from hearth.actions.corrections import Correction
+from hearth.actions.interests import (
+    InterestTree,
+    find_pages,
+    overview,
+    pages_at,
+    pages_leaving_seal,
+    topics_under,
+    unfiled_topics,
+)
 from hearth.actions.word_groups import pages_of_group, showable, word_groups
 from hearth.app import Hearth
+from hearth.text.urls import MAX_URL_LENGTH
 from hearth.topics.taxonomy import ROOT
 from hearth.uih.hierarchy import Cluster
 from hearth.web.api.common import ViewOptions
+
+Addresses = Annotated[list[str], Meta(max_length=10_000)]
 
 
 class Listing(ViewOptions):
@@ -30,9 +43,32 @@ class GroupListing(Listing, kw_only=True):
     id: str
 
 
+class SearchListing(Listing, kw_only=True):
+    q: Annotated[str, Meta(max_length=MAX_URL_LENGTH)]
+
+
 class Move(Struct):
-    url: str
     topic: str
+    url: str | None = None
+    urls: Addresses = []
+
+
+class NamedSite(Struct):
+    site: str
+
+
+class SiteMove(NamedSite):
+    topic: str
+    unseal: bool = False
+
+
+class OfferAnswer(Struct):
+    urls: Addresses
+    unseal: bool
+
+
+class Undo(Struct):
+    id: int | None = None
 
 
 def interests(hearth: Hearth, view: ViewOptions) -> InterestTree:
@@ -47,7 +83,18 @@ def topic_pages(hearth: Hearth, asked: TopicListing) -> object:
 
 
 def unfiled_pages(hearth: Hearth, asked: Listing) -> object:
-    return {"pages": pages_at(hearth.profile, [None], asked.part)}
+    topics = unfiled_topics(hearth.visibility(asked=asked.sealed))
+    return {"pages": pages_at(hearth.profile, topics, asked.part)}
+
+
+def search_pages(hearth: Hearth, asked: SearchListing) -> object:
+    visibility = hearth.visibility(asked=asked.sealed)
+    return {"pages": find_pages(hearth.profile, asked.q, visibility, asked.part)}
+
+
+def leaving_pages(hearth: Hearth, asked: Listing) -> object:
+    visibility = hearth.visibility(asked=asked.sealed)
+    return {"pages": pages_leaving_seal(hearth.profile, visibility, asked.part)}
 
 
 def groups(hearth: Hearth, view: ViewOptions) -> object:
@@ -58,10 +105,43 @@ def group_pages(hearth: Hearth, asked: GroupListing) -> object:
     return {"pages": pages_of_group(hearth.profile, _clusters(hearth, asked), asked.id, asked.part)}
 
 
-def move(hearth: Hearth, wish: Move) -> object:
-    topic = move_page(hearth.profile, wish.url, wish.topic)
+def move(hearth: Hearth, wish: Move) -> Correction:
+    urls = wish.urls if wish.url is None else [wish.url, *wish.urls]
+    return _applied(hearth, corrections.move_pages(hearth.profile, urls, wish.topic))
+
+
+def sites(hearth: Hearth, view: ViewOptions) -> object:
+    visibility = hearth.visibility(asked=view.sealed)
+    return {
+        "sites": [
+            {"site": site, "topic": topic, "sealed": visibility.policy.is_sealed(topic)}
+            for site, topic, _ in corrections.filed_sites(hearth.profile.db, visibility)
+        ]
+    }
+
+
+def file_site(hearth: Hearth, wish: SiteMove) -> Correction:
+    done = corrections.file_site(hearth.profile, wish.site, wish.topic, unseal=wish.unseal)
+    return _applied(hearth, done)
+
+
+def release_site(hearth: Hearth, named: NamedSite) -> Correction:
+    return _applied(hearth, corrections.release_site(hearth.profile, named.site))
+
+
+def answer_offer(hearth: Hearth, answer: OfferAnswer) -> Correction:
+    done = corrections.answer_offer(hearth.profile.db, answer.urls, unseal=answer.unseal)
+    return _applied(hearth, done)
+
+
+def undo(hearth: Hearth, wish: Undo) -> None:
+    corrections.undo(hearth.profile, wish.id)
     hearth.background.wake()
-    return {"topic": topic}
+
+
+def _applied(hearth: Hearth, correction: Correction) -> Correction:
+    hearth.background.wake()
+    return correction
 
 
 def _clusters(hearth: Hearth, view: ViewOptions) -> list[Cluster]:

@@ -18,6 +18,7 @@ function place(group) {
     name: group.words.slice(0, LEADING_WORDS).join(", "),
     words: group.words.slice(LEADING_WORDS),
     pages: group.pages,
+    sealed: group.sealed,
     facts: [plural(group.pages, "page"), about, group.sealed && "sealed"]
       .filter(Boolean)
       .join(" · "),

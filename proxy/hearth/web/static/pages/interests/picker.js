@@ -5,15 +5,24 @@ import { $, answerTo, api, el, onSubmit, parentOf, plural, topicName } from "../
 const AT_MOST = 30;
 
 const [dialog, words, list] = [$("#picker"), $("#picker-words"), $("#picker-topics")];
+const [wholeSite, unseal] = [$("#picker-site input"), $("#picker-unseal input")];
 let topics = [];
 
-/** Resolves to the chosen topic's path, or to "" when the user backs out. */
-export async function pickTopic(pageTitle) {
+/**
+ * Resolves to `{topic, wholeSite, unseal}`, or to null when the user backs out. With a `site` the
+ * user may choose to move all of it, and with `siteOnly` that is settled already.
+ */
+export async function pickTopic(subject, { site, siteOnly = false } = {}) {
   ({ topics } = await api("GET", "/api/topics"));
-  $("#picker-page").textContent = pageTitle;
-  words.value = "";
+  $("#picker-page").textContent = subject;
+  $("#picker-site").hidden = !site || siteOnly;
+  $("#picker-site span").textContent = `All of ${site}, including what I read there later`;
+  [wholeSite.checked, unseal.checked, words.value] = [siteOnly, false, ""];
+  wholeSite.onchange = () => ($("#picker-unseal").hidden = !(wholeSite.checked && $("#sealed").checked));
+  wholeSite.onchange();
   offer();
-  return answerTo(dialog);
+  const topic = await answerTo(dialog);
+  return topic ? { topic, wholeSite: wholeSite.checked, unseal: unseal.checked } : null;
 }
 
 function offer() {

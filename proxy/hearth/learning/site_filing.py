@@ -1,0 +1,43 @@
+"""What it means for a page that the user has filed its whole site.
+
+The site's topic replaces the classifier's, but never takes a page out from under a seal.
+"""
+
+import time
+
+from hearth.store import Database, corrections, history, site_topics
+from hearth.store.site_topics import SiteTopic
+from hearth.topics import DOUBTFUL, Policy
+
+
+def with_site_topic(db: Database, policy: Policy, site: str, topic: str | None) -> str | None:
+    """Where a page goes that the classifier has filed under `topic`."""
+    return topic if policy.names_sealed(topic) else site_topics.topic_of(db, site) or topic
+
+
+def set_site_topic(
+    db: Database, policy: Policy, site: str, topic: str | None, at: float | None = None
+) -> None:
+    """File a site, or with None stop doing so. Pages that the user moved stay where they are."""
+    with db.change():
+        pages = [page for page in corrections.of_site(db, site) if page.chosen is None]
+        hosts = {page.site for page in pages}
+        before = {host: site_topics.topic_of(db, host) for host in hosts}
+        if topic is None:
+            site_topics.remove(db, site)
+        else:
+            site_topics.write(db, SiteTopic(site, topic, time.time() if at is None else at))
+        after = {host: site_topics.topic_of(db, host) for host in hosts}
+
+        moved, released = [], []
+        for page in pages:
+            old, new = before[page.site], after[page.site]
+            is_sealed = policy.names_sealed(page.topic)
+            if old == new or (is_sealed and page.topic != old):
+                continue
+            if new and (policy.names_sealed(new) or not is_sealed):
+                moved.append(page._replace(topic=new, proposed=None))
+            else:  # only the classifier can say whether it is sensitive; till then it is private
+                released.append(page._replace(topic=DOUBTFUL, proposed=None))
+        corrections.write(db, moved + released)
+        history.queue(db, [page.page_id for page in released])
