@@ -28,7 +28,7 @@ from hearth.engines.model import Category, Query
 from hearth.engines.naming import EngineName, operator_of
 from hearth.engines.pacing import Pacer, Priority
 from hearth.engines.paging import Pager
-from hearth.engines.pauses import Pause
+from hearth.engines.pauses import EnginePause
 from hearth.engines.source import OnSent, Paging
 from hearth.errors import HearthError
 from hearth.net.client import Client
@@ -65,7 +65,7 @@ class Engine:
         self.name, self.label = called or (kind.name, kind.label)
         self.categories = kind.categories
         self.operator = operator_of(settings)
-        self._pauses = {category: Pause(state_file(category)) for category in kind.categories}
+        self._pauses = {category: EnginePause(state_file(category)) for category in kind.categories}
         per_second, per_minute = settings.requests_per_second, settings.requests_per_minute
         self._pacer = Pacer(
             kind.requests_per_second if per_second is None else per_second,

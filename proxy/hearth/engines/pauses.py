@@ -22,7 +22,7 @@ class Refusal(msgspec.Struct, frozen=True):
     requested: bool  # the engine named the length of the pause itself
 
 
-class Pause:
+class EnginePause:
     """With a `file`, the pause also holds for the next command and for the server beside it."""
 
     def __init__(self, file: Path | None = None) -> None:
