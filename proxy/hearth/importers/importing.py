@@ -8,6 +8,7 @@ from datetime import datetime
 from hearth.errors import HearthError, StorageError
 from hearth.importers.formats import Entry, Notice, Record, SkippedRecord, Source, read
 from hearth.learning.intake import FORGOTTEN, Tally, record
+from hearth.learning.own_address import local_url
 from hearth.learning.result_pages import own_search
 from hearth.portability.merging import restore_records
 from hearth.profile import Profile
@@ -101,7 +102,8 @@ def _store(
         refused = restore_records(profile, records)
         report.skipped.update(refused)
         report.restored += len(records) - refused.total()
-    if visits := [_with_own_query(entry) for entry in batch if isinstance(entry, Visit)]:
+    public = profile.config.read().network.public_origin
+    if visits := [_with_own_query(entry, public) for entry in batch if isinstance(entry, Visit)]:
         is_export = report.restored > restored_before  # only exports have records
         record(profile, visits, report, restoring=is_export)
     for entry in batch:
@@ -112,8 +114,8 @@ def _store(
     report.records += sum(not isinstance(entry, Notice) for entry in batch)
 
 
-def _with_own_query(visit: Visit) -> Visit:
+def _with_own_query(visit: Visit, public_origin: str | None) -> Visit:
     """A visit that came from a search on Hearth gets its query, unless that search was private."""
-    if fields := own_search(visit.referrer or ""):
+    if fields := own_search(local_url(visit.referrer or "", public_origin)):
         visit.query = None if "private" in fields else fields.get("q")
     return visit
