@@ -7,6 +7,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from aiohttp.test_utils import unused_port
 
 from driving import run_hearth, wait_until
 from hearth.importers.following import FOLLOWED
@@ -109,6 +110,19 @@ def test_after_a_kill_nothing_readable_is_left_and_the_next_import_says_so(
         process.kill()
 
     assert not any(scratch.iterdir())
+    command = [
+        sys.executable,
+        "-m",
+        "hearth",
+        "serve",
+        "--port",
+        str(unused_port()),
+        "--no-browser",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        said = [server.stderr.readline() for _ in range(3)]
+        server.terminate()
+    assert "cut short" in said[-1]
     assert "cut short" in run_hearth("import", browsers[1].path).stderr
     assert "cut short" not in run_hearth("import", browsers[1].path).stderr
 

@@ -1,13 +1,18 @@
 import json
 import time
+from contextlib import closing
 from itertools import permutations
 from zipfile import ZipFile
 
 import pytest
 
 from hearth.errors import StorageError
+from hearth.folders import Folders
 from hearth.importers.importing import Report, import_files
 from hearth.learning.intake import record
+from hearth.portability.exporting import export
+from hearth.profile import Profile
+from hearth.store import skiplist
 from hearth.visit import Visit, moment
 from histories import Chromium, stored, visit_lines
 
@@ -150,3 +155,15 @@ def test_a_result_behind_googles_opaque_hop_keeps_its_query(profile, tmp_path):
     )
     assert run(profile, browser.path).visits == 2
     assert (RESULT, "big cats") in stored(profile)
+
+
+def test_an_export_keeps_the_pages_of_a_site_that_was_later_put_on_the_skip_list(profile, tmp_path):
+    record(profile, [Visit(RESULT, visited_at=moment(NOW))])
+    skiplist.add(profile.db, "cats.example")
+    exported, other_file = tmp_path / "export", tmp_path / "visits"
+    exported.write_bytes(b"".join(export(profile.db)))
+    other_file.write_text('{"url": "https://cats.example/new"}')
+
+    with closing(Profile.open(Folders.under(tmp_path / "other"))) as other:
+        run(other, exported, other_file)
+        assert stored(other) == [(RESULT, None)]

@@ -203,6 +203,7 @@ REFUSED = {
     "is a damaged or incomplete Firefox backup": MOZLZ4[:-9],
     "holds no export that Hearth knows; unpack 'Export/Verlauf 0'": zipped(MOZLZ4),
     "unpacks to over 100 times its size": tarred(" " * 10**6),
+    "holds more than 10,000 empty records": json.dumps({"Browser History": [{}] * 10_001}),
     "is not UTF-8 at line 3": HTML.encode("cp1252"),
     "is damaged: its JSON breaks at line 1": CHROMIUM[:-9],
     "is JSON, but not laid out": '{"a": {"roots": {}}}',

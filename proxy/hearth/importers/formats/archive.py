@@ -23,6 +23,7 @@ _BINARY_HISTORY = re.compile(
     r"(?s)SQLite format 3\0.*(moz_historyvisits|history_visits|TABLE (IF NOT EXISTS )?visits)"
     r"|mozLz40\0"
 )
+_MEDIA_FILE = re.compile(r"(?i)\.(jpe?g|png|gif|webp|heic|mp[34]|mov|pdf)\Z")
 _LIST_OF_VISITS = re.compile(r'(?is)\[|\{[^\n]*\}[ \t]*(\n|\Z)|\{\s*"(visits|history)"')
 
 
@@ -97,6 +98,8 @@ def _tar_members(file: IO[bytes], packed: int) -> Iterator[_Member]:
 def _read_members(members: Iterator[_Member], packed: int) -> Iterator[Entry]:
     unpacked, left_out = 0, []
     for member in members:
+        if _MEDIA_FILE.search(member.name):  # a Takeout may hold tens of thousands
+            continue
         try:
             text = TextFile(member.content)
         except FileError:  # some web page in an unknown character set

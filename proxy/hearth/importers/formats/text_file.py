@@ -14,8 +14,10 @@ from hearth.importers.formats.entries import FileError
 HEAD_BYTES = 500_000  # Takeout's HTML has over 100 KB of styles before its first record
 MAX_RECORD_LENGTH = 16_000_000
 MAX_RECORD_PARTS = 1_000_000
+MAX_EMPTY_RECORDS = 10_000
 
 _CHUNK = 65_536
+_SHORTEST_VISIT = len('{"url":"http://a.b"}')
 # Browsers read these labels as the wider character set, and files are written accordingly.
 _WIDER_CHARSETS = {
     "iso-8859-1": "cp1252",
@@ -87,6 +89,7 @@ class TextFile:
         """
         chunks, decoder = self._chunks(), json.JSONDecoder()
         text, lines_before = "".join(islice(chunks, HEAD_BYTES // _CHUNK + 1)), 0
+        empty_records = 0
         found = opening and opening.search(text)
         at, between = (found.end(), _BETWEEN_ITEMS) if found else (0, _BETWEEN_VALUES)
         while True:
@@ -110,6 +113,9 @@ class TextFile:
             except (ValueError, RecursionError):
                 raise FileError("is JSON, but not laid out as history or bookmarks are") from None
             else:
+                empty_records += end - at < _SHORTEST_VISIT
+                if empty_records > MAX_EMPTY_RECORDS:
+                    raise FileError(f"holds more than {MAX_EMPTY_RECORDS:,} empty records")
                 yield record, end - at
                 at = end
 
