@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks import load
-from benchmarks.relevance import Case, history_of, measures
+from benchmarks import load, ndcg
+from benchmarks.ranking.readers import given_history
 from driving import visibility
 from hearth.config import PROPOSED_THRESHOLD, Ranking
 from hearth.engines import Result
@@ -103,10 +103,7 @@ def _quality_by_hint(
         scoring = ranker.begin(search.query, visibility=visibility(profile))
         scoring.add(search.bare, _vectors(search.bare))
         scoring.add(hinted, _vectors(hinted), hinted=True)
-        merged = search.bare + hinted
-        case = Case(search.query, merged, _vectors(merged), search.wanted)
-        order = [ranked.engine_rank - 1 for ranked in scoring.finish()]
-        return float(measures(case, order, "")[", nDCG@10"])
+        return ndcg([page_key(one.result.url) for one in scoring.finish()], search.wanted)
 
     return quality
 
@@ -179,7 +176,7 @@ def _profile_of(suite: Any, persona: Any) -> Iterator[Profile]:
         tempfile.TemporaryDirectory() as home,
         closing(Profile.open(Folders.under(Path(home)), "benchmark")) as profile,
     ):
-        record(profile, history_of(suite, persona, hide_query=False))
+        record(profile, given_history(suite, persona))
         Learner(
             profile, ModelLoader(profile.config), Ranker(profile, ModelLoader(profile.config))
         ).drain()

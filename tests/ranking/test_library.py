@@ -22,21 +22,21 @@ def library():
     return library
 
 
-def test_a_shelf_is_bounded_yet_holds_the_newest_the_nearest_and_the_mentions(library):
-    shelf = library.shelf(VECTORS[7], [3, 999_999], None)
-    assert len(shelf.ids) <= WORTHIEST + NEAREST + 1
-    assert {3, 7, PAGES} <= set(shelf.ids)
-    assert shelf.ids[shelf.mentions_query].tolist() == [3]
-    assert np.allclose(shelf.vectors, VECTORS[shelf.ids], atol=0.002)
+def test_the_candidates_are_bounded_yet_hold_the_newest_the_nearest_and_the_mentions(library):
+    found = library.candidates(VECTORS[7], [3, 999_999], None)
+    assert len(found.ids) <= WORTHIEST + NEAREST + 1
+    assert {3, 7, PAGES} <= set(found.ids)
+    assert found.ids[found.mentions_query].tolist() == [3]
+    assert np.allclose(found.vectors, VECTORS[found.ids], atol=0.002)
 
 
 def test_a_page_learned_again_keeps_one_row(library):
     library.update([filed([5], topic="B")])
     assert (library.size, library.topics([5, 6])) == (PAGES, {5: "B", 6: "A"})
-    assert library.shelf(None, [6], lambda topic: topic == "B").ids.tolist() == [5]
+    assert library.candidates(None, [6], lambda topic: topic == "B").ids.tolist() == [5]
 
 
 def test_a_page_of_no_worth_never_counts(library):
     library.update([filed([PAGES], worth=0.0)])
-    assert PAGES not in library.shelf(VECTORS[PAGES], [PAGES], None).ids
+    assert PAGES not in library.candidates(VECTORS[PAGES], [PAGES], None).ids
     assert library.worthiest(2) == [PAGES - 2, PAGES - 1]

@@ -2,116 +2,31 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from driving import visibility
 from hearth.engines import Result
 from hearth.learning.forgetting import Target, forget
-from hearth.learning.intake import record
-from hearth.learning.learner import Learner
 from hearth.profile import Profile
-from hearth.ranking.meaning import encode_results
+from hearth.ranking.model import PERSONAL_SIGNALS, SIGNALS
 from hearth.ranking.ranker import Ranker
-from hearth.store import filings, marks, opinions
-from hearth.store.opinions import Opinion
-from hearth.text.urls import page_key
+from hearth.store import marks
 from hearth.topics import Mark
-from hearth.topics.model import ModelLoader
-from hearth.visit import Visit
+from readers import (
+    BREAD,
+    CARS,
+    CAT_RESULTS,
+    CATS,
+    ENGINE_ORDER,
+    JAGUAR,
+    SPORTS_CARS,
+    WILDLIFE,
+    Person,
+    listed,
+    sites,
+)
 
-WILDLIFE, SPORTS_CARS = "Science/Biology/Wildlife", "Transport/Cars/Sports cars"
-JAGUAR = [
-    Result(f"https://{site}.example/", title, text)
-    for site, title, text in [
-        ("dealer", "Jaguar cars for sale", "Used luxury saloons and sports cars at your dealer."),
-        ("motoring", "Jaguar F-Type review", "Road test of the V8 sports car: engine, gearbox."),
-        ("jaguar", "Jaguar", "Configure your new luxury car and book a test drive."),
-        ("team", "Jaguar football tickets", "Tickets for every Jacksonville football game."),
-        ("scores", "Jaguar football scores", "The Jacksonville quarterback won the game."),
-        ("garage", "Jaguar servicing", "Car repairs, engine parts and servicing by specialists."),
-        ("retro", "Atari Jaguar", "The 64-bit video game console and its cartridges."),
-        ("zoo", "Jaguar facts", "This big cat is a spotted predator that hunts in the rainforest."),
-        ("arcade", "Best Jaguar console games", "Atari video game cartridges worth collecting."),
-        ("wild", "Saving the jaguar", "The wild cat is losing its rainforest habitat and prey."),
-    ]
-]
-ENGINE_ORDER = [result.url.split("/")[2].removesuffix(".example") for result in JAGUAR]
-CAT_RESULTS = {"zoo", "wild"}
-CATS = [
-    ("Snow leopard facts", "This big cat is a spotted predator that hunts wild sheep."),
-    ("How tigers hunt", "The largest wild cat stalks its prey in forest habitat."),
-    ("Ocelots", "A spotted wild cat and predator of the rainforest, losing its habitat."),
-]
-CARS = [
-    ("Porsche 911 review", "Road test of the sports car: engine, gearbox and steering."),
-    ("Aston Martin road test", "A luxury V8 sports car with a fine engine."),
-]
-BREAD = [("Sourdough starter", "Feed it flour and water daily."), ("Rye loaf", "Knead and bake.")]
-
-
-class Person:
-    """Reads, chooses and searches through one long-lived ranker."""
-
-    def __init__(self, profile):
-        self.profile, self.models = profile, ModelLoader(profile.config)
-        self.ranker = Ranker(profile, self.models)
-        self._clock = datetime.now(UTC) - timedelta(days=1)
-
-    def visits(self, url, title, text="", topic=None, **fields):
-        self._clock += timedelta(minutes=1)
-        record(self.profile, [Visit(url, title, text, self._clock, **fields)])
-        if topic:
-            filings.move(self.profile.db, page_key(url), topic)
-
-    def reads(self, pages, topic=None, site="read"):
-        for title, text in pages:
-            self.visits(f"https://{site}.example/{title.replace(' ', '-')}", title, text, topic)
-        self.learns()
-
-    def chooses(self, site, query="jaguar"):
-        result = JAGUAR[ENGINE_ORDER.index(site)]
-        self.visits(result.url, result.title, topic=SPORTS_CARS, query=query)
-        self.learns()
-
-    def learns(self):
-        Learner(self.profile, self.models, self.ranker).drain()
-
-    def rates(self, site, rating):
-        opinions.write(self.profile.db, Opinion("", f"{site}.example", None, rating, "", 0))
-
-    def begins(self, query="jaguar", query_is_sealed=False, **lens):
-        return self.ranker.begin(
-            query, visibility=visibility(self.profile, query_is_sealed), **lens
-        )
-
-    def top_sites(self, query, asked=False):
-        return self.ranker.site_heat(query, visibility(self.profile, asked))
-
-    def adds(self, scoring, results, hinted=False):
-        reader = self.models.current()
-        scoring.add(results, reader and encode_results(reader.encoder, results), hinted=hinted)
-
-    def searches(self, results=JAGUAR, **options):
-        scoring = self.begins(**options)
-        self.adds(scoring, results)
-        return scoring.finish()
-
-
-def sites(ranked):
-    return [r.result.url.split("/")[2].removesuffix(".example") for r in ranked]
-
-
-@pytest.fixture
-def person(profile):
-    return Person(profile)
-
-
-@pytest.fixture
-def naturalist(person):
-    person.reads(CATS, WILDLIFE)
-    return person
+GIT = "rebase", "stash", "merge", "checkout", "switch", "bisect"
 
 
 @pytest.mark.parametrize("method", ["hearth", "classic"])
@@ -131,7 +46,7 @@ def test_unrelated_reading_changes_nothing(person):
 def test_the_readers_sense_comes_first_with_reasons(naturalist):
     first, second, *rest = ranked = naturalist.searches()
     assert set(sites(ranked)[:2]) == CAT_RESULTS
-    assert first.why[0].startswith("You read about Wildlife: ")
+    assert first.why[0] == "You read about Wildlife"
     assert first.why[1] in [f"Like “{title}”, which you read" for title, _ in CATS]
     assert 1 >= second.heat > 0.5 > max(r.heat for r in rest)
     assert not any(r.why for r in rest)
@@ -141,7 +56,7 @@ def test_without_a_model_terms_and_heat_rank(person):
     person.models.problem = "There is no model."
     person.reads([*CATS, *BREAD, ("Jaguar tracks", "The big cat hunts prey in the rainforest.")])
     assert person.models.current() is None
-    assert set(sites(person.searches())[:2]) == CAT_RESULTS
+    assert set(sites(person.searches())[:3]) == {*CAT_RESULTS, ENGINE_ORDER[0]}
 
 
 def test_classic_lifts_the_hierarchys_terms_but_not_muted_ones(naturalist):
@@ -171,9 +86,50 @@ def test_muted_pages_never_count(naturalist):
     assert sites(naturalist.searches()) == ENGINE_ORDER
 
 
-def test_strength_scales_the_heat(naturalist):
-    weak, strong = (naturalist.searches(strength=strength)[0] for strength in (0.5, 1.5))
+def test_multipliers_scale_a_signal_and_zero_gives_the_engines_order_back(naturalist):
+    weak, strong = (naturalist.searches(multipliers={"reading": m})[0] for m in (0.5, 1.5))
     assert 0 < weak.heat < strong.heat
+    ranked = naturalist.searches(multipliers=dict.fromkeys(PERSONAL_SIGNALS, 0))
+    assert sites(ranked) == ENGINE_ORDER
+    assert not any(r.why or r.heat for r in ranked)
+
+
+def test_the_order_is_that_of_the_summed_contributions(naturalist):
+    ranked = naturalist.searches()
+    scores = [sum(r.contributions.values()) for r in ranked]
+    assert scores == sorted(scores, reverse=True)
+    assert tuple(ranked[0].contributions) == SIGNALS
+    assert max(SIGNALS, key=ranked[0].contributions.get) == "reading"
+
+
+@pytest.mark.parametrize(("rating", "direction"), [(1, -1), (-1, 1)])
+def test_what_circles_think_moves_a_result(person, rating, direction):
+    def ratings(results):
+        return [rating * (result == JAGUAR[5]) for result in results]
+
+    assert (sites(person.searches(circle_ratings=ratings)).index("garage") - 5) * direction > 0
+
+
+def test_a_page_without_vectors_is_ranked_with_the_rest(naturalist):
+    scoring = naturalist.begins()
+    scoring.add(JAGUAR[:3], None)
+    naturalist.adds(scoring, JAGUAR[3:])
+    scoring.add(listed("late.example/|Jaguar keyrings|Gifts for drivers."), None)
+    ranked = scoring.finish()
+    assert (set(sites(ranked)[:2]), len(ranked)) == (CAT_RESULTS, 11)
+
+
+@pytest.mark.parametrize("has_vectors", [True, False])
+def test_a_page_asked_for_by_name_stays_first(person, has_vectors):
+    read = [(f"git-{name} Documentation", f"Use git {name} on a branch.") for name in GIT]
+    person.reads(read, site="git")
+    scoring = person.begins("git worktree")
+    results = listed(
+        "git.example/worktree|git-worktree Documentation|Manage multiple working trees.",
+        *(f"blog-{name}.example/|Git {name} tips|Use git {name} in a worktree." for name in GIT),
+    )
+    person.adds(scoring, results) if has_vectors else scoring.add(results, None)
+    assert scoring.finish()[0].engine_rank == 1
 
 
 def test_sealed_pages_help_the_order_and_are_named_only_for_a_sealed_query(naturalist):
@@ -303,13 +259,13 @@ def test_top_sites_are_those_that_the_query_reaches_whatever_is_rated(naturalist
 
 
 @pytest.mark.parametrize(
-    ("sealed", "why"), [(False, ["arcade.example is one of your sites"]), (True, [])]
+    ("sealed", "why"), [(False, ["You rated arcade.example 5 of 5"]), (True, [])]
 )
-def test_a_result_that_its_site_lifts_says_so_unless_that_is_sealed(person, sealed, why):
+def test_a_result_that_a_rating_lifts_says_so_unless_that_is_sealed(person, sealed, why):
     person.reads(BREAD, WILDLIFE, site="arcade")
     person.rates("arcade", 5)
     marks.write(person.profile.db, WILDLIFE, Mark(sealed=sealed))
-    assert [r.why for r in person.searches()[:6] if r.result == JAGUAR[8]] == [why]
+    assert [r.why[-1:] for r in person.searches()[:6] if r.result == JAGUAR[8]] == [why]
 
 
 def test_results_unlike_the_reading_keep_the_engines_order(naturalist):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from hearth.ranking.wording import TermSpace, kinship
+from hearth.ranking.wording import TermSpace
 from hearth.store.pages import Page
 from hearth.uih.correlation import find_phrases
 from hearth.uih.hierarchy import build_hierarchy, readable_clusters, without_repeats
@@ -54,12 +54,17 @@ def test_each_word_is_said_once(phrases, kept):
     assert without_repeats(phrases) == kept
 
 
-def test_terms_of_one_cluster_are_kin_and_the_query_matches_nothing():
+def test_the_querys_own_words_match_nothing():
     wording = TermSpace(build_hierarchy(PAGES), "jaguar")
     results = [wording.bag(text, "", "") for text in ["pistons", "clutches", "leopards", "jaguar"]]
     page = wording.bag("pistons", "jaguar", "")
     assert wording.likeness(results, [page])[:, 0] == pytest.approx([1, 0, 0, 0])
-    assert kinship(results, [page])[:, 0] == pytest.approx([1, 1, 0, 0])
+
+
+def test_a_query_is_expanded_by_the_other_terms_of_its_cluster():
+    wording = TermSpace(build_hierarchy(PAGES), "pistons")
+    results = [wording.bag(text, "", "") for text in ["clutches", "leopards", "pistons"]]
+    assert [wording.in_querys_cluster(bag) for bag in results] == pytest.approx([1, 0, 0])
 
 
 def test_coverage_grows_with_the_results_that_use_a_pages_terms():

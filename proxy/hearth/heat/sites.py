@@ -1,7 +1,9 @@
-"""The user's graph of sites, joined by searches, referrers and links."""
+"""The user's graph of sites, joined by searches, sittings, referrers and links."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 import msgspec
 import numpy as np
@@ -9,9 +11,13 @@ from scipy import sparse
 
 from hearth.heat.kernel import HeatGraph
 from hearth.store import Database, visits
+from hearth.store.history import UNDATED
 
 MAX_EDGES = 100_000  # of each kind
 LINK_WEIGHT = 0.25  # a link that was only seen, against one that was followed
+SITTING_WEIGHT = 0.25  # the same for two sites read one after the other
+SITTING_SECONDS = 30 * 60  # a longer pause ends a sitting
+SITTING_VISITS = 20_000  # the newest
 HOTTEST = 500
 
 
@@ -42,6 +48,19 @@ def _connections(db: Database) -> Iterator[tuple[str | int, str, float]]:
         yield one, other, math.log1p(times)
     for one, other, times in visits.site_links(db, MAX_EDGES):
         yield one, other, LINK_WEIGHT * math.log1p(times)
+    for (one, other), times in _read_in_turn(db).items():
+        yield one, other, SITTING_WEIGHT * math.log1p(times)
+
+
+def _read_in_turn(db: Database) -> Counter[tuple[str, str]]:
+    """How often one site followed another within a sitting. Every import has this much."""
+    return Counter(
+        (earlier.site, later.site)
+        for later, earlier in pairwise(visits.newest(db, SITTING_VISITS))
+        if earlier.site != later.site
+        and earlier.at != UNDATED
+        and later.at - earlier.at <= SITTING_SECONDS
+    )
 
 
 class SiteGraph:

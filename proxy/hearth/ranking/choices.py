@@ -1,17 +1,35 @@
-"""Signal: what the user chose when they made this very search before (Dou, Song and Wen, 2007)."""
+"""Signal: what the user chose when they made this search before (Dou, Song and Wen, 2007)."""
 
-from collections.abc import Iterable
+import math
+from collections import defaultdict
+from collections.abc import Sequence
 
-from hearth.store import queries
-from hearth.store.visits import ChosenPage
+from hearth.ranking.scope import Scope
+from hearth.store import Database, queries, visits
+from hearth.text.terms import terms
 
 HABIT = 2  # a result chosen so often comes first, whatever else is known
+_SIMILAR = 0.5  # the share of terms that another query must have in common with this one
 
 
 class Choices:
-    def __init__(self, query: str, past: Iterable[ChosenPage]) -> None:
-        asked = queries.key_of(query)
-        self._times = {choice.key: choice.times for choice in past if choice.query == asked}
+    def __init__(self, db: Database, query: str, scope: Scope) -> None:
+        asked, its_terms = queries.key_of(query), terms(query)
+        self.by_site: dict[str, float] = defaultdict(float)  # for this and similar queries
+        self.named_sites: set[str] = set()  # those of them that a reason may name
+        self._times: dict[str, int] = {}
+        for choice in visits.choices(db, query, its_terms):
+            is_same = choice.query == asked
+            likeness = 1.0 if is_same else _overlap(its_terms, terms(choice.query))
+            if likeness < _SIMILAR or not scope.admits(choice.topic):
+                continue
+            self.by_site[choice.site] += (1 if is_same else likeness / 2) * math.log2(
+                1 + choice.times
+            )
+            if is_same:
+                self._times[choice.key] = choice.times
+            if choice.is_filed and scope.shows(choice.topic) and scope.shows(choice.query_topic):
+                self.named_sites.add(choice.site)
         self._total = sum(self._times.values())
 
     def share(self, key: str) -> float:
@@ -22,3 +40,7 @@ class Choices:
         """How often the page was chosen, if often enough to come first; otherwise 0."""
         times = self._times.get(key, 0)
         return times if times >= HABIT else 0
+
+
+def _overlap(one: Sequence[str], other: Sequence[str]) -> float:
+    return len({*one} & {*other}) / (len({*one, *other}) or 1)

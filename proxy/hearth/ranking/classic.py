@@ -49,19 +49,20 @@ def borda_points(scores: Sequence[float]) -> Matrix:
     return (np.searchsorted(ordered, scores) + np.searchsorted(ordered, scores, "right") + 1) / 2
 
 
-def classic_order(context: Context, entries: Sequence[Entry]) -> tuple[list[int], Matrix]:
-    """Positions in `entries`, best first, and each entry's personal points from 0 to 1."""
+def classic_points(context: Context, entries: Sequence[Entry]) -> tuple[Matrix, Matrix]:
+    """Each entry's points, and its personal points alone, from 0 to 1."""
     scorer = TermScorer(_admitted_depths(context))
     by_terms = borda_points([scorer.score(*_texts(entry)) for entry in entries])
-    by_site = borda_points([heat_at(entry.site, context.site_heat) for entry in entries])
+    by_site = borda_points(
+        [context.usual_sites.heat(e.site) + heat_at(e.site, context.rating_heat) for e in entries]
+    )
     personal = borda_points((by_terms + by_site).tolist())
-    share = context.strength / 2
-    points = share * personal + (1 - share) * np.arange(len(entries), 0, -1)
-    return np.argsort(-points, kind="stable").tolist(), (personal - personal.min()) / len(entries)
+    points = personal + np.arange(len(entries), 0, -1)
+    return points, (personal - personal.min()) / len(entries)
 
 
 def _texts(entry: Entry) -> tuple[str, str]:
-    if entry.page and entry.scored is not entry.snippet:
+    if entry.page and entry.bag is not entry.snippet_bag:
         return entry.page.title, entry.page.text
     return entry.result.title, entry.result.content
 

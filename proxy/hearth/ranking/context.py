@@ -1,5 +1,6 @@
 """What a search is ranked with, and one result as the signals see it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,12 +8,17 @@ from hearth.engines.model import Result
 from hearth.ranking.choices import Choices
 from hearth.ranking.library import CandidatePages, Library
 from hearth.ranking.scope import Scope
-from hearth.ranking.weights import Weights
+from hearth.ranking.site_heat import UsualSites
+from hearth.ranking.sitting import Sitting
 from hearth.ranking.wording import Bag, TermSpace
 from hearth.store import Database
 from hearth.store.pages import Page
+from hearth.text.query_syntax import ParsedQuery
 from hearth.text.vectors import Vectors
 from hearth.uih.hierarchy import Hierarchy
+
+# For each result, what the followed circles think of it, weighted by trust: from -1 to 1.
+CircleRatings = Callable[[Sequence[Result]], Sequence[float]]
 
 
 @dataclass(frozen=True)
@@ -22,24 +28,19 @@ class Context:
     db: Database
     library: Library
     hierarchy: Hierarchy
-    weights: Weights
     scope: Scope
     is_classic: bool
-    strength: float
-    query: str
+    circle_ratings: CircleRatings | None
+    now: float
+    query: ParsedQuery
     query_vector: Vectors | None
-    shelf: CandidatePages
+    candidates: CandidatePages
     wording: TermSpace
-    site_heat: dict[str, float]
+    sitting: Sitting
+    earlier_query_vectors: Vectors | None
+    usual_sites: UsualSites
+    rating_heat: dict[str, float]
     choices: Choices
-    chosen_sites: set[str]  # for this and similar queries; those that may be named
-
-
-class View(NamedTuple):
-    """A text as its terms, and as a vector if there is a model."""
-
-    bag: Bag
-    vector: Vectors | None
 
 
 class Entry(NamedTuple):
@@ -47,7 +48,13 @@ class Entry(NamedTuple):
     hinted: bool
     key: str
     site: str
+    domain: str
+    title_terms: frozenset[str]
     spelling: dict[str, str]  # the words behind its terms
+    snippet_bag: Bag
+    snippet_vector: Vectors | None
     page: Page | None  # if the user has read it
-    snippet: View  # from the result alone
-    scored: View  # from the stored text, where there is one
+    bag: Bag  # this and the vector are from the stored text, where there is one
+    vector: Vectors | None
+    days_read: int = 0
+    is_just_left: bool = False  # opened in this sitting, and on no other day

@@ -1,132 +1,152 @@
-"""How sure Hearth is that a read page is about what the user means now, and what follows.
+"""The few read pages that might say what the user means by a query, and how well each one fits."""
 
-Each witness gets a probability from a small logistic model. Results then score by their likeness
-to the witnesses, in proportion to those probabilities. With no likely witness nothing moves.
-"""
-
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from hearth.ranking.affinity import Affinity
 from hearth.ranking.context import Context, Entry
-from hearth.ranking.meaning import common_ground, cosines_apart_from
-from hearth.ranking.witnesses import BEST, EvidencePage
-from hearth.ranking.wording import Matrix, kinship, same_phrase
+from hearth.ranking.meaning import common_ground, cosines_apart_from, familiarity, mean_of_largest
+from hearth.ranking.wording import Bag, Matrix, same_phrase
+from hearth.store import library, pages
+from hearth.store.pages import Page
+from hearth.text.vectors import Vectors
 
-# What each fact about a witness adds to its log-odds.
-WITH_MEANING = {
-    "base": -1.3,
-    "rivals": -0.9,  # the more pages there are, the more of them fit by chance
-    "worth": 0.5,
-    "mention": 2.9,  # it holds the query's words
-    "closeness": 24,  # its vector is near those of some results,
-    "distinction": 24,  # and near what sets a group of them apart from the rest,
-    "crowding": -19,  # and not just as one of a crowd that is near everything
-    "sameness": -6.5,  # or one of several copies
-    "coverage": 4.2,  # its terms recur across the results,
-    "overlap": -16,  # rather than in one or two, as the boilerplate of a site does
-    "kinship": 7,  # it draws on the same UIH clusters as some results
-}
-TERMS_ALONE = {"base": -6.5, "worth": 0.5, "mention": 7, "overlap": 15, "kinship": 2}
-
-TERMS_ALONE_GAIN = 4.0  # cosines of terms are smaller than those of vectors
-SAME_PHRASE = 0.3
-SAME_CLUSTER = 0.15  # terms of one cluster match faintly, as “prey” does “habitat”
-_FEW_PAGES = 20  # below this, a smaller history is hardly a surer one
+EVIDENCE_PAGES = 32  # besides those of the sitting
+BEST = 3  # a page is judged by the results that it fits best; one alone could be luck
+CROWD = 10
+# These are capped, so that a subject much read about still counts.
+_CROWDING_RANGE = 0.2, 0.5
+_SAMENESS_RANGE = 0.25, 0.7
+_MENTION_LEAD = 0.1
 
 
-class Evidence(NamedTuple):
-    witnesses: Sequence[EvidencePage]
-    shares: Matrix  # per witness; their sum is the certainty that one is what the user means
-    support: Matrix  # what each witness (column) gives each result (row), before diffusion
-    scores: Matrix  # per result, after diffusion
-    breadth: float  # from 0, when they speak for one group of results, to 1, when for all alike
+class EvidencePage(NamedTuple):
+    page: Page
+    bag: Bag
+    vector: Vectors
+    worth: float
+    mentions_query: bool
+    newness: float  # 1 for the sitting's last page, 1/2 for the one before; 0 outside the sitting
+    crowding: float  # its mean cosine with the ten pages of the user's that are most like it
+    sameness: float  # and with the first three of those
+    closeness: float = 0  # to the results that it fits best
 
 
-class _Comparison(NamedTuple):
-    """Of results (rows) with witnesses (columns)."""
+class EvidencePages:
+    """Picks from the candidates as results arrive, and reads each picked page once."""
 
-    log_odds: Matrix  # per witness
-    likeness: Matrix
-    relatedness: Matrix  # likeness that includes what all the results have in common
+    def __init__(self, context: Context) -> None:
+        self._context, self._candidates = context, context.candidates
+        self._closest = np.zeros((BEST, len(self._candidates.ids)), np.float32)
+        self._newness = {page: 1 / n for n, page in enumerate(context.sitting.page_ids, 1)}
+        self._read: dict[int, EvidencePage] = {}
+        self.familiarity: dict[str, float] = {}  # by a result's key
+        self.picked: list[EvidencePage] = []
+
+    def follow_meaning(self, new: Sequence[Entry]) -> None:
+        cosines = np.array([entry.vector for entry in new]) @ self._candidates.vectors.T
+        familiar = familiarity(cosines)
+        self.familiarity |= zip((entry.key for entry in new), familiar.tolist(), strict=True)
+        # A result that is near many pages says little about any one of them.
+        cosines -= mean_of_largest(cosines, 2 * CROWD)[:, None] / 3
+        self._closest = np.sort(np.vstack([self._closest, cosines]), axis=0)[-BEST:]
+        self._pick(self._closest.mean(axis=0))
+
+    def follow_terms(self, entries: Sequence[Entry]) -> None:
+        """Without vectors, the full-text index finds the pages."""
+        recurring = self._context.wording.recurring([entry.bag for entry in entries])
+        found = library.best_containing_any(self._context.db, recurring, 2 * EVIDENCE_PAGES)
+        fit = {page: 2 * _MENTION_LEAD / math.sqrt(rank) for rank, page in enumerate(found, 1)}
+        self._pick(np.array([fit.get(page, 0) for page in self._candidates.ids.tolist()]))
+
+    def _pick(self, fit: Vectors) -> None:
+        promise = fit + _MENTION_LEAD * self._candidates.mentions_query
+        best = np.argsort(-promise, kind="stable")[:EVIDENCE_PAGES]
+        of_sitting = np.flatnonzero(np.isin(self._candidates.ids, list(self._newness)))
+        rows = np.union1d(best[promise[best] > 0], of_sitting).tolist()
+        self._load([row for row in rows if row not in self._read])
+        kept = [row for row in rows if row in self._read]
+        self.picked = [self._read[row]._replace(closeness=float(fit[row])) for row in kept]
+
+    def _load(self, rows: list[int]) -> None:
+        candidates, ids = self._candidates, self._candidates.ids[rows].tolist()
+        stored = {page.id: page for page in pages.by_id(self._context.db, ids)}
+        cosines = candidates.vectors[rows] @ candidates.vectors.T
+        cosines[np.arange(len(rows)), rows] = 0
+        crowding = np.clip(mean_of_largest(cosines, CROWD), *_CROWDING_RANGE).tolist()
+        sameness = np.clip(mean_of_largest(cosines, BEST), *_SAMENESS_RANGE).tolist()
+        for place, row in enumerate(rows):
+            if page := stored.get(ids[place]):  # unless it was forgotten a moment ago
+                self._read[row] = EvidencePage(
+                    page=page,
+                    bag=self._context.wording.bag(page.title, page.text, page.url),
+                    vector=candidates.vectors[row],
+                    worth=float(candidates.worth[row]),
+                    mentions_query=bool(candidates.mentions_query[row]),
+                    newness=self._newness.get(page.id, 0),
+                    crowding=crowding[place],
+                    sameness=sameness[place],
+                )
 
 
-def weigh(
-    context: Context, entries: Sequence[Entry], witnesses: Sequence[EvidencePage], mutual: Matrix
-) -> Evidence:
-    """`mutual` is the likeness of the results to each other."""
-    affinity = Affinity(mutual, context.weights.diffusion)
-    log_odds, likeness, relatedness = _compare(context, entries, witnesses, affinity)
-    chances = 1 / (1 + np.exp(-log_odds))
-    shares = chances / (1 + chances.sum())  # the 1 stands for "none of them"
-    support = likeness * shares
-    # Degrees of unlikeness say nothing, so those results keep the engine's order.
-    scores = np.maximum(affinity.smooth(support.sum(axis=1, keepdims=True))[:, 0], 0)
-    return Evidence(witnesses, shares, support, scores, _breadth(relatedness @ shares))
+class Comparison(NamedTuple):
+    """Of the results with the evidence pages. What needs vectors is missing without them."""
+
+    pages: Sequence[EvidencePage]
+    likeness: dict[str, Matrix]  # result × page
+    facts: dict[str, Matrix]  # one value for each page
 
 
-def no_evidence(results: int) -> Evidence:
-    return Evidence([], np.zeros(0), np.zeros((results, 0)), np.zeros(results), breadth=0)
-
-
-def _compare(
+def compare(
     context: Context,
     entries: Sequence[Entry],
-    witnesses: Sequence[EvidencePage],
-    affinity: Affinity,
-) -> _Comparison:
-    weights, wording, query = context.weights, context.wording, context.query_vector
-    bags = [entry.scored.bag for entry in entries], [witness.bag for witness in witnesses]
-    overlap = weights.terms * wording.likeness(*bags)
-    kin = weights.terms * weights.clusters * kinship(*bags)
-    terms, phrases = overlap + SAME_CLUSTER * kin, weights.terms * same_phrase(*bags)
-    facts = _own_facts(witnesses, len(context.shelf.ids)) | {
-        "overlap": _best(overlap),
-        "kinship": _best(kin),
-        "coverage": weights.terms * wording.coverage(*bags),
+    vectors: Vectors | None,
+    picked: Sequence[EvidencePage],
+    diffusion: Matrix,
+) -> Comparison:
+    if not picked:
+        return Comparison(picked, {}, {})
+    # A result that was read is no evidence for itself; the choices signal speaks for it.
+    is_other = np.array([[entry.key != one.page.key for one in picked] for entry in entries])
+    bags = [entry.bag for entry in entries], [one.bag for one in picked]
+    likeness = {
+        "terms": context.wording.likeness(*bags) * is_other,
+        "phrase": same_phrase(*bags) * is_other,
     }
-    if query is None or entries[0].scored.vector is None:
-        likeness = TERMS_ALONE_GAIN * terms + SAME_PHRASE * phrases
-        return _Comparison(_log_odds(TERMS_ALONE, facts), likeness, terms)
-    results = np.array([entry.scored.vector for entry in entries])
-    read = np.array([witness.vector for witness in witnesses])
-    meaning = weights.meaning * cosines_apart_from(common_ground(query, results), results, read)
-    return _Comparison(
-        log_odds=_log_odds(WITH_MEANING, facts | {"distinction": _best(affinity.smooth(meaning))}),
-        likeness=meaning + terms + SAME_PHRASE * phrases,
-        relatedness=cosines_apart_from(query[:, None], results, read),
-    )
-
-
-def _own_facts(witnesses: Sequence[EvidencePage], rivals: int) -> dict[str, Matrix]:
-    return {
-        "base": np.ones(len(witnesses)),
-        "rivals": np.full(len(witnesses), np.log(_FEW_PAGES + rivals)),
-        "worth": np.log([witness.worth for witness in witnesses]),
-        "mention": np.array([witness.mentions_query for witness in witnesses], np.float64),
-        "closeness": np.array([witness.closeness for witness in witnesses]),
-        "crowding": np.array([witness.crowding for witness in witnesses]),
-        "sameness": np.array([witness.sameness for witness in witnesses]),
+    has_query = np.array([one.mentions_query for one in picked], np.float64)
+    facts = {
+        "history size": np.full(len(picked), context.candidates.log_size),
+        "has the query": has_query,
+        "others have it too": has_query * context.candidates.log_mentions,
+        "closeness": np.array([one.closeness for one in picked]),
+        "term overlap": _best(likeness["terms"]),
+        "term coverage": context.wording.coverage(*bags),
+        "same phrase": np.minimum(likeness["phrase"].sum(axis=0), BEST),
+        "newness": np.array([one.newness for one in picked]),
     }
+    if vectors is not None and (query := context.query_vector) is not None:
+        read, common = np.array([one.vector for one in picked]), common_ground(query, vectors)
+        meaning = likeness["meaning"] = cosines_apart_from(common, vectors, read) * is_other
+        related = cosines_apart_from(query[:, None], vectors, read)
+        mutual = np.minimum(cosines_apart_from(common, read, read), 0.5) * (1 - np.eye(len(read)))
+        facts |= {
+            "best match": meaning.max(axis=0),
+            "breadth": lower_quartile(related),
+            # Another page is like this one, and fits a group of the results too.
+            "agreement": (mutual * np.maximum(_best(diffusion @ meaning), 0)).max(axis=1),
+            "crowding": np.array([one.crowding for one in picked]),
+            "sameness": np.array([one.sameness for one in picked]),
+        }
+    return Comparison(picked, likeness, facts)
 
 
-def _log_odds(model: dict[str, float], facts: dict[str, Matrix]) -> Matrix:
-    total: Matrix = np.sum([weight * facts[name] for name, weight in model.items()], axis=0)
-    return total
+def lower_quartile(values: Matrix) -> Matrix:
+    quartile: Matrix = np.sort(values, axis=0)[len(values) // 4]
+    return quartile
 
 
 def _best(likeness: Matrix) -> Matrix:
     best: Matrix = np.sort(likeness, axis=0)[-BEST:].mean(axis=0)
     return best
-
-
-def _breadth(relatedness: Matrix) -> float:
-    """How related the lowest quarter of the results still is, against the best."""
-    best = max(float(_best(relatedness)), 1e-9)
-    return float(np.clip(lower_quartile(relatedness) / best, 0, 1))
-
-
-def lower_quartile(values: Matrix) -> float:
-    return float(np.sort(values)[len(values) // 4])

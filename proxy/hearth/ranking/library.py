@@ -18,8 +18,6 @@ TopicTest = Callable[[str | None], bool]
 
 WORTHIEST = 1024
 NEAREST = 2048
-NEAR = 0.25  # a cosine
-FEW = 50
 
 
 class CandidatePages(NamedTuple):
@@ -30,10 +28,14 @@ class CandidatePages(NamedTuple):
     worth: NDArray[np.float32]
     mentions_query: NDArray[np.bool_]
 
-    def near(self, query: Vectors) -> list[int]:
-        """The few pages that are about what the query is."""
-        cosines = self.vectors @ query
-        return sorted(self.ids[_least(-cosines, np.flatnonzero(cosines >= NEAR), FEW)].tolist())
+    @property
+    def log_size(self) -> float:
+        """The more pages there are, the more of them fit a search by chance."""
+        return math.log(20 + len(self.ids))
+
+    @property
+    def log_mentions(self) -> float:
+        return math.log1p(min(self.mentions_query.sum(), 20))
 
 
 class Library:
@@ -61,8 +63,12 @@ class Library:
             age = (last_at.max(initial=0) - last_at).astype(np.float32)
             self._worth_now = faded(self._worth[: self.size], age)
 
-    def shelf(
-        self, query: Vectors | None, mentions: list[int], admits: TopicTest | None
+    def candidates(
+        self,
+        query: Vectors | None,
+        mentions: list[int],
+        admits: TopicTest | None,
+        also: Sequence[int] = (),
     ) -> CandidatePages:
         """The pages that mention the query, those nearest to it, and the worthiest of all."""
         with self._lock:
@@ -70,8 +76,8 @@ class Library:
             if admits:
                 verdicts = np.array([admits(topic) for topic in self._topic_numbers], bool)
                 counts &= verdicts[self._topics[: len(counts)]]
-            eligible, mentioning = np.flatnonzero(counts), self._rows(mentions)
-            picks = [mentioning[counts[mentioning]], _least(-self._worth_now, eligible, WORTHIEST)]
+            eligible, named = np.flatnonzero(counts), self._rows([*mentions, *also])
+            picks = [named[counts[named]], _least(-self._worth_now, eligible, WORTHIEST)]
             if query is not None:
                 picks.append(_least(self._distances(query), eligible, NEAREST))
             ids = np.unique(self._ids[np.concatenate(picks)])

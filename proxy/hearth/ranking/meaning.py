@@ -1,4 +1,4 @@
-"""Signal: results that mean what the user's pages mean."""
+"""Comparing results and pages by their sentence vectors."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from hearth.text.encoder import Encoder
 
 RESULT_TOKENS = 48
+_FAMILIAR_PAGES = 5
+_NEAR_COPY = 0.7  # a page any more alike than this counts for no more
 
 
 def encode_results(encoder: "Encoder", results: Sequence[Result]) -> Vectors:
@@ -29,6 +31,19 @@ def common_ground(query: Vectors, results: Vectors) -> Vectors:
 def cosines_apart_from(basis: Vectors, one: Vectors, other: Vectors) -> NDArray[np.float64]:
     """Every result says "jaguar". What is left of the vectors without that tells which jaguar."""
     return (_rest(one, basis) @ _rest(other, basis).T).astype(np.float64)
+
+
+def familiarity(cosines: Vectors) -> Vectors:
+    """How much the user has read like each result, from its row of cosines with their pages."""
+    return mean_of_largest(np.minimum(cosines, _NEAR_COPY), _FAMILIAR_PAGES)
+
+
+def mean_of_largest(cosines: Vectors, count: int) -> Vectors:
+    """Per row. Where a small history has fewer, the missing ones are 0."""
+    if cosines.shape[1] > count:
+        cosines = np.partition(cosines, -count, axis=1)[:, -count:]
+    mean: Vectors = cosines.sum(axis=1) / count
+    return mean
 
 
 def _rest(vectors: Vectors, basis: Vectors) -> Vectors:

@@ -1,24 +1,24 @@
 """The way in to ranking: one long-lived object for a profile, shared by all threads."""
 
 import threading
-from collections import Counter
+import time
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.choices import Choices
-from hearth.ranking.context import Context
+from hearth.ranking.context import CircleRatings, Context
+from hearth.ranking.library import CandidatePages
 from hearth.ranking.memory import Memory
 from hearth.ranking.scope import Scope
 from hearth.ranking.scoring import Scoring
-from hearth.ranking.site_heat import heat_at, query_sources
-from hearth.ranking.weights import Weights
+from hearth.ranking.site_heat import UsualSites, heat_at
+from hearth.ranking.sitting import current_sitting
 from hearth.ranking.wording import TermSpace
 from hearth.store import library, visits
 from hearth.store.cache import VersionedCache
-from hearth.store.visits import ChosenPage
+from hearth.text.query_syntax import parse_query
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader
@@ -26,7 +26,7 @@ from hearth.uih.hierarchy import Cluster, readable_clusters
 
 MENTIONS = 200
 HOTTEST_SITES = 20
-FAINTEST = 0.1  # of the hottest site's heat; less is a trickle from far across the graph
+FAINTEST = 0.05  # of the hottest site's heat; less is a trickle from far across the graph
 
 
 class SiteHeat(NamedTuple):
@@ -34,17 +34,9 @@ class SiteHeat(NamedTuple):
     heat: float
 
 
-class _Past(NamedTuple):
-    """What the history holds on one query, within a scope."""
-
-    mentions: list[int]
-    choices: list[ChosenPage]
-    site_heat: dict[str, float]  # from the query alone, hottest first
-
-
 class Ranker:
-    def __init__(self, profile: Profile, models: ModelLoader, weights: Weights = Weights()) -> None:  # noqa: B008
-        self._profile, self._models, self._weights = profile, models, weights
+    def __init__(self, profile: Profile, models: ModelLoader) -> None:
+        self._profile, self._models = profile, models
         self._lock = threading.Lock()
         self._memory = VersionedCache[Memory]()
         self._maintained = -1
@@ -78,51 +70,54 @@ class Ranker:
         visibility: Visibility,
         only: str | None = None,
         without: str | None = None,
-        strength: float = 1.0,
+        circle_ratings: CircleRatings | None = None,
+        now: float | None = None,
     ) -> Scoring:
         """Start on a search, as if the history held `only` one subtree, or were `without` one."""
-        memory, scope = self._current(), Scope(visibility, only, without)
-        past, model = self._past(memory, query, scope), self._models.current()
-        vector = model.encoder.encode_one(query) if model and self._weights.meaning else None
-        heat = Counter(past.site_heat)
-        heat.update(memory.rating_heat)
-        admits = None if scope.admits_all else scope.admits
-        shelf = memory.library.shelf(vector, past.mentions, admits)
+        db, memory, scope = self._profile.db, self._current(), Scope(visibility, only, without)
+        now = now or time.time()
+        parsed, sitting = parse_query(query), current_sitting(db, query, scope, now)
+        vectors = self._encoded([parsed.text, *(past.text for past in sitting.queries)])
+        vector, earlier = (None, None) if vectors is None else (vectors[0], vectors[1:])
+        candidates = self._candidates(memory, parsed.text, vector, scope, sitting.page_ids)
+        choices = Choices(db, query, scope)
         context = Context(
-            db=self._profile.db,
+            db=db,
             library=memory.library,
             hierarchy=memory.hierarchy,
-            weights=self._weights,
             scope=scope,
             is_classic=self._profile.config.read().ranking.method == "classic",
-            strength=strength,
-            query=query,
+            circle_ratings=circle_ratings,
+            now=now,
+            query=parsed,
             query_vector=vector,
-            shelf=shelf,
-            wording=TermSpace(memory.hierarchy, query),
-            site_heat=dict(heat),
-            choices=Choices(query, past.choices),
-            chosen_sites={choice.site for choice in past.choices if _may_name(scope, choice)},
+            candidates=candidates,
+            wording=TermSpace(memory.hierarchy, parsed.text),
+            sitting=sitting,
+            earlier_query_vectors=earlier,
+            usual_sites=UsualSites(db, memory.sites, candidates, vector, choices),
+            rating_heat=memory.rating_heat,
+            choices=choices,
         )
         return Scoring(context)
 
     def site_heat(self, query: str, visibility: Visibility) -> list[SiteHeat]:
-        """The user's sites that a query reaches, hottest first. Ratings only reorder them.
-
-        A site that was only linked to is left out: nothing says whether its subject is sealed.
-        """
-        memory = self._current()
-        reached = self._past(memory, query, Scope(visibility), self._near(memory, query)).site_heat
-        least = FAINTEST * max(reached.values(), default=0)
-        rated = {
-            site: amount * (1 + heat_at(site, memory.rating_heat))
-            for site, amount in islice(reached.items(), HOTTEST_SITES)
-            if amount > least
-        }
+        """The user's sites on the subject of a query, hottest first. Ratings only reorder them."""
+        db, memory, scope = self._profile.db, self._current(), Scope(visibility)
+        text = parse_query(query).text
+        vector = None if (vectors := self._encoded([text])) is None else vectors[0]
+        candidates = self._candidates(memory, text, vector, scope)
+        usual = UsualSites(db, memory.sites, candidates, vector, Choices(db, query, scope))
+        rated = [
+            SiteHeat(site, amount * (1 + heat_at(site, memory.rating_heat)))
+            for site, amount in usual.on_the_subject().items()
+        ]
+        rated.sort(key=lambda one: (-one.heat, one.site))
         return [
-            SiteHeat(site, amount)
-            for site, amount in sorted(rated.items(), key=lambda item: -item[1])
-            if (topics := visits.topics_of_site(self._profile.db, site))
+            one
+            for one in rated[:HOTTEST_SITES]
+            if one.heat > FAINTEST * rated[0].heat
+            and (topics := visits.topics_of_site(db, one.site))
             and not visibility.hides_site(topics)
         ]
 
@@ -135,21 +130,18 @@ class Ranker:
                 memory.catch_up(version.revision)
             return memory
 
-    def _near(self, memory: Memory, query: str) -> list[int]:
-        if (model := self._models.current()) is None:
-            return []
-        vector = model.encoder.encode_one(query)
-        return memory.library.shelf(vector, [], None).near(vector)
+    def _encoded(self, texts: Sequence[str]) -> Vectors | None:
+        model = self._models.current()
+        return model.encoder.encode(texts) if model else None
 
-    def _past(self, memory: Memory, query: str, scope: Scope, near: Sequence[int] = ()) -> _Past:
-        """Pages `near` the query count as mentioning it."""
-        db, query_terms = self._profile.db, terms(query)
-        found = [*library.newest_containing(db, query_terms, MENTIONS), *near]
-        mentions = [p for p, topic in memory.library.topics(found).items() if scope.admits(topic)]
-        choices = [c for c in visits.choices(db, query, query_terms) if scope.admits(c.topic)]
-        sources = query_sources(query, choices, library.sites_of(db, mentions))
-        return _Past(mentions, choices, memory.sites.diffuse(sources))
-
-
-def _may_name(scope: Scope, choice: ChosenPage) -> bool:
-    return choice.is_filed and scope.shows(choice.topic) and scope.shows(choice.query_topic)
+    def _candidates(
+        self,
+        memory: Memory,
+        text: str,
+        vector: Vectors | None,
+        scope: Scope,
+        also: Sequence[int] = (),
+    ) -> CandidatePages:
+        mentions = library.newest_containing(self._profile.db, terms(text), MENTIONS)
+        admits = None if scope.admits_all else scope.admits
+        return memory.library.candidates(vector, mentions, admits, also)

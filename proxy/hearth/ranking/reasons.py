@@ -1,25 +1,25 @@
-"""Why a result stands where it does, in the user's own interests.
+"""Why a result rose: the signals without which it would stand lower, in the user's own terms.
 
-Every phrase rests on pages that the scope may show. Sealed pages move results without a word.
+Every phrase rests on pages that may be shown. Sealed pages move results without a word.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from hearth.ranking.context import Context, Entry
-from hearth.ranking.evidence import Evidence
+from hearth.ranking.evidence import Comparison
+from hearth.ranking.model import SIGNALS, Signal
 from hearth.ranking.site_heat import heat_at
-from hearth.ranking.witnesses import EvidencePage
 from hearth.ranking.wording import Matrix
-from hearth.store import visits
-from hearth.uih.hierarchy import without_repeats
+from hearth.store import opinions, visits
+from hearth.store.pages import Page
+from hearth.text.urls import enclosing_sites
+from hearth.topics.taxonomy import bundled_taxonomy
 
-WORTH_SAYING = 0.035  # a score that lifts a result from tenth place to first
-NOTICEABLE_LIFT = 3  # places; from here on a fainter cause is named too
-FAINT = 0.01
-BY_ITS_KIND = "Like other results that fit your reading"
-_WORDS = 3
+TELLING = 0.4  # a contribution that makes a result half as likely again
+ALIKE = 0.25  # the likeness from which a person, too, sees what two pages have in common
 _TITLE_WIDTH = 60
 
 
@@ -27,65 +27,110 @@ def is_visited(context: Context, entry: Entry) -> bool:
     return entry.page is not None and context.scope.shows(entry.page.topic)
 
 
-def reasons(
-    context: Context, entries: Sequence[Entry], evidence: Evidence, order: Sequence[int]
-) -> list[list[str]]:
-    """For each of the `entries`, which `order` has rearranged."""
-    shown = np.array([context.scope.shows(w.page.topic) for w in evidence.witnesses], bool)
-    is_mostly_open = evidence.shares @ shown > evidence.shares @ ~shown
-    is_lifted = np.arange(len(order)) - np.argsort(order) >= NOTICEABLE_LIFT
-    is_owed_a_word = is_lifted & is_mostly_open & (evidence.scores > 0)
-    found = []
-    for i, (entry, support) in enumerate(zip(entries, evidence.support * shown, strict=True)):
-        why = _from_choices(context, entry)
-        # A sealed page is scored on its stored text, so its likenesses would give that away.
-        if is_visited(context, entry) or not entry.page:
-            if support.sum() >= (FAINT if is_owed_a_word[i] else WORTH_SAYING):
-                why += _from_reading(context, entry, evidence.witnesses, support)
-            if is_lifted[i] and not why:
-                why = _from_site(context, entry) or ([BY_ITS_KIND] if is_owed_a_word[i] else [])
-        found.append(why)
-    return found
+class Reasons:
+    def __init__(
+        self, context: Context, entries: Sequence[Entry], comparison: Comparison, shares: Matrix
+    ) -> None:
+        self._context, self._entries = context, entries
+        self._comparison, self._shares = comparison, shares
 
+    def of_all(self, order: Sequence[int], contributions: Matrix) -> list[list[str]]:
+        """For each entry. `contributions` are result × signal, with the user's multipliers."""
+        scores = contributions.sum(axis=1)
+        found: list[list[str]] = [[] for _ in order]
+        for place, i in enumerate(order):
+            entry = self._entries[i]
+            # A sealed page is scored on its stored text, so any reason would give that away.
+            if entry.page and not is_visited(self._context, entry):
+                continue
+            causes: list[Signal] = []
+            choices = self._context.choices
+            was_lifted = place < i and contributions[i, SIGNALS.index("choices")] >= TELLING
+            if choices.habit(entry.key) or (was_lifted and choices.share(entry.key)):
+                causes = ["choices"]
+            elif place < i:
+                lead = scores[i] - scores[order[place + 1 :]].max()
+                strongest = np.argsort(-contributions[i], kind="stable")
+                least = max(TELLING, min(lead, contributions[i].max()), contributions[i].max() / 2)
+                causes = [SIGNALS[s] for s in strongest if contributions[i, s] >= least]
+            found[i] = list(dict.fromkeys(why for s in causes for why in self._said(s, i)))
+        return found
 
-def _from_choices(context: Context, entry: Entry) -> list[str]:
-    if is_visited(context, entry) and context.choices.share(entry.key):
-        return ["You chose this before"]
-    if entry.site in context.chosen_sites:
-        return [f"You chose {entry.site} in a search like this"]
-    return []
+    def _said(self, signal: Signal, i: int) -> list[str]:
+        entry = self._entries[i]
+        match signal:
+            case "reading":
+                return self._from_history(i)
+            case "sitting":
+                return self._from_sitting(i)
+            case "site heat":
+                return self._from_site(entry)
+            case "choices":
+                chosen = self._context.choices.share(entry.key)
+                return ["You chose this before" if chosen else "You have read this before"]
+            case "ratings":
+                return self._from_rating(entry)
+        return []  # circles are named beside the result, whether or not they moved it
 
+    def _from_history(self, i: int) -> list[str]:
+        alike = self._alike_pages(i, origin=0)
+        if not alike:
+            return []
+        why = [f"Like “{_shortened(alike[0].title)}”, which you read"]
+        # One page is too often misfiled to be quoted on its topic.
+        topic, pages = Counter(page.topic for page in alike).most_common(1)[0]
+        if topic and pages > max(1, len(alike) / 2) and topic in bundled_taxonomy().topics:
+            why.insert(0, f"You read about {topic.rpartition('/')[2]}")
+        return why
 
-def _from_site(context: Context, entry: Entry) -> list[str]:
-    """Only a site that the user has read can be named: of others, nothing says what is sealed."""
-    if heat_at(entry.site, context.site_heat) <= 0:
+    def _from_sitting(self, i: int) -> list[str]:
+        if alike := self._alike_pages(i, origin=1):
+            return [f"Like “{_shortened(alike[0].title)}”, which you just read"]
+        wording, bag = self._context.wording, self._entries[i].bag
+        for past in self._context.sitting.queries:
+            is_shared = wording.likeness([bag], [wording.bag(past.text, "", "")]).item() > 0
+            if is_shared and self._context.scope.shows(past.topic):
+                return [f"You just searched for “{_shortened(past.text)}”"]
         return []
-    scope, topics = context.scope, visits.topics_of_site(context.db, entry.site)
-    is_shown = topics and all(map(scope.admits, topics)) and not scope.visibility.hides_site(topics)
-    return [f"{entry.site} is one of your sites"] if is_shown else []
 
+    def _alike_pages(self, i: int, origin: int) -> list[Page]:
+        """The pages that give the result most support, if it is plain to see why."""
+        likeness, picked = self._comparison.likeness, self._comparison.pages
+        if not picked:
+            return []
+        alike = (
+            likeness["meaning"][i] + likeness["terms"][i]
+            if "meaning" in likeness
+            else 2 * likeness["terms"][i]
+        )
+        support = np.maximum(alike, 0) * self._shares[:, origin]
+        is_shown = np.array([self._context.scope.shows(one.page.topic) for one in picked])
+        if support @ is_shown <= support @ ~is_shown:
+            return []
+        is_telling = is_shown & (alike >= ALIKE) & (support >= support.max() / 4)
+        strongest = np.argsort(-support, kind="stable")
+        return [picked[p].page for p in strongest if is_telling[p] and picked[p].page.title]
 
-def _from_reading(
-    context: Context, entry: Entry, witnesses: Sequence[EvidencePage], support: Matrix
-) -> list[str]:
-    strongest = [witnesses[i] for i in np.argsort(-support)[:3] if support[i] > 0]
-    why, page = [], strongest[0].page
-    alike = [witness for witness in strongest if witness.page.topic == page.topic]
-    # One page, known by its title, is too often misfiled to be quoted on its topic.
-    is_borne_out = sum(witness.page.topic == page.topic for witness in witnesses) > 1
-    subject = [page.topic.rpartition("/")[2]] if page.topic and is_borne_out else []
-    words = ", ".join(_shared_words(context, entry, alike))
-    if about := ": ".join(filter(None, [*subject, words])):
-        why.append(f"You read about {about}")
-    if page.title and page.key != entry.key:
-        why.append(f"Like “{_shortened(page.title)}”, which you read")
-    return why
+    def _from_site(self, entry: Entry) -> list[str]:
+        """A site that the user has not read is never named, as its subject might be sealed."""
+        context = self._context
+        if entry.site in context.choices.named_sites:
+            return [f"You chose {entry.site} in a search like this"]
+        topics = visits.topics_of_site(context.db, entry.site)
+        if not topics or context.scope.visibility.hides_site(topics):
+            return []
+        pages = "a page" if topics.total() == 1 else "other pages"
+        return [f"You have read {pages} on {entry.site}"]
 
-
-def _shared_words(context: Context, entry: Entry, witnesses: list[EvidencePage]) -> list[str]:
-    bags = [witness.bag for witness in witnesses]
-    shared = context.wording.shared(entry.snippet.bag, bags, entry.spelling)
-    return without_repeats([entry.spelling[term] for term in shared[: 2 * _WORDS]])[:_WORDS]
+    def _from_rating(self, entry: Entry) -> list[str]:
+        context = self._context
+        rated = (opinions.find(context.db, site) for site in enclosing_sites(entry.site))
+        opinion = next((one for one in rated if one and one.rating), None)
+        if opinion is None or heat_at(entry.site, context.rating_heat) <= 0:
+            return []
+        if context.scope.visibility.hides_site(visits.topics_of_site(context.db, entry.site)):
+            return []
+        return [f"You rated {opinion.site} {opinion.rating} of 5"]
 
 
 def _shortened(title: str) -> str:

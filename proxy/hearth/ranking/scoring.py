@@ -1,4 +1,4 @@
-"""One search: results come in page by page, and leave in the reader's order."""
+"""One search: results come in page by page, and leave in the user's order."""
 
 from collections.abc import Sequence
 
@@ -7,20 +7,33 @@ import numpy as np
 
 from hearth.engines.model import Result
 from hearth.ranking import senses
-from hearth.ranking.classic import classic_order
-from hearth.ranking.context import Context, Entry, View
-from hearth.ranking.evidence import Evidence, no_evidence, weigh
-from hearth.ranking.fusion import fuse, personal_scores
+from hearth.ranking.affinity import diffusion_among
+from hearth.ranking.classic import classic_points
+from hearth.ranking.constraints import constrained_order
+from hearth.ranking.context import Context, Entry
+from hearth.ranking.evidence import Comparison, EvidencePages, compare
+from hearth.ranking.lookalikes import find_lookalikes
 from hearth.ranking.meaning import common_ground, cosines_apart_from
-from hearth.ranking.reasons import is_visited, reasons
-from hearth.ranking.witnesses import EvidencePages
+from hearth.ranking.model import (
+    SIGNALS,
+    Model,
+    Multipliers,
+    Observations,
+    Signal,
+    contributions,
+    fitted_model,
+)
+from hearth.ranking.observations import observe
+from hearth.ranking.reasons import Reasons, is_visited
 from hearth.ranking.wording import Matrix
-from hearth.store import pages
+from hearth.store import pages, recent
 from hearth.store.pages import Page
-from hearth.text.urls import page_key, site_of
+from hearth.text.terms import terms
+from hearth.text.urls import page_key, registrable_domain, site_of
 from hearth.text.vectors import Vectors
 
-HOT = 0.25  # the personal score that shows as three quarters of full heat
+HOT = 3.0  # the personal part of a score that shows as three quarters of full heat
+SURE = 0.5  # the certainty that some read page is about what the user means
 
 
 class Ranked(msgspec.Struct, frozen=True):
@@ -31,6 +44,8 @@ class Ranked(msgspec.Struct, frozen=True):
     why: list[str]
     visited: bool
     sense: int  # its position in `Scoring.senses()`
+    # In log-odds, before the user's multipliers. The classic method has none.
+    contributions: dict[Signal, float] = {}
 
 
 class Scoring:
@@ -39,14 +54,16 @@ class Scoring:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._entries: list[Entry] = []  # in the engine's order
-        self._witnesses = EvidencePages(context)
+        self._evidence = EvidencePages(context)
+        self.has_vectors = False
         self._mutual: Matrix = np.zeros((0, 0))
         self._senses: tuple[list[int], int] = [], 0
+        self._observed: tuple[Observations, Comparison] | None = None
 
     def add(
         self, results: Sequence[Result], vectors: Vectors | None, *, hinted: bool = False
     ) -> None:
-        """Take a page of results, with their vectors from `encode_results` if there is a model."""
+        """Take a page of results. Without vectors from `encode_results`, their terms must do."""
         if not results:
             return
         if self._context.query_vector is None:
@@ -58,21 +75,45 @@ class Scoring:
             for i, (result, key) in enumerate(zip(results, keys, strict=True))
         ]
         self._entries = sorted(self._entries + new, key=lambda entry: entry.hinted)
-        self._mutual = self._mutual_likeness()
+        self.has_vectors |= vectors is not None
+        self._mutual, self._observed = self._mutual_likeness(), None
         self._senses = senses.group(self._mutual)
-        if vectors is None:
-            self._witnesses.follow_terms([entry.scored.bag for entry in self._entries])
-        else:
-            self._witnesses.follow_meaning(np.array([entry.scored.vector for entry in new]))
+        if vectors is not None:
+            self._evidence.follow_meaning(new)
+        elif not self.has_vectors:
+            self._evidence.follow_terms(self._entries)
 
-    def finish(self) -> list[Ranked]:
-        """All results so far, best first."""
+    def observations(self) -> Observations:
+        """What the model sees of the results so far."""
+        return self._observe()[0]
+
+    def finish(
+        self, multipliers: Multipliers | None = None, model: Model | None = None
+    ) -> list[Ranked]:
+        """All results so far, best first.
+
+        `multipliers` scale each signal's contribution, and 0 switches one off. Cross-validation
+        passes a `model` of its own.
+        """
         context, entries = self._context, self._entries
         if not entries:
             return []
-        order, heat, evidence = self._judge()
-        order.sort(key=lambda i: -context.choices.habit(entries[i].key))
-        why, (sense, _) = reasons(context, entries, evidence, order), self._senses
+        seen, comparison = self._observe()
+        model = model or fitted_model("with vectors" if self.has_vectors else "terms alone")
+        judgement = model.judge(seen)
+        lookalikes = find_lookalikes(context, entries, [one.page for one in comparison.pages])
+        parts = contributions(seen, judgement)
+        parts[lookalikes, 1:] = np.minimum(parts[lookalikes, 1:], 0)  # all but the engine's
+        weighted = parts * [(multipliers or {}).get(signal, 1.0) for signal in SIGNALS]
+        if context.is_classic:
+            scores, heat = classic_points(context, entries)
+            weighted[:] = 0
+        else:
+            scores = weighted.sum(axis=1)
+            heat = np.tanh(np.maximum(weighted[:, 1:].sum(axis=1), 0) / HOT)
+        is_sure = judgement.shares.sum(axis=0).max() > SURE
+        order = constrained_order(context, entries, scores, lookalikes, knows_the_sense=is_sure)
+        why = Reasons(context, entries, comparison, judgement.shares).of_all(order, weighted)
         return [
             Ranked(
                 result=entries[i].result,
@@ -81,7 +122,10 @@ class Scoring:
                 heat=float(heat[i]),
                 why=why[i],
                 visited=is_visited(context, entries[i]),
-                sense=sense[i],
+                sense=self._senses[0][i],
+                contributions={}
+                if context.is_classic
+                else dict(zip(SIGNALS, parts[i].tolist(), strict=True)),
             )
             for i in order
         ]
@@ -89,39 +133,66 @@ class Scoring:
     def senses(self) -> list[str]:
         """A short label for each group of similar results."""
         spelt = [entry.spelling for entry in self._entries]
-        return senses.label(self._context.query, spelt, *self._senses)
+        return senses.label(self._context.query.text, spelt, *self._senses)
 
-    def _judge(self) -> tuple[list[int], Matrix, Evidence]:
-        context, entries = self._context, self._entries
-        evidence = no_evidence(len(entries))
-        if context.is_classic:
-            return *classic_order(context, entries), evidence
-        if self._witnesses.picked:
-            evidence = weigh(context, entries, self._witnesses.picked, self._mutual)
-        personal = personal_scores(context, entries, evidence)
-        heat = np.tanh(np.maximum(personal, 0) / HOT)
-        return fuse(context, entries, evidence, personal), heat, evidence
+    def _observe(self) -> tuple[Observations, Comparison]:
+        if self._observed is None:
+            context, entries = self._context, self._entries
+            vectors, diffusion = (
+                self._stacked([e.vector for e in entries]),
+                diffusion_among(self._mutual),
+            )
+            comparison = compare(context, entries, vectors, self._evidence.picked, diffusion)
+            familiarity = np.array([self._evidence.familiarity.get(e.key, 0.0) for e in entries])
+            seen = observe(context, entries, vectors, familiarity, comparison, diffusion)
+            self._observed = seen, comparison
+        return self._observed
 
     def _entry(
         self, result: Result, hinted: bool, key: str, page: Page | None, vector: Vectors | None
     ) -> Entry:
-        context = self._context
-        snippet = scored = View(
-            context.wording.bag(result.title, result.content, result.url), vector
+        context, site = self._context, site_of(result.url)
+        bag = context.wording.bag(result.title, result.content, result.url)
+        entry = Entry(
+            result=result,
+            hinted=hinted,
+            key=key,
+            site=site,
+            domain=registrable_domain(site),
+            title_terms=frozenset(terms(result.title)),
+            spelling=senses.telling_words(result),
+            snippet_bag=bag,
+            snippet_vector=vector,
+            page=page,
+            bag=bag,
+            vector=vector,
         )
-        if page and page.text and context.scope.admits(page.topic):
-            stored = None if vector is None else context.library.vector(page.id)
-            bag = context.wording.bag(page.title, page.text, page.url)
-            scored = View(bag, vector if stored is None else stored)
-        site, spelling = site_of(result.url), senses.telling_words(result)
-        return Entry(result, hinted, key, site, spelling, page, snippet, scored)
+        return self._as_read(entry, page) if page and context.scope.admits(page.topic) else entry
+
+    def _as_read(self, entry: Entry, page: Page) -> Entry:
+        context = self._context
+        last_at, days = recent.returns(context.db, page.id)
+        is_just_left = last_at > context.sitting.since and days == 1
+        entry = entry._replace(days_read=days, is_just_left=is_just_left)
+        if not page.text:
+            return entry
+        stored = None if entry.vector is None else context.library.vector(page.id)
+        bag = context.wording.bag(page.title, page.text, page.url)
+        return entry._replace(bag=bag, vector=entry.vector if stored is None else stored)
 
     def _mutual_likeness(self) -> Matrix:
         """Between results, from their snippets alone."""
-        context, snippets = self._context, [entry.snippet for entry in self._entries]
-        likeness = context.wording.mutual_likeness([snippet.bag for snippet in snippets])
-        if context.query_vector is None or snippets[0].vector is None:
+        context, entries = self._context, self._entries
+        likeness = context.wording.mutual_likeness([entry.snippet_bag for entry in entries])
+        vectors = self._stacked([entry.snippet_vector for entry in entries])
+        if vectors is None or context.query_vector is None:
             return likeness
-        vectors = np.array([snippet.vector for snippet in snippets])
         common = common_ground(context.query_vector, vectors)
-        return context.weights.terms * likeness + cosines_apart_from(common, vectors, vectors)
+        return likeness + cosines_apart_from(common, vectors, vectors)
+
+    def _stacked(self, vectors: Sequence[Vectors | None]) -> Vectors | None:
+        """A result that came without a vector has a row of zeros, which is like nothing."""
+        if not self.has_vectors:
+            return None
+        blank = np.zeros_like(self._context.query_vector)
+        return np.array([blank if vector is None else vector for vector in vectors])

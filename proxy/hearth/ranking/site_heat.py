@@ -1,32 +1,105 @@
-"""Signal: the sites that a query warms, through the user's graph."""
+"""Signal: the sites that the user goes to for this kind of query, and their neighbours."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
-from hearth.store import queries
+import numpy as np
+
+from hearth.heat.sites import SiteGraph
+from hearth.ranking.choices import Choices
+from hearth.ranking.library import CandidatePages
+from hearth.store import Database, library
 from hearth.store.opinions import Opinion
-from hearth.store.visits import ChosenPage
-from hearth.text.terms import terms
-from hearth.text.urls import enclosing_sites
+from hearth.text.urls import enclosing_sites, registrable_domain
+from hearth.text.vectors import Vectors
 
-MENTION = 0.05  # a page that holds the query's words, against a result chosen for the query
+SEED_PAGES = 200  # so that a share of them means the same in any size of history
+ON_THE_SUBJECT = 0.3  # a cosine with the query, which a page that holds its words is given too
+NEARBY = 0.15
+_TILT = 0.3  # a page counts e times as much for each such step in its cosine
+_CHOICE = 6.0  # a result chosen for this very query, against an unrelated page
+_UNSEEN = 10.0  # the weight of imagined other pages, so that one page is no habit
+_OTHER_HOST = 0.5  # of the same domain
 _BY_RATING = {1: -1.0, 2: -0.5, 3: 0.0, 4: 0.25, 5: 0.5}
 _PAGE_RATING = 0.5  # what a page's rating says of its site
 
 
-def query_sources(
-    query: str, past: Iterable[ChosenPage], mentioning: Sequence[str]
-) -> dict[str, float]:
-    """Heat for the sites chosen after this and similar queries, and for those that mention it."""
-    asked, wanted = queries.key_of(query), set(terms(query))
-    sources: dict[str, float] = defaultdict(float)
-    for choice in past:
-        likeness = 1.0 if choice.query == asked else _overlap(wanted, set(terms(choice.query))) / 2
-        sources[choice.site] += likeness * math.log2(1 + choice.times)
-    for site in mentioning:  # however many there are, they weigh less than one choice
-        sources[site] += min(MENTION, 0.5 / len(mentioning))
-    return sources
+class UsualSites:
+    """Heat enters at the sites of the pages nearest to the query, and at the results chosen."""
+
+    def __init__(
+        self,
+        db: Database,
+        graph: SiteGraph,
+        candidates: CandidatePages,
+        query: Vectors | None,
+        choices: Choices,
+    ) -> None:
+        cosines = np.zeros(len(candidates.ids)) if query is None else candidates.vectors @ query
+        cosines = np.where(candidates.mentions_query, np.maximum(cosines, ON_THE_SUBJECT), cosines)
+        weights = np.sqrt(candidates.worth) * np.exp(cosines / _TILT)
+        rows = np.argsort(-weights, kind="stable")[:SEED_PAGES]
+        addresses = library.addresses(db, candidates.ids[rows].tolist())
+        self.worth: dict[str, float] = defaultdict(float)  # of each site's seed pages
+        self.relatedness: dict[str, float] = defaultdict(float)  # their best cosine
+        self._seeds: dict[str, float] = defaultdict(float)
+        self._sections: dict[str, float] = defaultdict(float)
+        for page_id, weight, worth, cosine in zip(
+            *(
+                column[rows].tolist()
+                for column in (candidates.ids, weights, candidates.worth, cosines)
+            ),
+            strict=True,
+        ):
+            if page_id in addresses:  # unless it was forgotten a moment ago
+                site, key = addresses[page_id]
+                self._seeds[site] += weight
+                self._sections[section_of(key)] += weight
+                self.worth[site] += worth
+                self.relatedness[site] = max(self.relatedness[site], cosine)
+        for site, amount in choices.by_site.items():
+            self._seeds[site] += _CHOICE * amount
+            self.relatedness[site] = max(self.relatedness[site], ON_THE_SUBJECT)
+        self._total = sum(self._seeds.values()) + _UNSEEN
+        self._graph = graph
+        self._domains: dict[str, float] = defaultdict(float)
+        for site, weight in self._seeds.items():
+            self._domains[registrable_domain(site)] += weight
+
+    @cached_property
+    def _heat(self) -> Counter[str]:
+        return self._diffused(self._seeds)
+
+    def _diffused(self, sources: Mapping[str, float]) -> Counter[str]:
+        """A source keeps its own heat, however many neighbours it warms."""
+        heat = Counter(self._graph.diffuse(sources))
+        heat.update(sources)
+        return heat
+
+    def heat(self, site: str, domain: str = "") -> float:
+        """About the site's share of the user's reading on such queries."""
+        of_other_hosts = self._domains.get(domain, 0) - self._seeds.get(site, 0) if domain else 0
+        return (self._heat[site] + _OTHER_HOST * max(of_other_hosts, 0)) / self._total
+
+    def section_share(self, section: str) -> float:
+        return self._sections.get(section, 0) / self._total
+
+    def on_the_subject(self) -> dict[str, float]:
+        """The heat of the sites with a page on the query's subject, and of related neighbours."""
+        sources = {
+            site: seed / self._total
+            for site, seed in self._seeds.items()
+            if self.relatedness[site] >= ON_THE_SUBJECT
+        }
+        heat = self._diffused(sources)
+        return {site: heat[site] for site in heat if self.relatedness.get(site, 0) >= NEARBY}
+
+
+def section_of(page_key: str) -> str:
+    """A site with the first part of the path, such as one author's or one project's pages."""
+    return "/".join(page_key.split("/")[:2])
 
 
 def rating_sources(opinions: Iterable[Opinion]) -> dict[str, float]:
@@ -34,16 +107,11 @@ def rating_sources(opinions: Iterable[Opinion]) -> dict[str, float]:
     sources: dict[str, float] = defaultdict(float)
     for opinion in opinions:
         if opinion.rating:
-            sources[opinion.site] += _BY_RATING[opinion.rating] * (
-                _PAGE_RATING if opinion.key else 1
-            )
+            weight = _PAGE_RATING if opinion.key else 1
+            sources[opinion.site] += weight * _BY_RATING[opinion.rating]
     return {site: max(-1, min(amount, _BY_RATING[5])) for site, amount in sources.items() if amount}
 
 
 def heat_at(site: str, heat: Mapping[str, float]) -> float:
     """From -1 to 1. A site without heat of its own has that of the domain above it."""
     return math.tanh(next((heat[above] for above in enclosing_sites(site) if above in heat), 0))
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    return len(one & other) / (len(one | other) or 1)

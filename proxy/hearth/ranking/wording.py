@@ -1,12 +1,12 @@
-"""Signal: results that use the terms of the user's pages.
+"""Comparing results and pages by their terms.
 
 One bag of terms for a whole history ranks worse than the engine does. So results are compared with
 single pages, and the UIH says how much each shared term counts.
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -25,11 +25,10 @@ Matrix = NDArray[np.float64]
 
 
 class Bag(NamedTuple):
-    """The distinct terms of one text, by their numbers in a `Wording`."""
+    """The distinct terms of one text, by their numbers in a `TermSpace`."""
 
     numbers: NDArray[np.intp]
     weights: Matrix  # of unit length
-    clusters: dict[int, float]  # the squared weight that falls in each UIH cluster
     phrases: frozenset[str]  # a word of the query with its neighbour, such as "jaguar car"
 
 
@@ -40,6 +39,9 @@ class TermSpace:
         self._hierarchy = hierarchy
         self._of_query = set(with_pairs(terms(query)))  # they are everywhere, so they tell nothing
         self._numbers: dict[str, int] = {}
+        expansion = hierarchy.cluster_mates(self._of_query)
+        self._numbers.update((term, number) for number, term in enumerate(expansion))
+        self._expansion_size = len(expansion)
 
     def bag(self, title: str, text: str, url: str) -> Bag:
         parts = terms(title[:MAX_CHARACTERS]), terms(text[:MAX_CHARACTERS])
@@ -54,7 +56,7 @@ class TermSpace:
             for one, other in pairwise(part)
             if (one in self._of_query) != (other in self._of_query)
         )
-        return Bag(np.array(numbers, np.intp), weights, self._clusters(found, weights), phrases)
+        return Bag(np.array(numbers, np.intp), weights, phrases)
 
     def likeness(self, results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:
         """Cosines, with a row per result."""
@@ -75,14 +77,9 @@ class TermSpace:
         cosines: Matrix = products / np.outer(lengths, lengths)
         return cosines
 
-    def shared(self, one: Bag, others: Sequence[Bag], among: Collection[str]) -> list[str]:
-        """The terms, `among` those given, that one bag shares with the others; weightiest first."""
-        total = np.zeros(len(self._numbers))
-        for other in others:
-            total[other.numbers] += other.weights
-        products = dict(zip(one.numbers.tolist(), one.weights * total[one.numbers], strict=True))
-        weight = {term: products.get(self._numbers.get(term, -1), 0) for term in among}
-        return sorted(filter(weight.get, weight), key=lambda term: -weight[term])
+    def in_querys_cluster(self, bag: Bag) -> float:
+        """How much of a text's wording is from the UIH clusters that the query's terms are in."""
+        return math.hypot(*bag.weights[bag.numbers < self._expansion_size])
 
     def recurring(self, results: Sequence[Bag]) -> list[str]:
         """Single terms that several results use, weightiest first."""
@@ -92,29 +89,11 @@ class TermSpace:
         ordered = several[np.argsort(-total[several], kind="stable")]
         return [names[number] for number in ordered if " " not in names[number]]
 
-    def _clusters(self, found: Sequence[str], weights: Matrix) -> dict[int, float]:
-        clusters: dict[int, float] = defaultdict(float)
-        for term, weight in zip(found, weights.tolist(), strict=True):
-            if (number := self._hierarchy.cluster_number.get(term)) is not None:
-                clusters[number] += weight**2
-        return clusters
-
     def _matrix(self, bags: Sequence[Bag]) -> "sparse.csr_array[np.float64]":
         starts = np.cumsum([0, *(len(bag.numbers) for bag in bags)])
         numbers = np.concatenate([np.zeros(0, np.intp), *(bag.numbers for bag in bags)])
         weights = np.concatenate([np.zeros(0), *(bag.weights for bag in bags)])
         return sparse.csr_array((weights, numbers, starts), shape=(len(bags), len(self._numbers)))
-
-
-def kinship(results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:
-    """The part of the cosine that UIH clusters would give, were each of them one term."""
-    touched = sorted({number for page in pages for number in page.clusters})
-    one, other = (
-        np.sqrt([[bag.clusters.get(number, 0) for number in touched] for bag in bags])
-        for bags in (results, pages)
-    )
-    products: Matrix = one @ other.T
-    return products
 
 
 def same_phrase(results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:

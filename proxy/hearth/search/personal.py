@@ -10,6 +10,7 @@ from hearth.privacy.budget import INTEREST_PAGES
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.meaning import encode_results
+from hearth.ranking.model import PERSONAL_SIGNALS
 from hearth.ranking.ranker import Ranker, SiteHeat
 from hearth.ranking.scoring import Scoring
 from hearth.recommend import feedback
@@ -54,13 +55,13 @@ class Personaliser:
             visibility=visibility,
             only=request.only,
             without=request.without,
-            strength=feedback.strength(self._profile.db),
         )
 
     def order(
         self, request: SearchRequest, scoring: Scoring, visibility: Visibility, before: int = 0
     ) -> list[Hit]:
-        ranked, verdicts = scoring.finish(), {}
+        multipliers = dict.fromkeys(PERSONAL_SIGNALS, feedback.strength(self._profile.db))
+        ranked, verdicts = scoring.finish(multipliers), {}
         if request.query.category == "images":
             db, text, like = self._profile.db, request.query.text, request.like
             ranked = images_in_order(db, visibility, text, ranked, like)

@@ -57,7 +57,9 @@ def count_filed_since(db: Database, revision: int) -> int:
     return int(db.value("SELECT count(*) FROM filings WHERE revision > ?", revision))
 
 
-def sites_of(db: Database, page_ids: list[int]) -> list[str]:
-    return db.column(
-        "SELECT site FROM pages WHERE id IN (SELECT value FROM json_each(?))", page_ids
+def addresses(db: Database, page_ids: list[int]) -> dict[int, tuple[str, str]]:
+    """Each page's site and key."""
+    rows = db.rows(
+        "SELECT id, site, key FROM pages WHERE id IN (SELECT value FROM json_each(?))", page_ids
     )
+    return {page_id: (site, key) for page_id, site, key in rows}

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import chain, pairwise
 
@@ -29,6 +29,11 @@ class Hierarchy(msgspec.Struct, frozen=True):
 
     def rarity(self, term: str) -> float:
         return math.log((self.pages + 2) / (self.frequency.get(term, 1) + 0.5))
+
+    def cluster_mates(self, of_terms: Collection[str]) -> list[str]:
+        """The other terms of the tight clusters that these terms are in."""
+        numbers = {self.cluster_number[term] for term in of_terms if term in self.cluster_number}
+        return [t for t, n in self.cluster_number.items() if n in numbers and t not in of_terms]
 
     def all_page_ids(self) -> list[int]:
         return sorted(set(chain.from_iterable(self.page_ids.values())))

@@ -1,0 +1,116 @@
+"""Plays each person's sitting through a real profile and the real ranker."""
+
+import dataclasses
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from benchmarks import load
+from benchmarks.ranking import readers, searches
+from benchmarks.ranking.searches import NOW, Person, Search
+from hearth.config import Ranking
+from hearth.folders import Folders
+from hearth.learning.intake import record
+from hearth.learning.learner import Learner, learn_batch
+from hearth.privacy.clarity import is_clear
+from hearth.privacy.visibility import Visibility
+from hearth.profile import Profile
+from hearth.ranking.meaning import encode_results
+from hearth.ranking.ranker import Ranker
+from hearth.ranking.scoring import Scoring
+from hearth.store import queries
+from hearth.topics.model import LanguageModel, load_model
+from hearth.visit import Visit
+
+STEP = timedelta(seconds=30)
+PASSPHRASE = "benchmark"
+
+
+def everyone(data: Path) -> list[Person]:
+    people, suite, directory = (load(data, name) for name in ("people", "relevance", "directory"))
+    return [
+        *searches.programmers(people, load(data, "subjects")),
+        *searches.regulars(people, directory),
+        *searches.sittings(people, suite),
+        *readers.given_readers(suite, directory),
+        *readers.drawn_readers(suite, directory),
+    ]
+
+
+@dataclasses.dataclass
+class LoadedModel:
+    """Stands where a `ModelLoader` does."""
+
+    model: LanguageModel | None
+
+    def current(self) -> LanguageModel | None:
+        return self.model
+
+
+class Replay:
+    """Learns each history once, into a profile under `folder`, and plays on copies of that."""
+
+    def __init__(self, folder: Path) -> None:
+        self._model = load_model(Ranking().model)
+        encoder = self._model.encoder
+        encoder.encode_as_english = cache(encoder.encode_as_english)  # many people meet each text
+        self._folder = folder
+
+    def searches(
+        self,
+        person: Person,
+        *,
+        as_served: bool = False,
+        with_vectors: bool = True,
+        method: str = "hearth",
+    ) -> Iterator[tuple[Search, Scoring]]:
+        """Each of the person's searches, with its results added and ready to be ranked.
+
+        The fit sees them all. With `as_served`, they are the reported ones, encoded or not just as
+        the product would have them.
+        """
+        with TemporaryDirectory() as copy:
+            shutil.copytree(self._learned(person), copy, dirs_exist_ok=True)
+            with closing(Profile.open(Folders.under(Path(copy)), PASSPHRASE)) as profile:
+                profile.config.update({"ranking.method": method})
+                model = self._model if with_vectors else None
+                yield from self._play(person, profile, model, as_served)
+
+    def _play(
+        self, person: Person, profile: Profile, model: LanguageModel | None, as_served: bool
+    ) -> Iterator[tuple[Search, Scoring]]:
+        models = LoadedModel(model)
+        ranker, visibility = Ranker(profile, models), Visibility(profile.policy(), models)
+        for number, step in enumerate(person.steps):
+            now = NOW + number * STEP
+            if isinstance(step, str):
+                queries.add(profile.db, step, now.timestamp())
+            elif isinstance(step, Visit):
+                record(profile, [msgspec.structs.replace(step, visited_at=now)])
+            elif step.is_reported or not as_served:
+                learn_batch(profile, models)
+                scoring = ranker.begin(step.query, visibility=visibility, now=now.timestamp())
+                # The results page does not encode a clear search; the extension's lists are.
+                is_skipped = (
+                    as_served and step.kind != "sittings" and is_clear(step.query, step.results)
+                )
+                is_encoded = model is not None and not is_skipped
+                scoring.add(
+                    step.results,
+                    encode_results(model.encoder, step.results) if is_encoded else None,
+                )
+                yield step, scoring
+
+    def _learned(self, person: Person) -> Path:
+        home, models = self._folder / person.history_name, LoadedModel(self._model)
+        if not home.exists():
+            with closing(Profile.open(Folders.under(home), PASSPHRASE)) as profile:
+                record(profile, person.history)
+                Learner(profile, models, Ranker(profile, models)).drain()
+        return home
