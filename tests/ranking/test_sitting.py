@@ -13,7 +13,7 @@ def test_the_last_minutes_reading_changes_the_sense_until_the_sitting_ends(perso
     person.reads(GAMES, site="games")
     first, second, *_ = ranked = person.searches(now=person.now)
     assert set(sites(ranked)[:2]) == {"retro", "arcade"}
-    assert all(one.why[0].endswith("which you just read") for one in (first, second))
+    assert all(one.why[-1].endswith("which you just read") for one in (first, second))
     assert not any(r.contributions["sitting"] for r in person.searches(now=person.now + 3600))
 
 

@@ -9,12 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from hearth.ranking.context import Context, Entry
-from hearth.ranking.evidence import Comparison
+from hearth.ranking.evidence import Comparison, EvidencePage
 from hearth.ranking.model import SIGNALS, Signal
 from hearth.ranking.site_heat import heat_at
 from hearth.ranking.wording import Matrix
 from hearth.store import opinions, visits
-from hearth.store.pages import Page
 from hearth.text.urls import enclosing_sites
 from hearth.topics.taxonomy import bundled_taxonomy
 
@@ -60,9 +59,9 @@ class Reasons:
         entry = self._entries[i]
         match signal:
             case "reading":
-                return self._from_history(i)
+                return self._from_reading(i, self._shares.sum(axis=1))
             case "sitting":
-                return self._from_sitting(i)
+                return self._from_reading(i, self._shares[:, 1]) or self._from_earlier_queries(i)
             case "site heat":
                 return self._from_site(entry)
             case "choices":
@@ -72,20 +71,19 @@ class Reasons:
                 return self._from_rating(entry)
         return []  # circles are named beside the result, whether or not they moved it
 
-    def _from_history(self, i: int) -> list[str]:
-        alike = self._alike_pages(i, origin=0)
+    def _from_reading(self, i: int, shares: Matrix) -> list[str]:
+        alike = self._alike_pages(i, shares)
         if not alike:
             return []
-        why = [f"Like “{_shortened(alike[0].title)}”, which you read"]
+        when = "just read" if alike[0].newness else "read"
+        why = [f"Like “{_shortened(alike[0].page.title)}”, which you {when}"]
         # One page is too often misfiled to be quoted on its topic.
-        topic, pages = Counter(page.topic for page in alike).most_common(1)[0]
+        topic, pages = Counter(one.page.topic for one in alike).most_common(1)[0]
         if topic and pages > max(1, len(alike) / 2) and topic in bundled_taxonomy().topics:
             why.insert(0, f"You read about {topic.rpartition('/')[2]}")
         return why
 
-    def _from_sitting(self, i: int) -> list[str]:
-        if alike := self._alike_pages(i, origin=1):
-            return [f"Like “{_shortened(alike[0].title)}”, which you just read"]
+    def _from_earlier_queries(self, i: int) -> list[str]:
         wording, bag = self._context.wording, self._entries[i].bag
         for past in self._context.sitting.queries:
             is_shared = wording.likeness([bag], [wording.bag(past.text, "", "")]).item() > 0
@@ -93,7 +91,7 @@ class Reasons:
                 return [f"You just searched for “{_shortened(past.text)}”"]
         return []
 
-    def _alike_pages(self, i: int, origin: int) -> list[Page]:
+    def _alike_pages(self, i: int, shares: Matrix) -> list[EvidencePage]:
         """The pages that give the result most support, if it is plain to see why."""
         likeness, picked = self._comparison.likeness, self._comparison.pages
         if not picked:
@@ -103,13 +101,13 @@ class Reasons:
             if "meaning" in likeness
             else 2 * likeness["terms"][i]
         )
-        support = np.maximum(alike, 0) * self._shares[:, origin]
+        support = np.maximum(alike, 0) * shares
         is_shown = np.array([self._context.scope.shows(one.page.topic) for one in picked])
         if support @ is_shown <= support @ ~is_shown:
             return []
         is_telling = is_shown & (alike >= ALIKE) & (support >= support.max() / 4)
         strongest = np.argsort(-support, kind="stable")
-        return [picked[p].page for p in strongest if is_telling[p] and picked[p].page.title]
+        return [picked[p] for p in strongest if is_telling[p] and picked[p].page.title]
 
     def _from_site(self, entry: Entry) -> list[str]:
         """A site that the user has not read is never named, as its subject might be sealed."""
