@@ -277,7 +277,7 @@ def test_a_dry_run_gives_the_same_count_and_changes_nothing(profile):
     counted = forget(profile, Target(everything=True), dry_run=True)
     assert contents(profile.db) == before
     assert counted == forget(profile, Target(everything=True))
-    assert (counted.visits, counted.bookmarks, counted.decisions, counted.requests) == (6, 1, 6, 1)
+    assert (counted.visits, counted.bookmarks, counted.decisions, counted.requests) == (6, 1, 7, 1)
 
 
 def test_a_time_takes_its_pins_for_good_and_leaves_its_blocks(profile, tmp_path):

@@ -9,9 +9,10 @@ from hearth.errors import HearthError
 from hearth.importers.following import set_paused
 from hearth.importers.formats import parse_visit
 from hearth.learning.intake import PAUSED, kept_text, record, record_search
+from hearth.learning.site_filing import with_site_topic
 from hearth.search.request import query_text
 from hearth.store import history
-from hearth.text.urls import without_secrets
+from hearth.text.urls import site_of, without_secrets
 from hearth.topics import DOUBTFUL
 from hearth.visit import Rank, Visit
 
@@ -83,15 +84,16 @@ def pause(hearth: Hearth, wish: Pause) -> object:
 
 def classify(hearth: Hearth, texts: Texts) -> object:
     model, policy, topics = hearth.models.current(), hearth.profile.policy(), {}
+
+    def topic_of_page(page: Visit) -> str | None:
+        url = without_secrets(page.url)
+        topic = model.classifier.file_page(*kept_text(page), url).topic if model else None
+        return with_site_topic(hearth.profile.db, policy, site_of(url), topic)
+
     if texts.pages is None and texts.queries is None:
         raise HearthError('Send "pages" or "queries".')
     if texts.pages is not None:
-        topics["pages"] = [
-            model.classifier.file_page(*kept_text(page), without_secrets(page.url)).topic
-            if model
-            else None
-            for page in _parsed(texts.pages)
-        ]
+        topics["pages"] = [topic_of_page(page) for page in _parsed(texts.pages)]
     if texts.queries is not None:
         topics["queries"] = [
             model.topic_of_query(text, policy) if model else None
