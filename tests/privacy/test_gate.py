@@ -13,6 +13,7 @@ from privacy.world import (
     CARS,
     OTHERS,
     STRANGE,
+    TAXONOMY,
     WILDLIFE,
     learn,
     listing,
@@ -88,6 +89,24 @@ def test_why_a_hint_is_withheld(profile_of_ten, query, topics, threshold, reason
     told = decide(profile_of_ten, query, topics)
     assert reason in told.withheld
     assert (told.hint, told.topic, ledger.disclosures(profile_of_ten.db)) == (None, None, [])
+
+
+async def test_no_hint_on_the_strength_of_one_page(profile_of_ten, hearth):
+    learn(hearth, pages(WILDLIFE, 1, "falcon"))
+    assert decide(profile_of_ten, "falcon").withheld == Withheld.NO_INTEREST.value
+    learn(hearth, pages(WILDLIFE, 2, "falcon"))
+    assert decide(profile_of_ten, "falcon").topic == WILDLIFE
+
+
+def test_no_hint_that_repeats_the_query(profile_of_ten):
+    assert decide(profile_of_ten, "wildlife").withheld == Withheld.REPEATS.value
+
+
+async def test_no_hint_when_the_results_are_all_from_the_same_field(profile_of_ten, hearth):
+    learn(hearth, pages("Computing/Programming/Python", word="cursor"))
+    computing = [t for t in TAXONOMY.children("Computing") if "Programming" not in t]
+    assert decide(profile_of_ten, "cursor").hint
+    assert decide(profile_of_ten, "cursor", computing).withheld == Withheld.ALREADY_CLEAR.value
 
 
 def test_a_cheap_hint_needs_less_reason(profile_of_ten):

@@ -16,13 +16,14 @@ from hearth.privacy.choice import Generalised, choose
 from hearth.privacy.clarity import is_clear
 from hearth.privacy.generalise import Withheld
 from hearth.privacy.preference import TopicPreference, UnsealedCounts
-from hearth.text.terms import ENGLISH
+from hearth.text.terms import ENGLISH, terms
 from hearth.text.vectors import Vectors
 from hearth.topics.model import LanguageModel
 
 # A hint buys recall only, so none is spent on a topic that this share of the results is on already.
 _WELL_SERVED = 0.3
 _WELL_SERVED_IF_CHEAP = 0.5
+_ONE_FIELD = 0.7  # with this share in the topic's top branch, there is no other sense to escape
 _CHEAP = 0.1  # of the budget that is left; a repeat is always cheap
 
 
@@ -113,9 +114,13 @@ class Gate:
         self, topic: str, preferred: TopicPreference, threshold: float
     ) -> Withheld | None:
         """The dearer a hint is, the surer it must be to help."""
+        if not set(terms(self._query)).isdisjoint(terms(self._budget.topics[topic].hint)):
+            return Withheld.REPEATS
         is_cheap = self._budget.charge([topic])[topic] <= _CHEAP * self._budget.left(threshold)
         if preferred.share_served(topic) >= (_WELL_SERVED_IF_CHEAP if is_cheap else _WELL_SERVED):
             return Withheld.SERVED
+        if preferred.share_in_branch(topic) >= _ONE_FIELD:
+            return Withheld.ALREADY_CLEAR
         return None if is_cheap or preferred.is_firm else Withheld.UNSURE
 
     def _spend(self, leaves: Mapping[str, float], *, whole_profile: bool) -> Disclosure:

@@ -29,6 +29,7 @@ class Withheld(Enum):
     OVER_BUDGET = "nothing fits your privacy budget"
     NO_GAIN = "a hint would not make the query clearer"
     SERVED = "the results already cover your interest"
+    REPEATS = "the hint would only repeat the query"
     UNSURE = "your history says too little about this query to spend budget on it"
 
 

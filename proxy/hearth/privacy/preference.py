@@ -1,7 +1,7 @@
 """Which sense of a query the user prefers, judged from counts of unsealed pages alone."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -11,16 +11,20 @@ from hearth.privacy.budget import Budget
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
 from hearth.topics import Classifier, Topic, lineage
+from hearth.topics.taxonomy import bundled_taxonomy
 
-CLOSE = 0.3  # the cosine from which one topic vouches for another
-ALIKE = 0.8  # and from which a result on one also serves a reader of the other
+# Cosines between topics.
+CLOSE = 0.3  # from here on, reading on one topic vouches for the other
+ALIKE = 0.8  # and from here on, a result on one also serves a reader of the other
+SMOOTHING = 0.25  # how quickly a topic's say in its neighbour's wording falls with distance
+
+LEAST_PAGES = 2  # one page may be misfiled, or read by chance
 TITLE_BONUS = 2  # a page with the query in its title is about it; others may only mention it
-LEAST_SUPPORT = 0.7  # where one mention at the very topic counts 1
+SIZE_DISCOUNT = 0.6  # a large topic has a few pages with almost any word
+LEAST_SUPPORT = 0.5  # where one mention at the very topic counts 1
 FIRM = 0.3  # of the support that all the mentions could give
-SHORTLIST = 30
-SIZE_DISCOUNT = 0.3
-REACH_WEIGHT = 2
-RUNNER_UP = 0.8  # of the best topic's support
+CLOSENESS_WEIGHT = 0.1  # against the chance that a hint finds the pages
+RUNNER_UP = 0.7  # of the best topic's weight
 MAIN_INTEREST = 0.05  # of the pages in all interests
 
 
@@ -54,9 +58,10 @@ class TopicPreference:
         read = {t: n + TITLE_BONUS * counts.in_title[t] for t, n in counts.mentioning.items()}
         support = self._vouched(sorted(budget.nameable), read, CLOSE)
         strongest = max(support.values(), default=0)
-        if strongest >= LEAST_SUPPORT:
+        if counts.mentioning.total() >= LEAST_PAGES and strongest >= LEAST_SUPPORT:
             self.is_firm = strongest >= FIRM * sum(read.values())
-            self.weights = _front_runners(self._by_mentions(support, read, counts))
+            candidates = [topic for topic in support if support[topic]]
+            self.weights = _front_runners(self._by_mentions(candidates, read, counts))
         else:
             self.is_firm = True  # only close matches count there
             self.weights = _front_runners(self._by_main_interests(budget))
@@ -77,20 +82,31 @@ class TopicPreference:
         )
         return sum(served) / self._offered.total()
 
-    def _by_mentions(
-        self, support: Mapping[str, float], read: Mapping[str, float], counts: UnsealedCounts
-    ) -> dict[str, float]:
-        """Of the best supported topics, prefer those whose hint would find what was read."""
-        shortlist = sorted(support, key=lambda topic: -support[topic])[:SHORTLIST]
-        # A large topic has a few pages with almost any word.
-        telling = {t: n * counts.share(t) ** SIZE_DISCOUNT for t, n in sorted(read.items())}
-        return {
-            topic: closeness + REACH_WEIGHT * self._reach(topic, telling)
-            for topic, closeness in self._vouched(shortlist, telling, CLOSE).items()
-        }
+    def share_in_branch(self, topic: str) -> float:
+        """How much of the bare results is in the same top branch as this topic."""
+        branch = lineage(topic)[0]
+        same = (n for offered, n in self._offered.items() if lineage(offered)[0] == branch)
+        return sum(same) / self._offered.total()
 
-    def _reach(self, topic: str, sought: Mapping[str, float]) -> float:
-        return sum(n * reach(self._topics[topic], self._topics[t]) for t, n in sought.items())
+    def _by_mentions(
+        self, candidates: list[str], read: Mapping[str, float], counts: UnsealedCounts
+    ) -> dict[str, float]:
+        """Prefer the topics whose hint would find pages like those that were read."""
+        sought = sorted(read)
+        shares = np.array([read[topic] * counts.share(topic) ** SIZE_DISCOUNT for topic in sought])
+        shares *= self._cosines(sought, sought).clip(0) @ shares  # a stray topic counts less
+        # A topic has too few phrases to show its wording, so its neighbours' phrases count too.
+        neighbours = np.exp(
+            np.vecdot(self._centroids, self._centroids_of(sought)[:, None]) / SMOOTHING
+        )
+        neighbours /= neighbours.sum(axis=1, keepdims=True)
+        reach = phrase_index().reach
+        finds = np.array([neighbours @ reach(self._topics[topic].hint) for topic in candidates])
+        fit = np.sqrt(finds) + CLOSENESS_WEIGHT * self._cosines(candidates, sought).clip(0) ** 2
+        return dict(zip(candidates, (fit @ shares).tolist(), strict=True))
+
+    def _centroids_of(self, topics: Collection[str]) -> Vectors:
+        return self._centroids[[self._row[topic] for topic in topics]]
 
     def _by_main_interests(self, budget: Budget) -> dict[str, float]:
         """For a word never read. Only large interests count, as some result fits any by chance."""
@@ -108,8 +124,7 @@ class TopicPreference:
         return dict(zip(topics, votes.sum(axis=1).tolist(), strict=True))
 
     def _cosines(self, rows: Collection[str], columns: Collection[str]) -> Vectors:
-        left, right = (self._centroids[[self._row[t] for t in side]] for side in (rows, columns))
-        cosines: Vectors = np.vecdot(left[:, np.newaxis], right)
+        cosines: Vectors = np.vecdot(self._centroids_of(rows)[:, None], self._centroids_of(columns))
         return cosines
 
 
@@ -118,17 +133,26 @@ def _front_runners(support: Mapping[str, float]) -> dict[str, float]:
     return {t: support[t] for t in ranked if support[t] >= RUNNER_UP * support[ranked[0]]}
 
 
-def reach(hinted: Topic, sought: Topic) -> float:
-    """The share of one topic's phrases that have a term in common with another's hint."""
-    hint, phrases = _terms(hinted.hint), _phrases(sought)
-    return sum(not hint.isdisjoint(phrase) for phrase in phrases) / len(phrases)
+class PhraseIndex:
+    """Which of the taxonomy's phrases hold each term."""
+
+    def __init__(self, topics: Sequence[Topic]) -> None:
+        self._holding: dict[str, list[int]] = defaultdict(list)
+        rows = []
+        for row, topic in enumerate(topics):
+            for phrase in (f"{topic.name} {topic.description}", topic.hint, *topic.examples):
+                for term in set(terms(phrase)):
+                    self._holding[term].append(len(rows))
+                rows.append(row)
+        self._rows, self._sizes = np.array(rows), np.bincount(rows)
+
+    def reach(self, hint: str) -> Vectors:
+        """For each topic, the share of its phrases that have a term in common with the hint."""
+        phrases = {phrase for term in terms(hint) for phrase in self._holding.get(term, ())}
+        found = np.bincount(self._rows[list(phrases)], minlength=len(self._sizes))
+        return np.asarray(found / self._sizes, np.float32)
 
 
 @cache
-def _phrases(topic: Topic) -> list[frozenset[str]]:
-    return list(map(_terms, [f"{topic.name} {topic.description}", topic.hint, *topic.examples]))
-
-
-@cache
-def _terms(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
+def phrase_index() -> PhraseIndex:
+    return PhraseIndex(list(bundled_taxonomy().topics.values()))
