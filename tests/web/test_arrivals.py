@@ -110,6 +110,7 @@ def test_links_name_the_address_that_was_asked(public):
 
 
 def test_a_stranger_is_not_told_the_address_or_password_of_a_private_engine(public):
+    assert "Search DuckDuckGo directly" in public.fetch("GET", "/away", None, forwarded()).text
     engines = [
         {"kind": "searxng", "url": "http://192.168.1.5:8888"},
         {"kind": "searxng", "url": "https://me:hush@searx.example"},

@@ -45,7 +45,7 @@ def opensearch(arrival: Arrival) -> web.Response:
 
 def away(site: ServerState, arrival: Arrival) -> web.Response:
     """A remote browser keeps this page, and shows it when Hearth cannot be reached."""
-    offer = direct_search(site.hearth.sources.all(), "searchTerms", arrival)
+    offer = direct_search(site.hearth.sources.listed(), "searchTerms", arrival)
     return render("away.html", **offer)
 
 

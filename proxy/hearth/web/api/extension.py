@@ -31,7 +31,7 @@ def download(site: ServerState, arrival: Arrival, wanted: Download) -> web.Respo
 
 def rules(hearth: Hearth, arrival: Arrival, device: Pairing) -> object:
     """What the extension keeps a copy of, for when Hearth is not running."""
-    db, offer = hearth.profile.db, direct_search(hearth.sources.all(), "searchTerms", arrival)
+    db, offer = hearth.profile.db, direct_search(hearth.sources.listed(), "searchTerms", arrival)
     return {
         "role": device.role,
         "paused": PAUSED.get(db),
