@@ -30,7 +30,7 @@ class Hearth:
         self.sources = sources or OutsideEngines(profile)
         self.ranker = Ranker(profile, models)
         self.learner = Learner(profile, models, self.ranker)
-        self.finder = PageFinder(profile, models, self.ranker)
+        self.finder = PageFinder(profile, models, self.ranker.cosines)
         self.advisor = Advisor(profile, models)
         self.personaliser = Personaliser(profile, models, self.ranker, self.advisor)
         self.searcher = Searcher(profile, models, self.personaliser, self.sources)

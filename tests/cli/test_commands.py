@@ -24,7 +24,7 @@ def test_help_imports_nothing_heavy():
     "line",
     [
         *("token", "pair", "config", "config skip", "rules", "rules hide a", "bangs", "circle"),
-        *("ledger", "interests", "history --sealed a", "export", "forget --site a.example"),
+        *("ledger", "interests", "history --sealed", "export", "forget --site a.example"),
     ],
 )
 def test_light_commands_import_nothing_heavy(profile, line):

@@ -113,6 +113,14 @@ def test_sealed_pages_show_only_for_a_sealed_query(find):
     assert names(find("diabetes insulin", asked=False)) == ["clinic.example/"]
 
 
+def test_an_unreadable_page_shows_for_its_words_and_nothing_else(find):
+    assert "inu.example/" in names(find("犬", asked=False))
+    assert "essen.example/suppe" in names(find("kartoffel", asked=False))
+    for typed in ("", "猫の育て方"):
+        assert "inu.example/" in names(find(typed))
+        assert "inu.example/" not in names(find(typed, asked=False))
+
+
 def test_the_vocabulary_follows_learning_and_forgetting(hearth, find):
     assert find("zwiebel").terms == ["zwiebel"]
     learn(hearth, [Visit("https://new.example/", "Zwiebelkuchen")])

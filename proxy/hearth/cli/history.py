@@ -1,6 +1,6 @@
 """Searching the user's own pages in the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -11,15 +11,19 @@ from hearth.cli.common import (
     echo,
     json_option,
     note,
-    open_hearth,
+    open_profile,
     print_json,
     sealed_option,
     styled,
     time_option,
+    visibility,
 )
 
 if TYPE_CHECKING:
     from hearth.engines import TimeRange
+    from hearth.text.vectors import Vectors
+
+_SERVER_PAGE_SIZE = 50
 
 
 @click.command()
@@ -36,19 +40,15 @@ def history(
     Without a QUERY, lists the latest. Put a query with operators in quotes:
     'lentil -bacon site:example.org after:2026-03'.
     """
-    import msgspec
 
-    from hearth.history.finder import page_as_json
-    from hearth.search.request import query_text
-
-    hearth, text = open_hearth(), query_text(" ".join(query)) if query else ""
-    visibility = hearth.visibility(asked=sealed)
-    found = hearth.finder.find(text, visibility, within=time_range, limit=count)
-    pages = msgspec.to_builtins([page_as_json(page) for page in found.pages])
+    fields = {"q": " ".join(query), "sealed": sealed} | (
+        {"time_range": time_range} if time_range else {}
+    )
+    answer = _ask_server(fields, count) or _search_here(" ".join(query), time_range, count, sealed)
     if as_json:
-        print_json({"query": text, "results": pages})
-    elif pages:
-        show_pages(pages, with_text=not found.is_by_day)
+        print_json(answer)
+    elif answer["results"]:
+        show_pages(answer["results"], with_text=bool(query))
     else:
         note("No page that you have read matches.")
 
@@ -59,3 +59,34 @@ def show_pages(pages: Iterable[dict[str, Any]], *, with_text: bool = False) -> N
         echo(f"  {day}  {page['title']}  ", styled(page["url"], fg="cyan"))
         if with_text and page["content"]:
             echo(styled(f"{'':14}{page['content']}", dim=True))
+
+
+def _ask_server(fields: Mapping[str, object], count: int) -> dict[str, Any] | None:
+    from hearth.cli.server import RunningServer
+
+    if count > _SERVER_PAGE_SIZE or (server := RunningServer.find()) is None:
+        return None
+    answer = server.get("/search", format="json", categories="history", **fields)
+    return answer | {"results": answer["results"][:count]}
+
+
+def _search_here(
+    typed: str, within: "TimeRange | None", count: int, sealed: bool
+) -> dict[str, Any]:
+    import msgspec
+
+    from hearth.history.finder import PageFinder, page_as_json
+    from hearth.search.request import query_text
+    from hearth.topics.model import ModelLoader
+
+    profile, text = open_profile(), query_text(typed) if typed else ""
+    models = ModelLoader(profile.config)
+
+    def cosines(vector: "Vectors", page_ids: Sequence[int], nearest: int) -> dict[int, float]:
+        from hearth.ranking.ranker import Ranker  # slow to import, and a listing needs none
+
+        return Ranker(profile, models).cosines(vector, page_ids, nearest)
+
+    finder = PageFinder(profile, models, cosines)
+    found = finder.find(text, visibility(profile, asked=sealed), within=within, limit=count)
+    return {"query": text, "results": msgspec.to_builtins(list(map(page_as_json, found.pages)))}

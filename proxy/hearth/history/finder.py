@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
@@ -14,7 +14,6 @@ from hearth.history.passages import best_passage
 from hearth.history.vocabulary import Vocabulary
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
-from hearth.ranking.ranker import Ranker
 from hearth.ranking.worth import faded
 from hearth.store import page_search, pages
 from hearth.store.cache import VersionedCache
@@ -24,6 +23,7 @@ from hearth.store.pages import Page
 from hearth.text.query_syntax import ParsedQuery, parse_query
 from hearth.text.terms import terms, words
 from hearth.text.urls import stored_address
+from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader
 from hearth.visit import moment
 
@@ -34,6 +34,9 @@ MOST_TERMS = 8
 # A page without all the words is shown from these cosines on: with some of the words, or none.
 CLOSE_WITH_WORDS, CLOSE = 0.25, 0.4
 VARIANT = 0.5  # what another form of a word counts, against the word itself
+
+# A vector's cosine with some pages, and with a number of the nearest besides.
+Cosines = Callable[[Vectors, Sequence[int], int], dict[int, float]]
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class FoundPages(NamedTuple):
 
 class Match(NamedTuple):
     page_id: int
+    topic: str | None
     words: float
     all_words: float
     in_order: bool
@@ -74,8 +78,8 @@ class Match(NamedTuple):
 
 
 class PageFinder:
-    def __init__(self, profile: Profile, models: ModelLoader, ranker: Ranker) -> None:
-        self._profile, self._db, self._models, self._ranker = profile, profile.db, models, ranker
+    def __init__(self, profile: Profile, models: ModelLoader, cosines: Cosines) -> None:
+        self._profile, self._db, self._models, self._cosines = profile, profile.db, models, cosines
         self._vocabulary = VersionedCache[Vocabulary]()
 
     def find(
@@ -90,14 +94,20 @@ class PageFinder:
         query, shown = parse_query(typed), slice(offset, offset + limit)
         if query.text:
             visibility = visibility.beside_query(query.text)
-        hidden = visibility.hidden_among(self._profile.pages_by_topic())
-        among = page_filter(query, hidden, within)
-        if pasted := self._at_address(query, among):
+        topics = self._profile.pages_by_topic()
+        among = page_filter(query, visibility.hidden_among(topics), within)
+        # A page that is only doubtful is shown to someone who names it or types its words.
+        when_named = replace(among, hidden_topics=visibility.hidden_from_query(topics))
+        if pasted := self._at_address(query, when_named):
             return FoundPages(self._with_passages(pasted[shown], []), [])
         if not words(query.text):
             return self._by_day(among, shown)
         groups = self.with_variants(query.text)
-        matches = self.matches(query.text, groups, among)
+        matches = [
+            match
+            for match in self.matches(query.text, groups, when_named)
+            if match.all_words or not visibility.hides_topic(match.topic)
+        ]
         best = sorted(matches, key=lambda one: (-one.score(HistoryWeights()), -one.page_id))
         sought = list(dict.fromkeys(chain.from_iterable(groups)))
         found = self._with_passages([match.page_id for match in best[shown]], sought)
@@ -125,6 +135,7 @@ class PageFinder:
         return [
             Match(
                 page_id=page_id,
+                topic=usage.topic,
                 words=relevance.get(page_id, 0),
                 all_words=complete.get(page_id, 0),
                 in_order=page_id in in_order,
@@ -163,7 +174,7 @@ class PageFinder:
     def _by_meaning(self, text: str, page_ids: list[int]) -> dict[int, float]:
         if (model := self._models.current()) is None:
             return {}
-        return self._ranker.cosines(model.encoder.encode_one(text), page_ids, OF_EACH_KIND)
+        return self._cosines(model.encoder.encode_one(text), page_ids, OF_EACH_KIND)
 
     def _at_address(self, query: ParsedQuery, among: PageFilter) -> list[int]:
         """The page whose address was pasted, with or without its scheme."""

@@ -43,6 +43,7 @@ class PageFilter:
 
 class Usage(NamedTuple):
     title: str
+    topic: str | None
     worth: float  # as of `last_at`
     last_at: float
 
@@ -89,7 +90,7 @@ def usage(db: Database, page_ids: Collection[int], among: PageFilter) -> dict[in
     """For those of the pages that pass the filter."""
     condition, values = among.as_sql()
     rows = db.rows(
-        f"""SELECT id, title, worth, last_at FROM filings CROSS JOIN pages ON id = page_id
+        f"""SELECT id, title, topic, worth, last_at FROM filings CROSS JOIN pages ON id = page_id
             WHERE page_id {_AMONG} AND {condition}""",
         list(page_ids),
         *values,
