@@ -93,7 +93,7 @@ def test_the_engine_is_offered_while_hearth_cannot_be_reached(folders, profile, 
         with serve(folders, port) as site:
             page = pair(browser, front, Driver(site))
             wait_until(lambda: page.evaluate(WORKER_IS_READY))
-        page.goto(f"{front.address}/search?q=owls+%26+herons&private=true")
+        page.goto(f"{front.address}/search?q=owls+%26+herons&private=true*")
         expect(page.get_by_role("heading")).to_have_text("Hearth cannot be reached")
         assert "herons" not in (front.folder / "caddy.log").read_text()
         link = page.get_by_role("link", name="Search DuckDuckGo directly")

@@ -49,6 +49,7 @@ def test_senses_order_keys_and_rules_send_nothing(demo, chromium):
     everything = page.locator(TITLES).count()
     page.locator(".senses button").first.click()
     assert 1 < page.locator(TITLES).count() < everything
+    page.locator(".senses button").first.click()
 
     page.get_by_role("link", name="Engine’s order").click()
     expect(page.locator(TITLES).first).to_have_text("Used Jaguar cars for sale")

@@ -195,3 +195,56 @@ def test_one_letter_brings_up_no_query_that_might_be_sealed(server):
     server.settle()
     offered = [server.api("GET", "/api/suggest", q=q)["suggestions"] for q in ("m", "м", "мос")]
     assert offered == [[], [], ["москва погода"]]
+
+
+def test_the_page_shows_the_rest_of_the_reply_as_text(server, engine):
+    box = {
+        "infobox": MARKUP,
+        "id": "https://a.example/",
+        "content": MARKUP,
+        "img_src": "https://a.example/i.png",
+    }
+    box |= {
+        "attributes": [{"label": "Since", "value": "1643"}],
+        "urls": [{"title": "Maker", "url": "https://b.example/"}],
+    }
+    reply = {
+        "results": [results("One")[0] | {"publishedDate": "2021-07-08T23:30:00-08:00"}],
+        "corrections": ["barometer"],
+        "answers": [{"answer": MARKUP, "url": "https://www.c.example/x"}],
+        "suggestions": ["aneroid & mercury"],
+        "infoboxes": [box],
+    }
+    engine.answer = lambda query, page: (200, reply)
+    page = page_for(server, "barrometre", private="true")
+    assert [link["href"] for link in page.select(".corrections a, .related a")] == [
+        "/search?q=barometer&private=true",
+        "/search?q=aneroid+%26+mercury&private=true",
+    ]
+    assert [one.text for one in page.select(".instant p")] == [MARKUP, "c.example"]
+    shown = [one.text for one in page.select(".infobox :is(h2, dt, dd, a)")]
+    assert shown == [MARKUP, "Since", "1643", "a.example", "Maker"]
+    assert page.select_one(".result time").text == "8 Jul 2021"
+    assert not page.select("main img")
+
+
+def test_a_sum_is_answered_even_when_the_engine_is_down(server, engine):
+    engine.answer = lambda query, page: (503, b"")
+    assert page_for(server, "6*7").select_one(".equation").text == "6*7 = 42"
+    assert server.search("6*7", private="true")["answers"] == [{"answer": "6*7 = 42", "url": None}]
+    assert not server.search("6*7", categories="news")["answers"]
+
+
+def test_news_and_videos_are_offered_where_the_engine_has_them(server):
+    def tabs(**fields):
+        return [tab.text for tab in page_for(server, "owls", **fields).select(".tabs a")]
+
+    assert tabs() == ["Web", "Images", "News", "Videos", "My history"]
+    assert tabs(categories="history", engines="wikipedia") == ["Web", "Images", "My history"]
+
+
+def test_a_lens_and_the_engines_order_replace_each_other(server, engine):
+    engine.answer = lambda query, page: results("One", "Two")
+    yours, engines = page_for(server, "owls", order="engine", only="Science").select(".segments a")
+    assert (yours.has_attr("aria-current"), engines.has_attr("aria-current")) == (True, False)
+    assert engines["href"].startswith("/search?q=owls&order=engine&view=")

@@ -13,7 +13,7 @@ from hearth.search.hits import Hit
 from hearth.search.outcome import Outcome
 from hearth.search.personal import LocalResults
 
-_OUTCOME_FIELDS = ("id", "request", "found_by", "extras", "complete", "has_more")
+_OUTCOME_FIELDS = ("id", "request", "found_by", "extras", "calculation", "complete", "has_more")
 _HIT_FIELDS = ("result", "site", "rank")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from hearth.engines import EngineError, Extras, Source
-from hearth.engines.model import Infobox
+from hearth.engines.model import Infobox, InstantAnswer
 from hearth.history.finder import page_as_json
 from hearth.privacy.gate import Disclosure
 from hearth.search.hits import Hit
@@ -24,6 +24,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     hits: Sequence[Hit]
     found_by: Mapping[str, Sequence[str]]  # the engines' names, by a result's address
     extras: Extras
+    calculation: str | None = None  # if the query is a sum or a conversion
     blocked: int
     senses: Sequence[str]
     local_results: LocalResults
@@ -70,11 +71,14 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
         """SearXNG's shape, extended."""
         extras, own = self.extras, self.local_results
         suggestions = [*(related.query for related in own.related), *extras.related]
+        worked_out = [InstantAnswer(self.calculation)] if self.calculation else []
         return {
             "query": self.request.query.text,
             "number_of_results": len(self.hits),
             "results": [self._hit_as_json(hit) for hit in self.hits],
-            "answers": [{"answer": answer.text, "url": answer.url} for answer in extras.answers],
+            "answers": [
+                {"answer": one.text, "url": one.url} for one in (*worked_out, *extras.answers)
+            ],
             "corrections": extras.corrections,
             "infoboxes": [_infobox_as_json(box) for box in extras.infoboxes],
             "suggestions": list(dict.fromkeys(suggestions)),

@@ -40,6 +40,7 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
     like: str | None = None
     sealed: bool = False  # in my history, show sealed pages too
     order: Literal["hearth", "engine"] = "hearth"
+    sense: str | None = None  # the label of the one meaning to show
     view: str | None = None  # an outcome that was shown before
     retry: str | None = None  # an outcome whose failed engines are to be asked again
 
@@ -47,6 +48,11 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
     def tab(self) -> Tab:
         first = self.categories.partition(",")[0].strip()
         return cast(Tab, first) if first in get_args(Tab) else "general"
+
+    @property
+    def shown_order(self) -> str:
+        """A lens or "more like this" is a way of ranking, so it overrides the engine's order."""
+        return "hearth" if self.only or self.without or self.like else self.order
 
     def request(self, profile: Profile) -> SearchRequest:
         usual = profile.config.read().search
@@ -64,9 +70,16 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def link(self, **changes: object) -> str:
         """This search with some parameters changed: from its first page, and ranked afresh."""
-        afresh = {"pageno": 1, "view": None, "retry": None}
+        afresh = {
+            "pageno": 1,
+            "order": self.shown_order,
+            "sense": None,
+            "view": None,
+            "retry": None,
+        }
         changed = msgspec.structs.replace(self, **(afresh | changes))
-        return f"/search?{urlencode(msgspec.to_builtins(changed))}"
+        fields = msgspec.to_builtins(changed).items()
+        return "/search?" + urlencode([(name, "true" if v is True else v) for name, v in fields])
 
     def _language(self, usual: str | None) -> str | None:
         if self.language in (None, "auto"):

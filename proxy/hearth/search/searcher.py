@@ -11,6 +11,7 @@ from hearth.engines import Result
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.scoring import Scoring
+from hearth.search.calculator import calculate
 from hearth.search.hits import Hit, as_given
 from hearth.search.outcome import Outcome
 from hearth.search.personal import LocalResults, Personaliser
@@ -65,6 +66,8 @@ class Searcher:
 
         retrieval = await self._retrieval(now)
         stream = retrieval.page(request.page)
+        is_first_web_page = request.page == 1 and request.query.category == "web"
+        calculation = await to_thread(calculate, request.query.text) if is_first_web_page else None
         ordering = self._impersonal if request.private else self._personal
         ordered = await ordering(request, retrieval, stream.follow(deadline))
         outcome = Outcome(
@@ -77,6 +80,7 @@ class Searcher:
             disclosure=await retrieval.disclosure,
             reports=await retrieval.reports(request.page),
             extras=retrieval.extras(request.page),
+            calculation=calculation,
             found_by=retrieval.found_by,
             complete=stream.is_complete and len(stream) == len(ordered.results),
             has_more=retrieval.has_more(request.page),

@@ -93,6 +93,12 @@ def to_try(sources: Sources, name: str | None, category: Category) -> tuple[Sour
     return tuple(source for source in listed if category in source.categories) or (listed[0],)
 
 
+def categories_of(sources: Sources, name: str | None) -> set[Category]:
+    """What the engine that the user picked can search for, or else any of their list."""
+    picked = [source for source in sources.all() if name in (source.name, source.operator)]
+    return {category for source in picked or sources.listed() for category in source.categories}
+
+
 def pick(sources: Sequence[Source], name: str | None) -> Source:
     for source in sources:
         if name in (None, source.name, source.operator):

@@ -6,6 +6,7 @@ from hearth.history.finder import page_as_json
 from hearth.history.passages import marked
 from hearth.search.parameters import Parameters
 from hearth.search.request import checked_page, query_text
+from hearth.search.sources import categories_of
 from hearth.store.pairings import Role
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
@@ -34,6 +35,7 @@ def own_history(site: ServerState, role: Role, asked: Parameters) -> object:
         role=role,
         asked=asked,
         found=found,
+        categories=categories_of(hearth.sources, asked.engines),
         marked=marked,
         has_more=may_list and len(found.pages) == _PAGE_SIZE and asked.pageno < _LAST_PAGE,
         **surroundings(site),

@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from hearth.engines import Query, Source
 from hearth.text.terms import tidy
-from hearth.text.urls import is_public
+from hearth.text.urls import is_public, site_of
 from hearth.visit import MAX_QUERY_LENGTH
 from hearth.web.arrivals import Arrival
 from hearth.web.routing import ServerState
@@ -26,8 +26,10 @@ _templates = Environment(
 _templates.globals |= {"demo": None, "role": None}
 _templates.filters |= {
     "day": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y}".lstrip("0"),
+    "date": lambda moment: f"{moment:%d %b %Y}".lstrip("0"),  # in its own time zone
     "clock": lambda seconds: f"{datetime.fromtimestamp(seconds):%H:%M}",
     "path": lambda url: unquote(urlsplit(url).path[:90]).rstrip("/").replace("/", " › "),
+    "site": site_of,
     "topic_name": lambda topic: topic.rpartition("/")[2],
 }
 

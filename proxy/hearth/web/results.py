@@ -13,7 +13,9 @@ from hearth.rules.bangs import redirect_for
 from hearth.search.impersonal import without_history
 from hearth.search.outcome import Outcome
 from hearth.search.parameters import TABS, Parameters, Tab
+from hearth.search.recall import with_later_choices
 from hearth.search.request import SearchRequest
+from hearth.search.sources import categories_of
 from hearth.store.pairings import Pairing, Role
 from hearth.web.history import own_history
 from hearth.web.pages import surroundings
@@ -46,12 +48,13 @@ async def search(site: ServerState, device: Pairing, request: web.Request) -> ob
         outcome = _shown_to(device.role, await hearth.searcher.search(wanted))
         return outcome.as_json() | {"model_problem": _model_problem(hearth, device.role)}
 
-    shown = await hearth.searcher.recall(asked.view) if asked.view else None
-    if shown is None or shown.request != wanted:
+    is_reload = request.headers.get("Cache-Control") == "max-age=0"
+    shown = recalled = None if is_reload else await _recalled(hearth, asked.view, wanted)
+    if shown is None:
         has_thumbnails = asked.tab in ("images", "videos")  # which are fetched as one whole set
         shown = await hearth.searcher.search(wanted, None if has_thumbnails else _PATIENCE_SECONDS)
     return await asyncio.to_thread(
-        _results_page, site, device.role, asked, _shown_to(device.role, shown)
+        _results_page, site, device.role, asked, _shown_to(device.role, shown), bool(recalled)
     )
 
 
@@ -72,6 +75,13 @@ async def _parameters(request: web.Request) -> Parameters:
         raise HearthError("Send the parameters as a form, in UTF-8.")
     fields = {name: value for name, value in {**request.query, **form}.items() if value != ""}
     return converted(fields, Parameters, from_text=True)
+
+
+async def _recalled(hearth: Hearth, view: str | None, wanted: SearchRequest) -> Outcome | None:
+    outcome = await hearth.searcher.recall(view) if view else None
+    if outcome is None or outcome.request != wanted:
+        return None
+    return await asyncio.to_thread(with_later_choices, outcome, hearth.profile.db)
 
 
 def _permitted(asked: Parameters, role: Role) -> Parameters:
@@ -106,15 +116,20 @@ async def _bang(hearth: Hearth, wanted: SearchRequest) -> str | None:
 
 
 def _results_page(
-    site: ServerState, role: Role, asked: Parameters, outcome: Outcome
+    site: ServerState, role: Role, asked: Parameters, outcome: Outcome, is_recalled: bool
 ) -> web.Response:
     hits = outcome.hits
+    if asked.shown_order == "engine":
+        hits = sorted(hits, key=lambda hit: hit.engine_rank)
     return render(
         "results.html",
         role=role,
         asked=asked,
         outcome=outcome,
-        hits=sorted(hits, key=lambda hit: hit.engine_rank) if asked.order == "engine" else hits,
+        hits=hits,
+        is_recalled=is_recalled,
+        sense=outcome.senses.index(asked.sense) if asked.sense in outcome.senses else None,
+        categories=categories_of(site.hearth.sources, asked.engines),
         languages=_LANGUAGES,
         sources=site.hearth.sources.all(),
         listed=site.hearth.sources.listed(),

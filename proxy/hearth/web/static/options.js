@@ -1,5 +1,6 @@
 // The dialog behind each result's ⋯: rules, opinions and forgetting.
 
+import { rankAfresh } from "./address.js";
 import { agreesToForget } from "./forgetting.js";
 import { $, $$, api, onSubmit, toast } from "./lib.js";
 
@@ -16,7 +17,7 @@ const sitePath = (name = host()) => `/api/sites/${encodeURIComponent(name)}`;
 /** Rank again, which sends nothing, and then say what happened. `undo` is a call's arguments. */
 function redraw(message, undo) {
   sessionStorage.setItem("said", JSON.stringify({ message, undo }));
-  location.reload();
+  rankAfresh();
 }
 
 const said = JSON.parse(sessionStorage.getItem("said"));

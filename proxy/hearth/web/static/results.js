@@ -1,44 +1,12 @@
 // What a results page adds when scripts run. Searching and reading work without it.
 
+import { remember, setOnLinks } from "./address.js";
 import { $, $$, api, session, toast } from "./lib.js";
 import "./options.js";
 import { isShortcut } from "./searchbox.js";
 
-const { query, search, view, private: isPrivate } = $("main").dataset;
-const form = $("#search");
+const { query, search, private: isPrivate } = $("main").dataset;
 const linkOf = (result) => $("h2 a", result);
-
-// While the page is away its address names this very list, so that Back neither searches again nor
-// shows a new order. While it is here the address names the search, so that a reload ranks afresh.
-if (view) {
-  const showAddress = (address) => history.replaceState(null, "", address);
-  addEventListener("pageshow", () => showAddress(search));
-  addEventListener("click", (event) => {
-    const leaves = event.target.closest("a") && !(event.ctrlKey || event.metaKey || event.shiftKey);
-    if (leaves) showAddress(`${search}&view=${view}`);
-  });
-}
-
-/** Ticking Private covers whatever is searched next, by box, tab, link or filter. */
-function keepPrivate(address) {
-  const url = new URL(address);
-  if (form.elements.private?.checked) url.searchParams.set("private", "true");
-  return url;
-}
-
-addEventListener("click", ({ target }) => {
-  const link = target.closest("a[href^='/search']");
-  if (link) link.href = keepPrivate(link.href);
-});
-
-// A filter changes the search that is shown. Submitting the form would send what is half typed.
-form.addEventListener("change", ({ target }) => {
-  if (target.name === "q" || target.name === "private") return;
-  const url = keepPrivate(location.href);
-  url.searchParams.set(target.name, target.checked ?? target.value);
-  for (const name of ["pageno", "view"]) url.searchParams.delete(name);
-  location.assign(url);
-});
 
 function learnChoice(event) {
   const result = event.target.closest("h2 a")?.closest(".result");
@@ -78,6 +46,9 @@ for (const chip of $$(".senses button")) {
     for (const result of $$(".result")) {
       result.hidden = narrowed && result.dataset.sense !== chip.dataset.sense;
     }
+    const label = narrowed ? chip.textContent : null;
+    remember("sense", label);
+    setOnLinks(".ways .segments a", "sense", label);
   });
 }
 

@@ -20,7 +20,7 @@ function offer(texts, pages = []) {
     ...texts.map((text) => el("li", { onmousedown: () => choose(text) }, text)),
     ...pages.map(pageOption),
   ];
-  options.forEach((option, index) => Object.assign(option, { id: `suggestion-${index}`, role: "option" }));
+  options.forEach((option, index) => Object.assign(option, { id: `suggestion-${index}`, role: "option", dir: "auto" }));
   list.replaceChildren(...options);
   list.hidden = !options.length;
   input.ariaExpanded = String(!list.hidden);
