@@ -138,7 +138,7 @@ def test_the_popup_acts_on_the_page_and_history_deletion_is_followed(browser, pr
     popup.click("#stars [value='4']")
     popup.wait_for("#stars [value='4'][aria-pressed=true]")
     expected = {"site": "clinic.example", "rule": "pin", "rating": 4, "note": "<b>clear</b>"}
-    assert server.api("GET", "/api/sites/clinic.example") == expected
+    assert server.api("GET", "/api/sites/clinic.example") == expected | {"front_end": None}
 
     popup.fill("#subject", "page")
     wait_until(lambda: not popup.texts("#stars [aria-pressed=true]"))
