@@ -46,6 +46,7 @@ def test_choosing_a_threshold_and_seeing_what_was_told(server, page, engine):
     assert "diabetes" not in page.content()
     page.get_by_label("Show sealed subjects").check()
     expect(page.locator("#requests")).to_contain_text("diabetes <b>symptoms</b>")
+    expect(page.locator("main")).to_contain_text("Not listed: private searches")
     press("Reset this ledger")
     press("Reset")
     expect(page.locator("#summary")).to_contain_text("Nothing")
@@ -71,3 +72,13 @@ def test_choosing_a_threshold_and_seeing_what_was_told(server, page, engine):
     privacy = profile.config.read().privacy
     assert (privacy.algorithm, privacy.request_log) == ("greedy-dp", False)
     assert ledger.recent_requests(profile.db, operator, 9) == []
+
+
+def test_with_no_interests_left_the_ledger_names_no_share(server, page):
+    operator = server.api("GET", "/api/ledger")["engines"][0]["name"]
+    ledger.charge(server.hearth.profile.db, operator, {WILDLIFE: 3.52})
+    page.goto(f"{server.address}/ledger")
+    expect(page.locator("#summary")).to_have_text(
+        "1 topic, told when you had more interests than now"
+    )
+    expect(page.locator("#budget")).to_contain_text("there is no budget")

@@ -1,8 +1,10 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
+from driving import write_config
 from hearth.cli import hearth as command
 from hearth.errors import HearthError
 from hearth.store import ledger
@@ -31,6 +33,24 @@ async def test_the_ledger(hearth, engine):
     assert list(ledger.told(hearth.profile.db, account["name"])) == account["topics"] == [WILDLIFE]
     run("ledger", "--reset", account["name"], "--yes")
     assert ledger.disclosures(hearth.profile.db) == []
+
+
+async def test_a_small_hint_and_a_forgotten_profile_are_told_truly(hearth, engine):
+    learn(hearth, ten_interests())
+    ledger.charge(hearth.profile.db, "former.example", {"Science": 0.04})
+    assert "former.example knows <1% of your interests; budget spent: 0.04 of 1.00" in run("ledger")
+    run("forget", "--everything", "--yes")
+    shown = run("ledger")
+    assert "told when you had more interests; no budget is left" in shown
+    assert "%" not in shown and "Not listed: private searches" in shown
+
+
+async def test_a_removed_engines_requests_are_still_listed(hearth, engine):
+    engine.answer = first_page_only(listing())
+    await search(hearth, "jaguar")
+    await hearth.searcher.close()
+    write_config(hearth.profile.folders, SimpleNamespace(url="http://localhost:9"))
+    assert "  jaguar\n" in run("ledger")
 
 
 def test_topics(folders):

@@ -209,7 +209,7 @@ def test_the_page_shows_the_rest_of_the_reply_as_text(server, engine):
         "urls": [{"title": "Maker", "url": "https://b.example/"}],
     }
     reply = {
-        "results": [results("One")[0] | {"publishedDate": "2021-07-08T23:30:00-08:00"}],
+        "results": [results("One")[0] | {"publishedDate": "2021-07-08T00:00:00"}],
         "corrections": ["barometer"],
         "answers": [{"answer": MARKUP, "url": "https://www.c.example/x"}],
         "suggestions": ["aneroid & mercury"],

@@ -101,14 +101,17 @@ def follow(source: str, trust: float | None) -> None:
 @json_option
 def show(name: str, sealed: bool, as_json: bool) -> None:
     """Show the best-rated opinions in a circle that you follow."""
-    from hearth.recommend.circles.following import opinions_in
+    from hearth.recommend.circles.following import explain_unlisted, opinions_in
 
     profile = open_profile()
     found = opinions_in(profile.db, name, visibility(profile, asked=sealed))
+    unlisted = explain_unlisted(profile.db, name, len(found))
     if as_json:
-        print_json({"opinions": found})
-    else:
-        _print_opinions(found)
+        print_json({"opinions": found, "unlisted": unlisted})
+        return
+    _print_opinions(found)
+    if unlisted:
+        note(unlisted)
 
 
 @circle.command("trust")

@@ -59,6 +59,8 @@ def ledger(limit: int, sealed: bool, as_json: bool, reset: str | None, yes: bool
             _print_requests(statement.requests)
     if as_json:
         print_json({"engines": engines})
+    else:
+        echo(styled(accounts.UNLISTED_REQUESTS, dim=True))
 
 
 def _reset(engine: str, *, yes: bool) -> None:
@@ -74,9 +76,20 @@ def _reset(engine: str, *, yes: bool) -> None:
 
 
 def _print_budget(account: "Account", threshold: float) -> None:
-    known = f"{account.risk:.0%} of your interests" if account.told else "only your queries"
-    budget = f"{account.spent:.2f} of {threshold * account.interests:.2f}"
-    echo(styled(account.name, bold=True), f" knows {known}; budget spent: {budget}")
+    from hearth.privacy.accounts import percent
+
+    if not account.told:
+        known = "knows only your queries"
+    elif account.is_outdated:
+        known = "knows topics that it was told when you had more interests"
+    else:
+        known = f"knows {percent(account.risk)} of your interests"
+    budget = threshold * account.interests
+    if not budget or account.spent > budget + 1e-9:
+        standing = "no budget is left"
+    else:
+        standing = f"budget spent: {account.spent:.2f} of {budget:.2f}"
+    echo(styled(account.name, bold=True), f" {known}; {standing}")
 
 
 def _print_tree(tree: list["Branch"], account: "Account") -> None:
@@ -98,7 +111,7 @@ def _print_requests(requests: list["Sent"]) -> None:
     if requests:
         echo("\n  Recent requests")
     for sent in requests:
-        text = sent.text or "(on a sealed subject; --sealed shows it)"
+        text = sent.text or "(may be on a sealed subject; --sealed shows it)"
         page = f"  (page {sent.page})" * (sent.page > 1)
         echo(f"  {sent.at.astimezone():%Y-%m-%d %H:%M}  {text}{page}")
     echo()

@@ -13,6 +13,11 @@ from hearth.store import ledger
 from hearth.topics import lineage
 from hearth.visit import moment
 
+UNLISTED_REQUESTS = (
+    "Not listed: private searches, an engine’s test query, searches that you have had Hearth"
+    " forget, and the requests behind an export or backup that was merged into this profile."
+)
+
 
 class Told(msgspec.Struct, frozen=True):
     engine: str
@@ -30,6 +35,7 @@ class Account(msgspec.Struct, frozen=True):
     interests: int
     topics: list[str]
     told: list[Told]
+    is_outdated: bool  # so much was forgotten or sealed since that `risk` is no share of the rest
 
 
 class Branch(msgspec.Struct, frozen=True):
@@ -61,14 +67,22 @@ class Statement(msgspec.Struct, frozen=True):
 
 
 def accounts(profile: Profile, operators: Iterable[str]) -> list[Account]:
-    """For these operators, then for any other that was ever told something."""
+    """For these operators, then for any other that was told a topic or has requests in the log."""
     entries, found = _entries(profile), []
-    for name in dict.fromkeys([*operators, *(entry.engine for entry in entries)]):
+    logged = ledger.logged_operators(profile.db) if _keeps_log(profile) else []
+    for name in dict.fromkeys([*operators, *(entry.engine for entry in entries), *logged]):
         budget = budget_of(profile, name)
         told = [entry for entry in entries if entry.engine == name]
         topics = [entry.topic for entry in told]
-        found.append(Account(name, budget.risk, budget.spent, len(budget.interests), topics, told))
+        interests = len(budget.interests)
+        is_outdated = bool(told) and (not interests or budget.spent > interests)
+        found.append(Account(name, budget.risk, budget.spent, interests, topics, told, is_outdated))
     return found
+
+
+def percent(share: float) -> str:
+    """A share that is small but not nothing must not read as 0%."""
+    return "<1%" if 0 < share < 0.005 else f"{int(share * 100 + 0.5)}%"
 
 
 def last_told(profile: Profile) -> Told | None:
@@ -110,7 +124,7 @@ def _known_tree(profile: Profile, operator: str, visibility: Visibility) -> list
 
 
 def _requests(profile: Profile, operator: str, limit: int, visibility: Visibility) -> list[Sent]:
-    if not profile.config.read().privacy.request_log:
+    if not _keeps_log(profile):
         return []
     policy, found = profile.policy(), []
     for request in ledger.recent_requests(profile.db, operator, limit):
@@ -119,6 +133,10 @@ def _requests(profile: Profile, operator: str, limit: int, visibility: Visibilit
         text = None if any(map(visibility.hides_topic, topics)) else request.sent
         found.append(Sent(moment(request.at), text, request.page, sealed))
     return found
+
+
+def _keeps_log(profile: Profile) -> bool:
+    return profile.config.read().privacy.request_log
 
 
 def _entries(profile: Profile) -> list[Told]:

@@ -72,6 +72,11 @@ def recent_requests(db: Database, operator: str, limit: int) -> list[LoggedReque
     return [LoggedRequest(*row) for row in rows]
 
 
+def logged_operators(db: Database) -> list[str]:
+    rows = db.rows("SELECT DISTINCT operator FROM requests WHERE at > ?", _oldest(time.time()))
+    return sorted(operator for (operator,) in rows)
+
+
 def expire_requests(db: Database, now: float, *, keep_recent: bool) -> None:
     db.run("DELETE FROM requests WHERE at <= ? OR NOT ?", _oldest(now), keep_recent)
 

@@ -9,6 +9,7 @@ from aiohttp import web
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from hearth.engines import Query, Source
+from hearth.privacy.accounts import UNLISTED_REQUESTS, percent
 from hearth.text.terms import tidy
 from hearth.text.urls import is_public, site_of
 from hearth.visit import MAX_QUERY_LENGTH
@@ -23,12 +24,13 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"demo": None, "role": None}
+_templates.globals |= {"demo": None, "role": None, "unlisted_requests": UNLISTED_REQUESTS}
 _templates.filters |= {
     "day": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y}".lstrip("0"),
-    "date": lambda moment: f"{moment:%d %b %Y}".lstrip("0"),  # in its own time zone
+    "date": lambda moment: f"{moment:%d %b %Y}".lstrip("0"),  # as the engine dates it
     "clock": lambda seconds: f"{datetime.fromtimestamp(seconds):%H:%M}",
     "path": lambda url: unquote(urlsplit(url).path[:90]).rstrip("/").replace("/", " › "),
+    "percent": percent,
     "site": site_of,
     "topic_name": lambda topic: topic.rpartition("/")[2],
 }

@@ -33,6 +33,27 @@ def sites(profile):
     ]
 
 
+@pytest.mark.parametrize(
+    ("ratings", "remark"),
+    [
+        ({"maps.example": 5}, None),
+        (
+            {"maps.example": 5, "diabetes.example": 4},
+            "Showing 1 of 2: the rest may be on sealed subjects.",
+        ),
+        (
+            {"maps.example": 5, "trains.example": 4, "chess.example": 3},
+            "Showing 2 of 3: these are the best rated.",
+        ),
+    ],
+)
+def test_opinions_that_are_not_listed_are_accounted_for(profile, monkeypatch, ratings, remark):
+    monkeypatch.setattr(following, "LISTED", 2)
+    follow(profile.db, circle_file(ratings))
+    listed = opinions_in(profile.db, "Field club", visibility(profile))
+    assert following.explain_unlisted(profile.db, "Field club", len(listed)) == remark
+
+
 def test_a_newer_file_replaces_the_opinions_and_keeps_the_trust(profile):
     follow(profile.db, FIRST, 0.9)
     assert follow(profile.db, NEWER).trust == 0.9

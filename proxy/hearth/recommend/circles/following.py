@@ -58,6 +58,15 @@ def opinions_in(db: Database, name: str, visibility: Visibility) -> list[Shared]
     return [Shared(*voice[1:]) for voice in islice(shown, LISTED)]
 
 
+def explain_unlisted(db: Database, name: str, listed: int) -> str | None:
+    """Why `opinions_in` gave fewer opinions than the circle has, if it did."""
+    total = circles.sizes(db).get(find(db, name).fingerprint, 0)
+    if listed >= total:
+        return None
+    why = "these are the best rated" if listed == LISTED else "the rest may be on sealed subjects"
+    return f"Showing {listed} of {total:,}: {why}."
+
+
 def set_trust(db: Database, name: str, trust: float) -> None:
     circles.set_trust(db, find(db, name).fingerprint, _checked(trust))
 

@@ -59,7 +59,8 @@ def opinions(hearth: Hearth, named: Named) -> object:
     found = following.opinions_in(
         hearth.profile.db, named.circle, hearth.visibility(asked=named.sealed)
     )
-    return {"opinions": found}
+    unlisted = following.explain_unlisted(hearth.profile.db, named.circle, len(found))
+    return {"opinions": found, "unlisted": unlisted}
 
 
 def set_trust(hearth: Hearth, trusted: Trusted) -> None:

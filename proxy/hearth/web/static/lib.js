@@ -178,7 +178,7 @@ export function download(name, blob) {
 
 export const plural = (count, noun, nouns = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
-export const percent = (share) => `${Math.round(share * 100)}%`;
+export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 export const topicName = (path) => path.split("/").at(-1);
 export const parentOf = (path) => path.split("/").slice(0, -1).join("/");
 

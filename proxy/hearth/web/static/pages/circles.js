@@ -56,13 +56,15 @@ function trustControl(path, { name, trust }) {
 
 function contents(path, circle) {
   const list = el("ul", { class: "list opinions" });
+  const remark = el("p", { class: "small muted" });
   async function ontoggle({ target }) {
     if (!target.open) return;
-    const { opinions } = await api("GET", path, { sealed: withSealed() });
+    const { opinions, unlisted } = await api("GET", path, { sealed: withSealed() });
     list.replaceChildren(...opinionItems(opinions));
+    remark.textContent = unlisted;
   }
   const summary = el("summary", { class: "small muted" }, plural(circle.opinions, "opinion"));
-  return el("details", { ontoggle }, summary, list);
+  return el("details", { ontoggle }, summary, list, remark);
 }
 
 async function unfollow(path, name) {

@@ -47,17 +47,29 @@ function showEngines(engines) {
   $("#engines").replaceChildren(...engines.map(chip));
 }
 
-function showBudget({ told, risk, spent, interests }) {
-  const threshold = privacy.threshold ?? 0;
-  const summary = told.length
-    ? [el("strong", {}, percent(risk)), ` of your interests, from ${plural(told.length, "topic")}`]
-    : [el("strong", {}, "Nothing"), " beyond your queries"];
-  $("#summary").replaceChildren(...summary);
-  $("#spent").value = threshold ? risk / threshold : Number(risk > 0);
-  const share = `${percent(threshold)} of ${plural(interests, "interest")}`;
-  $("#budget").textContent = threshold
-    ? `Spent ${amount(spent)} of a budget of ${amount(threshold * interests)}, which is ${share}.`
-    : "No hints are being sent.";
+function showBudget(account) {
+  const [strong, rest] = summarise(account);
+  $("#summary").replaceChildren(el("strong", {}, strong), rest);
+  const budget = (privacy.threshold ?? 0) * account.interests;
+  $("#spent").hidden = !budget;
+  $("#spent").value = budget && account.spent / budget;
+  $("#budget").textContent = describeBudget(budget, account);
+}
+
+function summarise({ told, risk, is_outdated }) {
+  const topics = plural(told.length, "topic");
+  if (!told.length) return ["Nothing", " beyond your queries"];
+  if (is_outdated) return [topics, ", told when you had more interests than now"];
+  return [percent(risk), ` of your interests, from ${topics}`];
+}
+
+function describeBudget(budget, { spent, interests }) {
+  if (!privacy.threshold) return "No hints are being sent.";
+  if (!interests) return "You have no interests now, so there is no budget and no hint is sent.";
+  const size = `${amount(budget)}, which is ${percent(privacy.threshold)} of ${plural(interests, "interest")}`;
+  return spent > budget + 1e-9
+    ? `The budget is now ${size}. More was spent before, so no hint is sent.`
+    : `Spent ${amount(spent)} of a budget of ${size}.`;
 }
 
 function showTree(tree, account) {
@@ -108,7 +120,7 @@ function showRequests(requests) {
     el(
       "li",
       {},
-      text === null ? el("em", { class: "muted" }, "On a sealed subject") : el("code", {}, text),
+      text === null ? el("em", { class: "muted" }, "May be on a sealed subject") : el("code", {}, text),
       el("small", { class: "muted" }, page > 1 && `page ${page} · `, time(at)),
     );
   const why = privacy.request_log ? "None in the last 30 days." : "The log is switched off.";

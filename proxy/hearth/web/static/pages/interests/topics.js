@@ -8,7 +8,6 @@ const SMALLEST_SHARE = 0.025;
 const FEWEST_TILES = 3;
 
 const sum = (places, field) => places.reduce((total, place) => total + place[field], 0);
-const share = (part) => (part < 0.005 ? "<1%" : percent(part));
 
 export function topicPlaces(tree) {
   const place = (interest, hue) => {
@@ -42,7 +41,7 @@ export function topicPlaces(tree) {
 function describe(interest, total, narrowing) {
   const { topic, pages, weight } = interest;
   const part = total ? weight / total : 0;
-  const facts = [topic && `${share(part)} of your interests`, plural(pages, "page")];
+  const facts = [topic && `${percent(part)} of your interests`, plural(pages, "page")];
   return {
     ...interest,
     part,
@@ -83,7 +82,7 @@ export function drawTopics(places, width, button) {
 function tile(place, width, height, button) {
   const state = [place.sealed && "sealed", place.muted && "muted"].filter(Boolean);
   const roomy = width > 150 && height > 115;
-  const facts = [share(place.part), width > 170 && plural(place.pages, "page"), ...state];
+  const facts = [percent(place.part), width > 170 && plural(place.pages, "page"), ...state];
   const node = button(
     place,
     el("strong", {}, place.name),

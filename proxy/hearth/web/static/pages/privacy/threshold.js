@@ -65,7 +65,8 @@ function describeStanding() {
 
 function describeBudget({ name, interests, risk }) {
   if (!interests) return "You have no interests yet. A topic becomes one after three pages.";
-  const known = `the engine (${name}) knows ${percent(risk)}`;
+  const share = risk > 1 ? "was told more than that before" : `knows ${percent(risk)}`;
+  const known = `the engine (${name}) ${share}`;
   const standing = `You have ${plural(interests, "interest")}, and ${known}.`;
   if (risk > tried + 1e-9) return `${standing} That is past this setting, and cannot be taken back.`;
   return `${standing} Any one hint below could be next, until the budget is spent.`;
