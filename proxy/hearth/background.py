@@ -1,4 +1,4 @@
-"""The server's one background thread: learning first, then chores that come round."""
+"""The server's background thread. It learns pending pages first, then runs periodic chores."""
 
 import logging
 import threading
@@ -38,7 +38,7 @@ class Background:
         self._wanted.set()
 
     def stop(self) -> bool:
-        """Whether the thread has ended. One that has not loses nothing when the process does."""
+        """Returns whether the thread ended in time. If not, exiting is still safe."""
         self._stopping = True
         self.wake()
         if self._thread.is_alive():
@@ -63,7 +63,7 @@ class Background:
         try:
             return work()
         except Exception as error:
-            # Other exceptions' text could quote a page.
+            # Only the type of other exceptions is shown, as their text could quote a page.
             problem = str(error) if isinstance(error, HearthError) else type(error).__name__
             if problem != self.problem:
                 logger.warning("Background work failed and will be tried again: %s", problem)

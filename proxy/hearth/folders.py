@@ -1,4 +1,4 @@
-"""Where Hearth keeps things."""
+"""The folders and files in which Hearth keeps its settings and data."""
 
 import os
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One user's stored data: the settings, the encrypted database, and the topics as marked there."""
+"""One user's stored data: the settings, the encrypted database and the marks on topics."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The one record through which Hearth learns: from files, browsers, the extension and clicks."""
+"""The record of a visit, in which imports, the extension and clicks all arrive."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Literal

@@ -32,7 +32,7 @@ class _Before(msgspec.Struct):
 
 
 def move_pages(profile: Profile, urls: Collection[str], topic: str) -> Correction:
-    """The pages stay under that topic however often they are read again."""
+    """Move pages to a topic. They stay there when they are learned again."""
     db, topic = profile.db, _destination(profile, topic)
     with db.transaction():
         pages = _pages_at(db, urls)
@@ -85,7 +85,7 @@ def filed_sites(db: Database, visibility: Visibility) -> list[SiteTopic]:
 
 
 def answer_offer(db: Database, urls: Collection[str], *, unseal: bool) -> Correction:
-    """Let pages go where the classifier would now file them, or keep them sealed for good."""
+    """Unseal pages that no longer look sensitive, or keep them sealed permanently."""
     with db.transaction():
         pages = _pages_at(db, urls)
         if any(page.proposed is None or page.chosen for page in pages):

@@ -24,7 +24,7 @@ class Invitation(NamedTuple):
 
     @property
     def link(self) -> str:
-        """The code follows a #, so it reaches neither the front nor its log."""
+        """The code is in the fragment, so it never reaches a reverse proxy or its log."""
         return f"{self.origin}/pair#{self.code}"
 
     def qr_rows(self) -> list[str]:
@@ -46,7 +46,7 @@ def listing(db: Database) -> list[dict[str, Any]]:
 
 
 def new_token(db: Database, name: str, role: Role) -> str:
-    """For a program, which cannot pair by a link."""
+    """Make a token for a program, which cannot pair by following a link."""
     return pairings.add(db, checked_name(name), role).token
 
 

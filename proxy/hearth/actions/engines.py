@@ -20,7 +20,7 @@ _SPARES = ("tavily", "duckduckgo")
 
 
 def add_engine(file: ConfigFile, engine: EngineSettings, place: int | None = None) -> None:
-    """At a place counted from 0, or at the end."""
+    """Insert the engine at `place`, counted from 0, or else at the end."""
 
     def add(engines: list[EngineSettings]) -> None:
         if any(_is_same(engine, other) for other in engines):

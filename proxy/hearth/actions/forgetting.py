@@ -18,7 +18,7 @@ from hearth.topics.page_text import page_text
 def forget(
     profile: Profile, models: ModelLoader, target: Target, *, dry_run: bool = False
 ) -> Forgotten:
-    """Returns how much went or, in a dry run, how much would."""
+    """Returns how much was deleted or, in a dry run, how much would be."""
     unread: list[Opinion] = []
     if target.topic is not None:
         unread = _read_all(profile, models, forgetting.known_topic(profile, target.topic))

@@ -1,4 +1,4 @@
-"""The topic profile as its owner sees it."""
+"""The tree of the user's interests, and the pages filed under each."""
 
 import time
 from collections import defaultdict
@@ -73,7 +73,7 @@ def unfiled_topics(visibility: Visibility) -> list[str | None]:
 def topics_under(
     profile: Profile, branch: str, visibility: Visibility, *, exact: bool
 ) -> list[str]:
-    """The topics with pages in a branch, or with `exact` that very one."""
+    """The topics that have pages in a branch or, with `exact`, only the branch's own topic."""
     return [
         topic
         for topic in profile.pages_by_topic()

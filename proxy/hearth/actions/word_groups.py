@@ -18,7 +18,7 @@ _WORDS_SHOWN = 16
 
 
 class WordGroup(msgspec.Struct):
-    id: str  # stands for as long as the words do
+    id: str  # stable while the words stay the same
     words: list[str]
     pages: int
     topic: str | None  # where its pages are mostly filed
@@ -27,7 +27,7 @@ class WordGroup(msgspec.Struct):
 
 
 def showable(clusters: Sequence[Cluster], visibility: Visibility) -> list[Cluster]:
-    """One sealed page hides a cluster. The narrower ones that rest on none take its place."""
+    """Drop each cluster that has a hidden page. Its children without one take its place."""
     kept = []
     for cluster in clusters:
         children = showable(cluster.children, visibility)

@@ -47,7 +47,7 @@ COMMANDS: dict[str, list[click.Command]] = {
         recommend.dismiss,
         circles.circle,
     ],
-    "Your order": [rules.rules, rules.rate, interests.interests, recommend.insights],
+    "Ranking": [rules.rules, rules.rate, interests.interests, recommend.insights],
     "Privacy and data": [
         *privacy.commands,
         forgetting.forget,

@@ -79,7 +79,7 @@ def show_invitation(invitation: "Invitation", role: "Role") -> None:
 
 @click.command("open")
 def open_in_browser() -> None:
-    """Open the running Hearth in your browser, paired."""
+    """Open the running Hearth in your browser, and pair that browser."""
     from hearth.actions.devices import Invitation
     from hearth.running import running_port
     from hearth.store import pairings
@@ -93,9 +93,14 @@ def open_in_browser() -> None:
 
 
 @click.command("pairings")
-@click.option("--revoke", metavar="ID", help="Shut this device out.")
+@click.option("--revoke", metavar="ID", help="Revoke this device's access.")
 @click.option("--rename", type=(str, str), metavar="ID NAME", help="Give a device another name.")
-@click.option("--role", type=(str, _ROLES), metavar="ID ROLE", help="everything, learn or search.")
+@click.option(
+    "--role",
+    type=(str, _ROLES),
+    metavar="ID ROLE",
+    help="Set a device's role: everything, learn or search.",
+)
 @json_option
 def list_pairings(
     revoke: str | None, rename: tuple[str, str] | None, role: tuple[str, str] | None, as_json: bool

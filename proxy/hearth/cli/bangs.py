@@ -37,7 +37,7 @@ def bangs(text: str, as_json: bool) -> None:
 def add(trigger: str, address: str, name: str) -> None:
     """Add or change a bang of your own.
 
-    In ADDRESS, %s stands for the words.
+    In ADDRESS, %s stands for the search words.
     """
     from hearth.actions.bangs import add_bang
 

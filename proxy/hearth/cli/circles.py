@@ -50,8 +50,12 @@ def circle(as_json: bool) -> None:
 @circle.command()
 @click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--name", help="What your followers see. Needed the first time.")
-@click.option("--add", multiple=True, metavar="SITE|URL", help="Share one that is held back.")
-@click.option("--omit", multiple=True, metavar="SITE|URL", help="Leave one out from now on.")
+@click.option(
+    "--add", multiple=True, metavar="SITE|URL", help="Include one that is left out by default."
+)
+@click.option(
+    "--omit", multiple=True, metavar="SITE|URL", help="Leave this site or page out from now on."
+)
 @yes_option
 def export(
     path: Path, name: str | None, add: tuple[str, ...], omit: tuple[str, ...], yes: bool
@@ -128,7 +132,7 @@ def set_trust(name: str, weight: float) -> None:
 @circle.command()
 @click.argument("name")
 def unfollow(name: str) -> None:
-    """Drop a circle, with its opinions and its pinned key."""
+    """Stop following a circle, and delete its opinions and its pinned key."""
     from hearth.recommend.circles import following
 
     following.unfollow(open_profile().db, name)

@@ -30,7 +30,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 sealed_option = click.option("--sealed", is_flag=True, help="Show sealed subjects too.")
 time_option = click.option(
-    "--time", "time_range", type=click.Choice(["day", "week", "month", "year"]), help="How recent."
+    "--time",
+    "time_range",
+    type=click.Choice(["day", "week", "month", "year"]),
+    help="Only results from the past day, week, month or year.",
 )
 query_argument = click.argument(
     "query", nargs=-1, required=True, callback=lambda _context, _argument, words: " ".join(words)
@@ -43,7 +46,7 @@ def count_option(default: int) -> Callable[[Callable[..., None]], Callable[..., 
 
 
 def listing_group(listing: Callable[..., None]) -> click.Group:
-    """A group of commands which, given none of them, runs the listing."""
+    """A command group that runs `listing` when it is given no subcommand."""
 
     @wraps(listing)
     def run(**options: Any) -> None:

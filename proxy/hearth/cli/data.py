@@ -1,4 +1,4 @@
-"""Taking one's data away, changing its key, and leaving."""
+"""Export, backup, restore, changing the key, and uninstalling."""
 
 import os
 import sys
@@ -49,7 +49,7 @@ def export(file: Path | None, yes: bool) -> None:
     if file is None or str(file) == "-":
         sys.stdout.buffer.writelines(exporting.export(profile.db))
         return
-    write_export(profile, _free(file, profile, yes))
+    write_export(profile, _output_path(file, profile, yes))
     note(f"Wrote {file}. It is not encrypted, and holds sealed pages too.")
 
 
@@ -64,7 +64,7 @@ def backup(file: Path | None, yes: bool) -> None:
     from hearth.portability import backups
 
     profile = _existing_profile()
-    path = _free(file or Path(time.strftime("hearth-%Y-%m-%d.backup")), profile, yes)
+    path = _output_path(file or Path(time.strftime("hearth-%Y-%m-%d.backup")), profile, yes)
     passphrase = passphrases.ask(_BACKUP_PASSPHRASE, "A passphrase for the backup", is_new=True)
     backups.back_up(profile, path, passphrase)
     note(f"Wrote {path}. Nothing opens it without its passphrase.")
@@ -124,7 +124,7 @@ def salvage(yes: bool) -> None:
     "--passphrase/--no-passphrase",
     "with_passphrase",
     default=None,
-    help="Derive the key from a passphrase, or keep it in the keyring. By default, as now.",
+    help="Derive the key from a passphrase, or keep it in the keyring. Default: unchanged.",
 )
 def rekey(with_passphrase: bool | None) -> None:
     """Encrypt the profile under a new key.
@@ -194,7 +194,7 @@ def _sound_profile(passphrase: str | None, yes: bool) -> "Profile":
     return profile
 
 
-def _free(file: Path, profile: "Profile", yes: bool) -> Path:
+def _output_path(file: Path, profile: "Profile", yes: bool) -> Path:
     """Resolve the path, and ask before an existing file is replaced."""
     path = file.resolve()
     if path.exists():

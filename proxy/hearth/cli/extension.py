@@ -31,7 +31,9 @@ Firefox
 
 @click.command()
 @click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--port", type=click.IntRange(1, 65_535), help="If not the port that Hearth is on.")
+@click.option(
+    "--port", type=click.IntRange(1, 65_535), help="The port to use, if not Hearth's current one."
+)
 @click.option("--public", is_flag=True, help="For another computer, which uses network.public_url.")
 def extension(folder: Path | None, port: int | None, public: bool) -> None:
     """Write the browser extension and say how to install it.

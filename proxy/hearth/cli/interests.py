@@ -51,7 +51,7 @@ def interests(depth: int, sealed: bool, as_json: bool) -> None:
 @sealed_option
 @json_option
 def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: bool) -> None:
-    """List the newest pages behind a TOPIC."""
+    """List the newest pages filed under TOPIC."""
     from hearth.actions.interests import pages_at, topics_under, unfiled_topics
 
     if topic and unfiled:
@@ -123,8 +123,8 @@ def sites(sealed: bool) -> None:
 
 
 @interests.command()
-@click.option("--unseal", metavar="URL", multiple=True, help="Let this page leave its seal.")
-@click.option("--keep", metavar="URL", multiple=True, help="Keep this page sealed for good.")
+@click.option("--unseal", metavar="URL", multiple=True, help="Unseal this page.")
+@click.option("--keep", metavar="URL", multiple=True, help="Keep this page sealed permanently.")
 @count_option(20)
 @json_option
 def review(unseal: tuple[str, ...], keep: tuple[str, ...], count: int, as_json: bool) -> None:
@@ -162,7 +162,7 @@ def mute(topic: str) -> None:
 @interests.command()
 @click.argument("topic")
 def unmute(topic: str) -> None:
-    """Let a TOPIC count again."""
+    """Let a muted TOPIC shape your results again."""
     _set_muted(topic, muted=False)
 
 

@@ -8,6 +8,7 @@ from hearth.cli.common import (
     confirm,
     echo,
     json_option,
+    listing_group,
     open_profile,
     print_json,
     print_table,
@@ -117,12 +118,10 @@ def _print_requests(requests: list["Sent"]) -> None:
     echo()
 
 
-@click.group(invoke_without_command=True)
-@click.pass_context
-def topics(context: click.Context) -> None:
+@listing_group
+def topics() -> None:
     """List, seal and open topics, and set their sensitivity."""
-    if context.invoked_subcommand is None:
-        context.invoke(list_topics)
+    click.get_current_context().invoke(list_topics)
 
 
 @topics.command("list")
@@ -155,14 +154,14 @@ def list_topics(words: tuple[str, ...], sealed: bool, as_json: bool) -> None:
 @topics.command()
 @click.argument("topic")
 def seal(topic: str) -> None:
-    """Let TOPIC, and all under it, influence nothing that is sent."""
+    """Seal TOPIC and its subtopics, so that they influence nothing that is sent."""
     _mark(topic, sealed=True)
 
 
 @topics.command("open")
 @click.argument("topic")
 def open_topic(topic: str) -> None:
-    """Let TOPIC be hinted, within the budget."""
+    """Unseal TOPIC, so that it may be sent as a hint within the budget."""
     _mark(topic, sealed=False)
 
 
@@ -170,7 +169,7 @@ def open_topic(topic: str) -> None:
 @click.argument("topic")
 @click.argument("value", type=float)
 def sensitivity(topic: str, value: float) -> None:
-    """Set what naming an interest under TOPIC costs.
+    """Set how much budget a hint about an interest under TOPIC costs.
 
     It is 1 by default, and 0 makes it free.
     """
@@ -180,7 +179,7 @@ def sensitivity(topic: str, value: float) -> None:
 @topics.command("reset")
 @click.argument("topic")
 def reset_topic(topic: str) -> None:
-    """Let TOPIC follow the branch above it, or its default, again."""
+    """Remove your seal and sensitivity for TOPIC, so that it inherits them again."""
     _mark(topic, sealed=None, sensitivity=None)
 
 

@@ -86,7 +86,9 @@ def unhide(words: tuple[str, ...]) -> None:
 @rules.command("import")
 @click.argument("file", type=click.File("rb"))
 @click.option("--replace", "if_taken", flag_value="replace", help="Replace a list of that name.")
-@click.option("--keep-both", "if_taken", flag_value="keep_both", help="Add it beside that list.")
+@click.option(
+    "--keep-both", "if_taken", flag_value="keep_both", help="Keep a list of that name too."
+)
 def import_list(file: BinaryIO, if_taken: "IfTaken | None") -> None:
     """Import a uBlacklist file."""
     from hearth.rules.subscriptions import NameTakenError, add_list

@@ -58,7 +58,7 @@ def stop() -> None:
 def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
     """Try Hearth as three sample readers.
 
-    With a QUERY, compares their results here.
+    With a QUERY, prints their results side by side.
     """
     import asyncio
 

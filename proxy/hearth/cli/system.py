@@ -51,7 +51,7 @@ def status(as_json: bool) -> None:
 
 @service_group.command()
 def uninstall() -> None:
-    """Start Hearth at login no more. Your profile stays."""
+    """Stop starting Hearth at login. Your profile stays."""
     from hearth.system import service
 
     removed = service.uninstall()

@@ -1,1 +1,1 @@
-"""Sample readers, a sample web and the embedded engine that searches it."""
+"""The demo: three sample people, a sample web, and the embedded engine that searches it."""

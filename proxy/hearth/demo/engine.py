@@ -1,4 +1,4 @@
-"""An engine that stands for a server which understands generalised profiles."""
+"""The embedded engine, which models a server that accepts a generalised profile."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
@@ -21,7 +21,7 @@ class EmbeddedEngine:
 
     def __init__(self, documents: Sequence[Result], model: LanguageModel | None) -> None:
         self._model = model
-        self._shelves = {
+        self._corpora = {
             "web": Corpus([document for document in documents if not document.image]),
             "images": Corpus([document for document in documents if document.image]),
         }
@@ -52,7 +52,7 @@ class EmbeddedEngine:
         return _Pages(find)
 
     def _find(self, query: Query, profile: Mapping[str, float]) -> list[Result]:
-        corpus = self._shelves.get(query.category)
+        corpus = self._corpora.get(query.category)
         found = corpus.search(query.text) if corpus else []
         if profile and found and self._model:
             fit = self._fit(self._model, found, profile)

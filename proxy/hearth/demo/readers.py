@@ -29,7 +29,7 @@ from hearth.text.urls import site_of
 from hearth.topics.model import LanguageModel, ModelLoader
 from hearth.visit import Visit, moment
 
-# The readers have about ten interests each, so this lets a few be told.
+# Each sample person has about ten interests, so this threshold lets a few be disclosed.
 _THRESHOLD = 0.3
 _PAGES_A_SITTING = 5
 _BETWEEN_SITTINGS, _BETWEEN_PAGES = 4 * 86_400, 180  # seconds
@@ -65,13 +65,13 @@ async def open_demo(config: Config) -> AsyncIterator[Demo]:
     async with AsyncExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory(prefix="hearth-demo-")))
         for reader in cast.readers:
-            hearth = await asyncio.to_thread(_settle_in, reader, home / reader.id, config)
+            hearth = await asyncio.to_thread(_create_hearth, reader, home / reader.id, config)
             hearths[reader.id] = await stack.enter_async_context(hearth)
         await asyncio.to_thread(_exchange_circles, cast, hearths)
         yield Demo(cast, hearths)
 
 
-def _settle_in(reader: SampleReader, home: Path, config: Config) -> Hearth:
+def _create_hearth(reader: SampleReader, home: Path, config: Config) -> Hearth:
     folders = Folders.under(home)
     profile = Profile.open(folders, passphrase=secrets.token_hex())
     ConfigFile(folders.config).update(

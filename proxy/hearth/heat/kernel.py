@@ -20,7 +20,7 @@ Node = TypeVar("Node", bound=Hashable)
 MAX_ALPHA = 100.0
 SMALL_GRAPH = 50_000  # edges; up to here, whole steps cost less than tracking a frontier
 LEAST_FLOW = 2e-5  # the frontier ends where an edge would carry less of the sources' heat
-LONG_WALKS = 1e-9  # the share of walks that is cut short
+LONG_WALKS = 1e-9  # the share of walks that are longer than the last term of the series
 
 
 class HeatGraph:

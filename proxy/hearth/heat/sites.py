@@ -14,15 +14,15 @@ from hearth.store import Database, visits
 from hearth.store.history import UNDATED
 
 MAX_EDGES = 100_000  # of each kind
-LINK_WEIGHT = 0.25  # a link that was only seen, against one that was followed
-SITTING_WEIGHT = 0.25  # the same for two sites read one after the other
+LINK_WEIGHT = 0.25  # a link that was only seen, relative to one that was followed
+SITTING_WEIGHT = 0.25  # likewise, for two sites that were read one after the other
 SITTING_SECONDS = 30 * 60  # a longer pause ends a sitting
 SITTING_VISITS = 20_000  # the newest
 HOTTEST = 500
 
 
 class Edges(msgspec.Struct, frozen=True):
-    """The graph as it is kept. A node is a site, or the id of a query."""
+    """The graph in its stored form. A node is a site, or the id of a query."""
 
     nodes: list[str | int] = []
     senders: list[int] = []
@@ -53,7 +53,7 @@ def _connections(db: Database) -> Iterator[tuple[str | int, str, float]]:
 
 
 def _read_in_turn(db: Database) -> Counter[tuple[str, str]]:
-    """How often one site followed another within a sitting. Every import has this much."""
+    """How often one site followed another within a sitting. This needs no referrers."""
     return Counter(
         (earlier.site, later.site)
         for later, earlier in pairwise(visits.newest(db, SITTING_VISITS))
@@ -81,7 +81,8 @@ class SiteGraph:
         heat = {s: amount / math.e for s, amount in sources.items() if s not in self._numbers}
         known = {self._numbers[s]: amount for s, amount in sources.items() if s in self._numbers}
         if known:
-            spread = self._kernel.diffuse(known) * self._damping  # or hubs are hot for any query
+            # Otherwise hubs would be hot for any query.
+            spread = self._kernel.diffuse(known) * self._damping
             reached = np.flatnonzero(spread)
             for number in reached[np.argsort(-np.abs(spread[reached]), kind="stable")[:HOTTEST]]:
                 if isinstance(site := self._nodes[number], str):

@@ -31,17 +31,17 @@ from hearth.visit import moment
 WITH_ALL_WORDS = 600
 OF_EACH_KIND = 150
 MOST_TERMS = 8
-# A page without all the words is shown from these cosines on: with some of the words, or none.
+# The least cosine for a page that has only some of the words, and for one that has none.
 CLOSE_WITH_WORDS, CLOSE = 0.25, 0.4
-VARIANT = 0.5  # what another form of a word counts, against the word itself
+VARIANT = 0.5  # the weight of a variant, relative to the typed word
 
-# A vector's cosine with some pages, and with a number of the nearest besides.
+# Gives a vector's cosine with the given pages, and with a given number of its nearest pages.
 Cosines = Callable[[Vectors, Sequence[int], int], dict[int, float]]
 
 
 @dataclass(frozen=True)
 class HistoryWeights:
-    """Against a cosine, which weighs 1. `python -m benchmarks DATA history` chooses them."""
+    """Relative to the cosine, which weighs 1. `python -m benchmarks DATA history` fits them."""
 
     words: float = 0.1  # BM25, as a share of the best page's
     all_words: float = 0.4  # BM25 once more, for a page that has every word
@@ -155,7 +155,7 @@ class PageFinder:
     def _by_words(
         self, text: str, groups: list[list[str]], among: PageFilter
     ) -> tuple[dict[int, bool], set[int]]:
-        """The pages with all the words, each with whether as typed, and those with some."""
+        """The pages with all the words (True if as typed, False if as variants), and with some."""
         if not groups:  # only function words, as in "The Who", and the index holds none of those
             titled = page_search.titled(self._db, words(text), among, OF_EACH_KIND)
             return dict.fromkeys(titled, True), set()
@@ -220,7 +220,7 @@ def page_as_json(page: Page) -> dict[str, Any]:
 
 
 def _variants(groups: list[list[str]]) -> list[str]:
-    """Each term's closest first, as an expression takes only so many."""
+    """All variants, each term's closest first, since an expression takes only so many terms."""
     return [variant for rank in zip_longest(*groups) for variant in rank if variant][len(groups) :]
 
 

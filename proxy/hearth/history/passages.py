@@ -12,7 +12,7 @@ _PLACES_PER_TERM = 20
 
 
 def best_passage(text: str, terms: Collection[str]) -> str:
-    """The stretch with most of the terms, or the opening if it has none."""
+    """The passage with most of the terms, or the start of the text if it has none."""
     folded = fold(text)  # may be a few characters shorter or longer, which the lead allows for
     places = sorted((place, term) for term in terms for place in _places(folded, term))
 
@@ -42,5 +42,5 @@ def _places(folded: str, term: str) -> list[int]:
 
 
 def _as_written(term: str) -> str:
-    """A stem is the start of its words, but for the `i` that stands for a final `y`."""
+    """A stem as a prefix of its words: without the `i` that the stemmer puts for a final `y`."""
     return term.removesuffix("i") if len(term) > 3 else term

@@ -1,4 +1,4 @@
-"""What the history offers unasked: while the user types, and beside a web search."""
+"""Suggestions from the history: while the user types, and beside a web search."""
 
 from contextlib import suppress
 from functools import partial
@@ -49,7 +49,7 @@ def pages_read(
 
 
 def destinations(profile: Profile, typed: str, visibility: Visibility) -> list[Destination]:
-    """Sites whose name, and pages whose title, starts to be what has been typed."""
+    """Sites whose name, and pages whose title, matches what has been typed so far."""
     if len(typed.strip().encode()) < _BYTES_FOR_PAGES:
         return []
     among = PageFilter(visibility.hidden_among(profile.pages_by_topic()))

@@ -1,4 +1,4 @@
-"""The terms that occur in the history, for forgiving what was typed."""
+"""The terms that occur in the history, for matching prefixes, compounds and typos."""
 
 import re
 import threading

@@ -1,4 +1,4 @@
-"""Keeping up with chosen browsers by reading their history, for those without the extension."""
+"""Periodically reads the history of chosen browsers, for users without the extension."""
 
 import time
 from collections.abc import Collection, Iterable
@@ -21,7 +21,7 @@ _OVERLAP_SECONDS = 3600
 
 
 class ListedBrowser(Struct, frozen=True):
-    """A browser profile as the user chooses among them."""
+    """A browser profile, as it is listed for the user."""
 
     id: str
     browser: str
@@ -39,7 +39,12 @@ def list_browsers(db: Database) -> list[ListedBrowser]:
     }
     for key, state in FOLLOWED.get(db).items():
         listed[key] = ListedBrowser(
-            key, state.browser, state.name, key in listed, True, state.problem
+            key,
+            state.browser,
+            state.name,
+            present=key in listed,
+            followed=True,
+            problem=state.problem,
         )
     return list(listed.values())
 
@@ -55,7 +60,7 @@ def unfollow(db: Database, ids: Collection[str]) -> None:
 
 
 def set_paused(db: Database, paused: bool) -> None:
-    """What the browsers noted during a pause is never read afterwards."""
+    """Pause or resume learning. What browsers record during a pause is never read."""
     with db.transaction():
         if PAUSED.get(db) and not paused:
             after = {key: replace(one, start=time.time()) for key, one in FOLLOWED.get(db).items()}

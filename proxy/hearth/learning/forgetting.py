@@ -40,7 +40,7 @@ class Target(Struct, forbid_unknown_fields=True):
 def forget(
     profile: Profile, target: Target, unread: Collection[Opinion] = (), *, dry_run: bool = False
 ) -> Forgotten:
-    """Forget all of the target or, on an error, none. The ledger stays: engines do not forget.
+    """Forget the target in one transaction. The ledger stays, since engines do not forget.
 
     `unread` are the opinions on the target's topic whose sites or pages were never read.
     """

@@ -51,7 +51,7 @@ class Learner:
 def learn_batch(
     profile: Profile, models: ModelLoader, threads: ThreadPoolExecutor | None = None
 ) -> bool:
-    """Says whether there was anything to learn."""
+    """Learn one batch of pages and queries. Returns whether there was anything to learn."""
     db = profile.db
     if not history.has_pending(db):
         return False
@@ -111,5 +111,5 @@ def _file_query(model: LanguageModel | None, policy: Policy, query: PastQuery) -
 
 
 def _never_unsealed(policy: Policy, former: str | None, new: str | None) -> str | None:
-    """Only the user takes something out from under a seal. A doubt ends when it is resolved."""
+    """Keep a sealed topic, since only the user may unseal. A doubtful topic may be replaced."""
     return former if policy.names_sealed(former) and not policy.names_sealed(new) else new

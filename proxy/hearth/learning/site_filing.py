@@ -1,6 +1,6 @@
-"""What it means for a page that the user has filed its whole site.
+"""Filing a whole site under one topic.
 
-The site's topic replaces the classifier's, but never takes a page out from under a seal.
+The site's topic replaces the classifier's, but never unseals a page.
 """
 
 import time
@@ -37,7 +37,7 @@ def set_site_topic(
                 continue
             if new and (policy.names_sealed(new) or not is_sealed):
                 moved.append(page._replace(topic=new, proposed=None))
-            else:  # only the classifier can say whether it is sensitive; till then it is private
+            else:  # hidden as doubtful until the classifier has checked it again
                 released.append(page._replace(topic=DOUBTFUL, proposed=None))
         corrections.write(db, moved + released)
         history.queue(db, [page.page_id for page in released])

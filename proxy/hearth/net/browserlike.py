@@ -1,4 +1,4 @@
-"""Requests with a browser's TLS handshake, for an engine that turns all others away."""
+"""Requests with a browser's TLS handshake, for engines that refuse other clients."""
 
 from collections.abc import Callable
 

@@ -9,18 +9,18 @@ from hearth.net.messages import Reply, Request
 
 if TYPE_CHECKING:
     from hearth.net.browserlike import BrowserLike
-    from hearth.net.session import Plain
+    from hearth.net.session import PlainSession
 
 MAX_REPLY_BYTES = 4_000_000
 TIMEOUT_SECONDS = 30
 
 
 class Client:
-    """Loads neither of its two libraries, and opens nothing, until a request needs it."""
+    """Imports each HTTP library, and opens its session, only when a request first needs it."""
 
     def __init__(self, socks: str | None) -> None:
         self.socks = socks
-        self._plain: Plain | None = None
+        self._plain: PlainSession | None = None
         self._browsers: dict[bool, BrowserLike] = {}
 
     async def send(self, request: Request, on_sent: Callable[[], None] | None = None) -> Reply:
@@ -29,8 +29,8 @@ class Client:
         `on_sent` is called unless the request is known not to have left this computer.
         """
         require_encrypted(request.url, self.socks)
-        carrier = await self._browser(request) if request.like_browser else self._opened()
-        return await carrier.send(request, MAX_REPLY_BYTES, on_sent or (lambda: None))
+        transport = await self._browser(request) if request.like_browser else self._opened()
+        return await transport.send(request, MAX_REPLY_BYTES, on_sent or (lambda: None))
 
     async def fetch_public(self, url: str, limit: int) -> Reply:
         """Get an address that someone else chose, which must not lead into a private network."""
@@ -40,10 +40,10 @@ class Client:
         if self._plain:
             await self._plain.close()
 
-    def _opened(self) -> "Plain":
-        from hearth.net.session import Plain
+    def _opened(self) -> "PlainSession":
+        from hearth.net.session import PlainSession
 
-        self._plain = self._plain or Plain(self.socks, TIMEOUT_SECONDS)
+        self._plain = self._plain or PlainSession(self.socks, TIMEOUT_SECONDS)
         return self._plain
 
     async def _browser(self, request: Request) -> "BrowserLike":

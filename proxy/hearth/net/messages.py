@@ -15,7 +15,7 @@ class Request(msgspec.Struct, frozen=True):
     json: Mapping[str, Any] | None = None
     headers: Mapping[str, str] = {}
     like_browser: bool = False  # with a browser's TLS handshake and headers
-    from_script: bool = False  # and those of a script on a page, not of opening one
+    from_script: bool = False  # with the headers of a script's request, not of a navigation
 
     @property
     def method(self) -> str:

@@ -82,7 +82,7 @@ def needs_download(name: str) -> bool:
 
 
 def fetch_model(name: str, socks: str | None) -> ModelFiles:
-    """Download the model unless it is here and sound. Blocks, so call it off the event loop."""
+    """Download the model unless it is here and intact. Blocks, so call it off the event loop."""
     require_model_name(name)
     if name not in PINNED and (found := find_model(name)):
         return found
@@ -174,7 +174,7 @@ def _download(
     socks: str | None,
     on_bytes: Callable[[int], object],
 ) -> None:
-    """Nothing is put in place until all the files are sound."""
+    """Nothing is put in place until all the files have passed their checksums."""
     from hearth.net.download import download
 
     urls = {file: _url(name, release.commit, file) for file in targets}

@@ -1,4 +1,4 @@
-"""aiohttp, set up to tell as little as it can."""
+"""aiohttp sessions, configured to reveal as little as possible."""
 
 import asyncio
 import socket
@@ -40,8 +40,8 @@ _FAULTS = (
 )
 
 
-class Plain:
-    """Requests in Hearth's own name."""
+class PlainSession:
+    """Sends requests with Hearth's own user agent, without imitating a browser."""
 
     def __init__(self, socks: str | None, timeout: float) -> None:
         self._socks, self._timeout = socks, timeout
@@ -84,7 +84,7 @@ class Plain:
 
 
 class PublicResolver(aiohttp.ThreadedResolver):
-    """Checks the very addresses that are connected to, so a name cannot change in between."""
+    """Refuses private addresses at connection time, which also defeats DNS rebinding."""
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET

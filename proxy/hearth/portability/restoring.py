@@ -102,7 +102,7 @@ def _merge(
         with attempt():
             record(profile, exporting.visits_in(source, ids), tally, restoring=True)
             return
-        if len(ids) > 1:  # find the sound pages around the damage
+        if len(ids) > 1:  # bisect to find the intact pages around the damage
             merge_pages(ids[: len(ids) // 2])
             merge_pages(ids[len(ids) // 2 :])
 
@@ -112,7 +112,7 @@ def _merge(
     with attempt():
         for ids in records.page_ranges(source):
             merge_pages(ids)
-    with attempt():  # any earlier, and the source's tombstones could block its own rules
+    with attempt():  # if done earlier, the source's tombstones could block its own rules
         tombstones.unite(profile.db, source)
     with attempt():
         records.merge_preferences(profile.db, source, _is_merged_whole)

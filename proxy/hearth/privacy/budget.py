@@ -14,7 +14,7 @@ LEAST_CHARGE = 0.25  # Risk alone would let broad hints go out almost without li
 
 
 class Budget:
-    """`pages` counts those filed at each very topic; `told` holds what each hint was charged."""
+    """`pages` counts the pages filed directly at each topic; `told` has each hint's charge."""
 
     def __init__(
         self,
@@ -37,7 +37,8 @@ class Budget:
         self.nameable = frozenset(t for t in lineages - {ROOT} if not policy.is_sealed(t))
         weights = {self._node(topic): policy.sensitivity(topic) for topic in self.interests}
         self._costs = Costs(self.tree, {leaf: weight for leaf, weight in weights.items() if weight})
-        # The root is no news, and its cost would let one branch's sensitivity discount the others.
+        # The root reveals nothing. If it had a cost, one branch's sensitivity would make the other
+        # branches cheaper.
         self._costs.waive(ROOT)
         self._known = Exposure(self._costs)
         self._known.reveal(map(self._node, sorted(self.topics.keys() & told.keys())))
@@ -48,7 +49,7 @@ class Budget:
         return self._share(self.spent)
 
     def left(self, threshold: float) -> float:
-        """The charges that would still fit."""
+        """How much of the budget is unspent."""
         return max(0.0, threshold * len(self.interests) - self.spent)
 
     def charge(self, topics: Iterable[str]) -> dict[str, float]:
@@ -79,8 +80,8 @@ class Budget:
         sensitivity = self._policy.sensitivity(topic)
         if not sensitivity and not self._costs[topic]:
             return 0.0
-        # A told parent's cost grows with the interests under it, though it was paid for only once.
-        # Without this floor, that unpaid Risk would be a discount on naming them.
+        # A disclosed parent is charged once, but its cost grows with the interests under it.
+        # Without this floor, that uncharged Risk would make naming those interests cheaper.
         return max(LEAST_CHARGE, sensitivity if topic in self.interests else 0.0)
 
     def _node(self, topic: str) -> str:

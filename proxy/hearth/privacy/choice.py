@@ -1,4 +1,4 @@
-"""From the topics of a query to what an engine may be told about them."""
+"""Chooses the topics that an engine may be told about a query, by generalising the profile."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,9 +24,10 @@ SEED_INTERESTS = 20  # a common word touches hundreds, and GreedyDP's time is cu
 
 @dataclass(frozen=True)
 class Generalised:
-    """Taxonomy topics, heaviest first. The first fits the budget alone, and all fit in this order.
+    """Taxonomy topics with their probability mass, heaviest first.
 
-    The masses sum to 1 without the shadows, whose weight would point at what was hidden.
+    The first fits the budget alone, and all fit when charged in this order. The masses sum to 1
+    without the shadow nodes, whose weight would hint at what was pruned.
     """
 
     leaves: dict[str, float]
@@ -53,7 +54,7 @@ def choose(
     leaves = _heaviest_first(seed, refill(seed, PRUNERS[algorithm](seed, fits), fits))
     if not leaves:
         return Withheld.OVER_BUDGET
-    # Shadows stay at home, so the gain that counts is that of the hint, not of the pruned tree.
+    # Shadow nodes are never sent, so the gain is measured for the hint, not the pruned tree.
     if not is_clearer(tree.information(leaves[0]) / seed.expected_information, query):
         return Withheld.NO_GAIN
     shown = fsum(seed.mass[leaf] for leaf in leaves)

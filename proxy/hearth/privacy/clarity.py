@@ -14,7 +14,7 @@ from hearth.text.terms import terms
 from hearth.text.urls import site_of
 
 FIRST_RESULTS = 10
-LONGEST_NAME = 3  # terms; a longer query has said what it means
+LONGEST_NAME = 3  # in terms; a longer query is specific enough
 MANY_SITES = 3
 ONE_SITE_SHARE = 0.7
 
@@ -27,7 +27,9 @@ def is_clear(query: str, first_page: Sequence[Result]) -> bool:
         return False
     titles = [terms(result.title) for result in top]
     sites = [site_of(result.url) for result in top]
-    namesakes = {site for site, title in zip(sites, titles, strict=True) if _holds(title, asked)}
+    namesakes = {
+        site for site, title in zip(sites, titles, strict=True) if _contains_phrase(title, asked)
+    }
     # Few sites use the name, and the first result is on what was asked.
     if len(namesakes) < MANY_SITES:
         return set(asked) <= set(titles[0])
@@ -35,5 +37,5 @@ def is_clear(query: str, first_page: Sequence[Result]) -> bool:
     return Counter(sites)[sites[0]] >= ONE_SITE_SHARE * FIRST_RESULTS
 
 
-def _holds(title: list[str], phrase: list[str]) -> bool:
+def _contains_phrase(title: list[str], phrase: list[str]) -> bool:
     return any(title[start : start + len(phrase)] == phrase for start in range(len(title)))

@@ -20,11 +20,11 @@ from hearth.text.terms import ENGLISH, terms
 from hearth.text.vectors import Vectors
 from hearth.topics.model import LanguageModel
 
-# A hint buys recall only, so none is spent on a topic that this share of the results is on already.
+# A hint only improves recall, so none is sent if this share of the results is on its topic.
 _WELL_SERVED = 0.3
 _WELL_SERVED_IF_CHEAP = 0.5
-_ONE_FIELD = 0.7  # with this share in the topic's top branch, there is no other sense to escape
-_CHEAP = 0.1  # of the budget that is left; a repeat is always cheap
+_ONE_FIELD = 0.7  # with this share in the topic's top branch, the query has only one sense
+_CHEAP = 0.1  # as a share of the unspent budget; repeating a hint is always cheap
 
 
 class Disclosure(msgspec.Struct, frozen=True):
@@ -36,7 +36,7 @@ class Disclosure(msgspec.Struct, frozen=True):
 
 
 class NotSpent(Exception):
-    """The ledger took no charge. The message completes "No hint: …"."""
+    """The ledger refused the charge. The message completes "No hint: …"."""
 
 
 class Ledger(Protocol):
@@ -45,7 +45,7 @@ class Ledger(Protocol):
     budget: Budget
 
     def spend(self, topics: Sequence[str]) -> None:
-        """Write the topics' charges down and renew `budget`, or raise NotSpent."""
+        """Record the topics' charges and update `budget`, or raise NotSpent."""
 
 
 class Gate:
@@ -70,7 +70,7 @@ class Gate:
     def decide(
         self, results: Sequence[Result], vectors: Vectors | None, *, whole_profile: bool
     ) -> Disclosure:
-        """What may go out, given the first page of bare results. It is in the ledger on return."""
+        """Decide what to send, given the first page of unhinted results, and charge the ledger."""
         settings, model = self._settings, self._model
         if settings.threshold is None:
             return self.withhold("you have not chosen a privacy threshold yet")
@@ -113,7 +113,7 @@ class Gate:
     def _needless(
         self, topic: str, preferred: TopicPreference, threshold: float
     ) -> Withheld | None:
-        """The dearer a hint is, the surer it must be to help."""
+        """Why this hint is not worth its cost, if so. An expensive one needs more evidence."""
         if not set(terms(self._query)).isdisjoint(terms(self._budget.topics[topic].hint)):
             return Withheld.REPEATS
         is_cheap = self._budget.charge([topic])[topic] <= _CHEAP * self._budget.left(threshold)

@@ -22,7 +22,7 @@ DIGITS = 11  # scores that agree this far are tied, and the first path in the al
 
 
 class Withheld(Enum):
-    """Why nothing is told."""
+    """The reasons for sending no hint."""
 
     NO_INTEREST = "none of your interests fits this query"
     ALREADY_CLEAR = "the query is already clear"
@@ -34,7 +34,7 @@ class Withheld(Enum):
 
 
 class Cell(NamedTuple):
-    """What a node stands for beyond its shown children: all of a leaf, or else its shadow."""
+    """The mass and prior of a leaf, or of an inner node's shadow (its pruned children)."""
 
     mass: float
     prior: float
@@ -45,9 +45,10 @@ class Cell(NamedTuple):
 
 
 class QueryProfile:
-    """A distribution over topics, none under another, and the measures of its subtrees.
+    """A distribution over topics, none of which is under another, with measures of its subtrees.
 
-    Over relevances it is the query as the engine sees it; over preferences, the seed profile.
+    Built from relevances, it is the query as the engine sees it. Built from the user's preferences,
+    it is the seed profile.
     """
 
     def __init__(self, tree: Tree, weights: Mapping[str, float]) -> None:
@@ -90,7 +91,7 @@ class QueryProfile:
         return after - sum(self.cell(step, shown).granularity for step in path if step in shown)
 
     def loss(self, leaf: str, shadow: Cell) -> float:
-        """IL: the granularity lost when a leaf passes into its parent's shadow."""
+        """Information loss (IL): the granularity lost by merging a leaf into a shadow."""
         own = Cell(self.mass[leaf], self.tree.probability(leaf))
         merged = Cell(own.mass + shadow.mass, own.prior + shadow.prior)
         return own.granularity + shadow.granularity - merged.granularity
@@ -135,9 +136,9 @@ def greedy_il(seed: QueryProfile, fits: Fits) -> Nodes:
 
 
 def refill(seed: QueryProfile, nodes: Nodes, fits: Fits) -> Nodes:
-    """Puts back what pruning lost needlessly, greatest gain first.
+    """Restores pruned nodes that still fit, greatest gain first.
 
-    It adds whole paths, as under a budget a topic told before is free while its parent is not.
+    It adds whole paths, because a topic that was disclosed before is free while its parent is not.
     """
     hidden = sorted(seed.nodes - nodes)
     while hidden:

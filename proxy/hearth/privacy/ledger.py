@@ -1,4 +1,4 @@
-"""The gate's only ties to the stored profile: one engine's ledger, and counts of unsealed pages."""
+"""The gate's only access to the profile: one engine's ledger, and counts of unsealed pages."""
 
 from collections.abc import Sequence
 

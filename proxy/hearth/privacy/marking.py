@@ -1,4 +1,4 @@
-"""Reading and changing what the user has said about each topic."""
+"""Reading and changing the user's marks on topics: sealed, sensitivity and muted."""
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -9,20 +9,20 @@ from hearth.topics import Mark, lineage
 
 
 class TopicState(msgspec.Struct, frozen=True):
-    """A topic as it stands, with all that it inherits."""
+    """A topic's effective state, including what it inherits from its ancestors."""
 
     path: str
     description: str
     hint: str
-    pages: int  # filed at this very topic
+    pages: int  # filed directly at this topic
     sealed: bool
     sensitivity: float
     muted: bool
-    mark: Mark | None  # what was chosen at this very topic
+    mark: Mark | None  # the user's own mark on this topic, without inheritance
 
 
 class MarkChange(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A field that is left out stays as it is. None hands the question back to the topics above."""
+    """A field that is left out is unchanged. None makes the topic inherit that field again."""
 
     topic: str
     sealed: bool | UnsetType | None = UNSET
@@ -53,7 +53,7 @@ def state_of(profile: Profile, path: str) -> TopicState:
 
 
 def change_mark(profile: Profile, change: MarkChange) -> str:
-    """Returns the topic's path. Sealing a branch seals all of it, also what had been opened."""
+    """Returns the topic's path. Sealing a branch also seals the subtopics that had been opened."""
     db, topic = profile.db, profile.require_topic(change.topic)
     fields = {name: v for name, v in msgspec.to_builtins(change).items() if name != "topic"}
     with db.transaction():

@@ -13,19 +13,19 @@ from hearth.text.vectors import Vectors
 from hearth.topics import Classifier, Topic, lineage
 from hearth.topics.taxonomy import bundled_taxonomy
 
-# Cosines between topics.
-CLOSE = 0.3  # from here on, reading on one topic vouches for the other
-ALIKE = 0.8  # and from here on, a result on one also serves a reader of the other
-SMOOTHING = 0.25  # how quickly a topic's say in its neighbour's wording falls with distance
+# Thresholds on the cosine between two topics.
+CLOSE = 0.3  # above this, reading on one topic is evidence for the other
+ALIKE = 0.8  # above this, a result on one topic also serves an interest in the other
+SMOOTHING = 0.25  # softmax temperature for borrowing the phrases of nearby topics
 
 LEAST_PAGES = 2  # one page may be misfiled, or read by chance
 TITLE_BONUS = 2  # a page with the query in its title is about it; others may only mention it
 SIZE_DISCOUNT = 0.6  # a large topic has a few pages with almost any word
-LEAST_SUPPORT = 0.5  # where one mention at the very topic counts 1
-FIRM = 0.3  # of the support that all the mentions could give
-CLOSENESS_WEIGHT = 0.1  # against the chance that a hint finds the pages
-RUNNER_UP = 0.7  # of the best topic's weight
-MAIN_INTEREST = 0.05  # of the pages in all interests
+LEAST_SUPPORT = 0.5  # one mention in the topic itself counts 1
+FIRM = 0.3  # as a share of the greatest support that the mentions could give
+CLOSENESS_WEIGHT = 0.1  # relative to the chance that a hint finds the pages
+RUNNER_UP = 0.7  # a candidate needs this share of the best topic's weight
+MAIN_INTEREST = 0.05  # a main interest has this share of the pages in all interests
 
 
 class UnsealedCounts(NamedTuple):
@@ -56,7 +56,7 @@ class TopicPreference:
         self._offered = Counter(classifier.paths[row] for row in nearest)
 
         read = {t: n + TITLE_BONUS * counts.in_title[t] for t, n in counts.mentioning.items()}
-        support = self._vouched(sorted(budget.nameable), read, CLOSE)
+        support = self._support_from(sorted(budget.nameable), read, CLOSE)
         strongest = max(support.values(), default=0)
         if counts.mentioning.total() >= LEAST_PAGES and strongest >= LEAST_SUPPORT:
             self.is_firm = strongest >= FIRM * sum(read.values())
@@ -67,13 +67,13 @@ class TopicPreference:
             self.weights = _front_runners(self._by_main_interests(budget))
 
     def relevance(self) -> dict[str, float]:
-        """T(q). The results and the user have an equal say, or fifty would outvote a few pages."""
+        """The query's topics, T(q). The results and the user's pages have equal weight."""
         sides = [(side, sum(side.values())) for side in (self._offered, self.weights)]
         topics = sorted({*self._offered, *self.weights})
         return {t: sum(side.get(t, 0) / total for side, total in sides) for t in topics}
 
     def share_served(self, topic: str) -> float:
-        """How much of the bare results is on this topic already."""
+        """The share of the unhinted results that is already on this topic."""
         (cosines,) = self._cosines([topic], self._offered)
         served = (
             count
@@ -83,7 +83,7 @@ class TopicPreference:
         return sum(served) / self._offered.total()
 
     def share_in_branch(self, topic: str) -> float:
-        """How much of the bare results is in the same top branch as this topic."""
+        """The share of the unhinted results that is in the same top branch as this topic."""
         branch = lineage(topic)[0]
         same = (n for offered, n in self._offered.items() if lineage(offered)[0] == branch)
         return sum(same) / self._offered.total()
@@ -95,7 +95,7 @@ class TopicPreference:
         sought = sorted(read)
         shares = np.array([read[topic] * counts.share(topic) ** SIZE_DISCOUNT for topic in sought])
         shares *= self._cosines(sought, sought).clip(0) @ shares  # a stray topic counts less
-        # A topic has too few phrases to show its wording, so its neighbours' phrases count too.
+        # A topic has too few phrases to show its vocabulary, so its neighbours' phrases count too.
         neighbours = np.exp(
             np.vecdot(self._centroids, self._centroids_of(sought)[:, None]) / SMOOTHING
         )
@@ -109,18 +109,20 @@ class TopicPreference:
         return self._centroids[[self._row[topic] for topic in topics]]
 
     def _by_main_interests(self, budget: Budget) -> dict[str, float]:
-        """For a word never read. Only large interests count, as some result fits any by chance."""
+        """For a query found in no page. Only large interests count, as small ones fit by chance."""
         least = MAIN_INTEREST * sum(budget.interests.values())
         main = [t for t, pages in budget.interests.items() if pages >= least]
-        support = self._vouched([t for t in main if t in budget.nameable], self._offered, ALIKE)
+        support = self._support_from(
+            [t for t in main if t in budget.nameable], self._offered, ALIKE
+        )
         return {t: weight * budget.interests[t] for t, weight in support.items() if weight}
 
-    def _vouched(
-        self, topics: list[str], witnesses: Mapping[str, float], least_cosine: float
+    def _support_from(
+        self, topics: list[str], evidence: Mapping[str, float], least_cosine: float
     ) -> dict[str, float]:
-        in_order = sorted(witnesses)  # so that the sums come out the same every time
+        in_order = sorted(evidence)  # so that the sums come out the same every time
         cosines = self._cosines(topics, in_order)
-        votes = (cosines >= least_cosine) * cosines**2 * [witnesses[topic] for topic in in_order]
+        votes = (cosines >= least_cosine) * cosines**2 * [evidence[topic] for topic in in_order]
         return dict(zip(topics, votes.sum(axis=1).tolist(), strict=True))
 
     def _cosines(self, rows: Collection[str], columns: Collection[str]) -> Vectors:

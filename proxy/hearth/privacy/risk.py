@@ -9,7 +9,7 @@ from hearth.privacy.tree import Nodes, Tree
 
 
 def within(risk: float, threshold: float) -> bool:
-    """Whether `risk ≤ threshold`, round-off aside."""
+    """Whether `risk ≤ threshold`, allowing for rounding error."""
     if not 0 <= threshold <= 1:
         raise HearthError("The privacy threshold must be between 0 and 1.")
     return risk <= threshold + 1e-12
@@ -67,7 +67,7 @@ class Exposure:
 
 
 def _outermost(tree: Tree, sensitivity: Mapping[str, float]) -> dict[str, float]:
-    """Of nested sensitive nodes the upper one stays, with the greatest of their sensitivities."""
+    """Merge nested sensitive nodes into the topmost, which takes the greatest sensitivity."""
     merged: dict[str, float] = {}
     for node, weight in sorted(sensitivity.items()):
         if not 0 < weight < inf:

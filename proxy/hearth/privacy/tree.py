@@ -30,11 +30,11 @@ class Tree:
         return self.support[node] / self.support[ROOT]
 
     def information(self, node: str) -> float:
-        """IC: the bits learned on hearing that a page lies under this node."""
+        """Information content (IC): the bits learned from knowing that a page is under a node."""
         return -log2(self.probability(node))
 
     def leaf_of(self, topic: str) -> str:
-        """Where the pages filed at this very topic sit."""
+        """The leaf that holds the pages filed directly at this topic."""
         return topic + GENERAL if topic in self._inner else topic
 
     def spanning(self, nodes: Iterable[str]) -> Nodes:

@@ -1,1 +1,1 @@
-"""What the user has decided: site rules, lists of rules, ratings and bangs."""
+"""Site rules, uBlacklist lists, front ends and bangs."""

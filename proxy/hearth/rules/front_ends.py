@@ -15,7 +15,7 @@ def parse_front_end(typed: str) -> str:
     address = typed.strip().rstrip("/")
     address = address if "://" in address else f"https://{address}"
     if len(address) > MAX_ADDRESS_LENGTH or not host_of(address) or set(address) & set("?#@ "):
-        raise HearthError("Write a front end like old.reddit.com or https://example.org/reader.")
+        raise HearthError("Write a front end like old.reddit.com or https://example.org/reddit.")
     return address
 
 

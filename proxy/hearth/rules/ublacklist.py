@@ -23,10 +23,8 @@ _PAST_THE_LIMIT = "past the limit on regular expressions"
 # An expression is run only on texts that hold its fixed parts. One whose fixed parts all occur in
 # this text is "broad": it has to be run on nearly every result.
 _COMMON_TEXT = "\n".join(
-    [
-        *map("".join, product(string.ascii_lowercase + string.digits + "./-_ ", repeat=2)),
-        *("https://www.", "http://www.", ".com/", ".org/", ".html", " the ", " and "),
-    ]
+    ["".join(pair) for pair in product(string.ascii_lowercase + string.digits + "./-_ ", repeat=2)]
+    + ["https://www.", "http://www.", ".com/", ".org/", ".html", " the ", " and "]
 ).encode()
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)---[ \t]*$", re.MULTILINE)
 _NAME = re.compile(r"""^name:[ \t]*+(?:"(.*)"|'(.*)'|([^#\n]*))""", re.MULTILINE)

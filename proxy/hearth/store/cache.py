@@ -1,4 +1,4 @@
-"""Holding something computed from the profile for as long as it is still true."""
+"""A cache for a value computed from the profile, invalidated when the profile changes."""
 
 import threading
 from collections.abc import Callable, Hashable

@@ -14,7 +14,7 @@ class Placement(NamedTuple):
     site: str
     chosen: str | None  # where the user moved the page
     topic: str | None
-    proposed: str | None  # where the classifier would file it but for its seal; "" for unfiled
+    proposed: str | None  # the classifier's topic, if a seal overrides it; "" for unfiled
 
 
 def of_pages(db: Database, keys: Collection[str]) -> list[Placement]:
@@ -39,7 +39,7 @@ def leaving_seal(db: Database) -> list[Placement]:
 
 
 def write(db: Database, placements: Collection[Placement]) -> None:
-    """Takes effect at once, without the learner, since it may put pages under a seal."""
+    """Writes the filings directly, so that a page moved to a sealed topic is sealed at once."""
     with db.change() as revision:
         for page_id, _, chosen, topic, proposed in placements:
             db.run("UPDATE pages SET chosen_topic = ? WHERE id = ?", chosen, page_id)

@@ -27,6 +27,7 @@ _CAUSES = {
     "SQLITE_BUSY": "Another program is keeping {} locked; try again when it is done.",
 }
 
+# POSIX locks belong to the whole process, so this registry does too; see `first_bytes`.
 _open: "WeakSet[Database]" = WeakSet()
 _registering = threading.Lock()
 
@@ -54,7 +55,7 @@ class Version(NamedTuple):
 
 
 class _Connection(sqlcipher3.Connection):  # type: ignore[misc]
-    """Can be held weakly, and so closes when its thread ends."""
+    """A subclass that allows weak references, so that it closes when its thread ends."""
 
 
 class Database:
@@ -106,7 +107,7 @@ class Database:
         if connection.in_transaction:
             yield
             return
-        with self._waiting(patience):
+        with self._busy_timeout(patience):
             self.run("BEGIN IMMEDIATE")
         try:
             yield
@@ -125,12 +126,12 @@ class Database:
         return Version(*self.rows("SELECT revision, epoch FROM version")[0])
 
     def empty_log(self) -> bool:
-        """Drop the write-ahead log's old copies of pages. False if a long read still needs them."""
-        with self._waiting(2):  # writers queue behind this wait, so it is a short one
+        """Checkpoint and truncate the write-ahead log. Returns False if a long read prevents it."""
+        with self._busy_timeout(2):  # writers queue behind this wait, so it is a short one
             return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def copy_to(self, path: Path, key: Key) -> "Database":
-        """The database as of one moment, under another key. Writers carry on meanwhile."""
+        """Copy a consistent snapshot under another key, without blocking writers."""
         with self._explained(path), closing(_connect(path, key)) as copy:
             self._connection().backup(copy)
         return Database(path, key)
@@ -178,7 +179,7 @@ class Database:
         return self._local.connection
 
     def _open_even_on_a_full_disk(self) -> None:
-        """Writers need a 32 KB index of the log on disk. A reader can keep it in memory."""
+        """Fall back to read-only if there is no room for the write-ahead log's 32 KB index."""
         with self._explained():
             try:
                 self._execute("PRAGMA user_version", ())
@@ -190,15 +191,15 @@ class Database:
                 self._local = threading.local()
                 self._opened_on_full_disk = True
 
-    def _start_afresh(self) -> None:
-        """After meeting a damaged page, a connection refuses to read the sound ones too."""
+    def _drop_connection(self) -> None:
+        """Drop the connection, which after one damaged page refuses to read intact ones too."""
         connection = getattr(self._local, "connection", None)
         if connection and not connection.in_transaction:
             del self._local.connection
 
     @contextmanager
-    def _waiting(self, seconds: float) -> Iterator[None]:
-        """Inside, wait only so long for another connection's lock."""
+    def _busy_timeout(self, seconds: float) -> Iterator[None]:
+        """Limit how long the block waits for another connection's lock."""
         self.run(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
         try:
             yield
@@ -214,7 +215,7 @@ class Database:
             if code == "SQLITE_NOTADB":
                 raise WrongKeyError(self.path) from None
             if code == "SQLITE_CORRUPT":
-                self._start_afresh()
+                self._drop_connection()
                 raise DamagedError(self.path) from None
             if code == "SQLITE_READONLY" and self._opened_on_full_disk:
                 raise StorageError(
@@ -227,7 +228,11 @@ class Database:
 
 
 def first_bytes(path: Path) -> bytes:
-    """A file's salt. Closing the file here would drop this process's POSIX locks on it."""
+    """Read a file's salt.
+
+    An open database is not opened again, since closing any descriptor of a file drops this
+    process's POSIX locks on it.
+    """
     with _registering:
         for db in _open:
             if db.path == path:

@@ -1,10 +1,10 @@
-"""Structures that are slow to compute, kept so that a fresh process need not."""
+"""Stored copies of structures that are slow to compute, so that a new process can load them."""
 
 from hearth.store.database import Database, Version
 
 
 def revision(db: Database, name: str) -> int | None:
-    """The revision of the profile that the kept structure was computed from."""
+    """The revision of the profile that the stored structure was computed from."""
     found: int | None = db.value("SELECT revision FROM derived WHERE name = ?", name)
     return found
 
@@ -15,7 +15,7 @@ def read(db: Database, name: str) -> bytes | None:
 
 
 def write(db: Database, name: str, content: bytes, computed_from: Version) -> None:
-    """Keep a structure, unless something was forgotten while it was being computed."""
+    """Store a structure, unless something was forgotten while it was being computed."""
     with db.change():
         if db.version().epoch == computed_from.epoch:
             db.run(

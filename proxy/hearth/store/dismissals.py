@@ -1,4 +1,4 @@
-"""Recommended searches and sites that the user has waved away."""
+"""The recommended searches and sites that the user has dismissed."""
 
 import time
 
@@ -27,7 +27,7 @@ def set_site(db: Database, site: str, *, dismissed: bool) -> None:
 
 
 def set_query(db: Database, text: str, *, dismissed: bool) -> bool:
-    """Says whether there is such a past search."""
+    """Returns whether there is such a past search."""
     with db.change():
         query_id = db.value("SELECT id FROM queries WHERE key = ?", key_of(text))
         db.run("DELETE FROM dismissed_queries WHERE query_id = ?", query_id)

@@ -28,7 +28,7 @@ _REBUILD_SHARE = 0.01  # a secure delete costs about a hundred times what indexi
 
 
 def unindex(db: Database, index: Index, ids: list[int]) -> None:
-    """Call inside a transaction."""
+    """Remove rows so that none of their words stays in the index. Call inside a transaction."""
     if not ids:
         return
     among = "rowid IN (SELECT value FROM json_each(?))"
@@ -43,44 +43,48 @@ def unindex(db: Database, index: Index, ids: list[int]) -> None:
     }
     db.run(f"DELETE FROM {index} WHERE {among}", ids)
     db.run(f"INSERT INTO {index} ({index}) VALUES ('flush')")
-    _replace_signposts(db, index, sorted(words))
+    _replace_separators(db, index, sorted(words))
 
 
 def _size(db: Database, index: Index) -> int:
     return int(db.value(f"SELECT count(*) FROM {index}_docsize"))
 
 
-def _replace_signposts(db: Database, index: Index, words: list[bytes]) -> None:
-    """FTS5 finds each leaf by the opening letters of its first word, and secure-delete keeps them.
+def _replace_separators(db: Database, index: Index, words: list[bytes]) -> None:
+    """Replace the separator keys that are prefixes of deleted words.
 
-    The next word still in the index sorts between the same neighbours, so it serves as well.
+    FTS5 locates each leaf page by a prefix of its first word, and secure-delete leaves those
+    prefixes in place. The next word still in the index sorts between the same neighbours, so it can
+    be the key instead.
     """
     db.run(
         f"""CREATE VIRTUAL TABLE IF NOT EXISTS temp.{index}_words
             USING fts5vocab (main, {index}, instance)"""
     )
-    for segment, signpost in db.rows(f"SELECT segid, term FROM {index}_idx WHERE length(term) > 1"):
-        place = bisect_left(words, signpost)
-        if place == len(words) or not words[place].startswith(signpost):
+    for segment, separator in db.rows(
+        f"SELECT segid, term FROM {index}_idx WHERE length(term) > 1"
+    ):
+        place = bisect_left(words, separator)
+        if place == len(words) or not words[place].startswith(separator):
             continue
         following = db.value(
             f"SELECT CAST(term AS BLOB) FROM {index}_words WHERE term >= CAST(? AS TEXT) LIMIT 1",
-            signpost.removeprefix(_MAIN_INDEX),
+            separator.removeprefix(_MAIN_INDEX),
         )
-        if following and not (_MAIN_INDEX + following).startswith(signpost):
+        if following and not (_MAIN_INDEX + following).startswith(separator):
             db.run(
                 f"UPDATE {index}_idx SET term = ? WHERE segid = ? AND term = ?",
                 _MAIN_INDEX + following,
                 segment,
-                signpost,
+                separator,
             )
 
 
 def matching_groups(groups: Iterable[Iterable[str]]) -> str:
-    """An expression for one term of every group."""
+    """An expression that requires at least one term from every group."""
     return " AND ".join(f"({matching(group, 'OR')})" for group in groups) or '""'
 
 
 def matching_phrases(phrases: Iterable[list[str]], operator: Literal["AND", "OR"]) -> str | None:
-    """An expression for runs of terms, or None if there is none."""
+    """An expression for all or any of the phrases, or None if there are none."""
     return f" {operator} ".join(f'"{" ".join(terms)}"' for terms in phrases if terms) or None

@@ -1,8 +1,8 @@
-"""Where the database's key comes from.
+"""Creating, finding and changing the database's key.
 
-A SQLCipher file starts with 16 plain bytes of salt. The first of them records the key's source and
-all of them name the key, so the file alone says how to open it: a locked keyring can never be
-mistaken for a reason to make a new key.
+A SQLCipher file starts with 16 unencrypted bytes of salt. The first byte records where the key
+comes from, and the whole salt identifies the key. So the file itself says how to open it, and a
+locked keyring is never mistaken for a reason to make a new key.
 """
 
 import secrets

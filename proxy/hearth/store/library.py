@@ -17,7 +17,7 @@ class Filed(NamedTuple):
     topics: tuple[str | None, ...]
     worths: tuple[float, ...]
     last_ats: tuple[float, ...]
-    vectors: tuple[bytes | None, ...]  # None unless the given reader made it
+    vectors: tuple[bytes | None, ...]  # None unless the given model encoded the page
 
 
 def filed_since(db: Database, revision: int, model: str | None) -> Iterator[Filed]:

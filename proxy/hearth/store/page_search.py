@@ -60,8 +60,8 @@ def newest_matching(db: Database, expression: str, among: PageFilter, limit: int
 
 
 def bm25(db: Database, expression: str, page_ids: Collection[int]) -> dict[int, float]:
-    """Of those pages that match; higher is better. A word in the title counts four times."""
-    # With `+`, FTS5 walks the matches once. Seeking each page would weigh the terms anew each time.
+    """BM25 of the given pages that match; higher is better. The title has four times the weight."""
+    # The `+` makes FTS5 scan the matches once, not recompute term weights for each page.
     return dict(
         db.rows(
             f"""SELECT rowid, -bm25(page_terms, 4, 1) FROM page_terms
@@ -87,7 +87,7 @@ def titled(db: Database, words: list[str], among: PageFilter, limit: int) -> lis
 
 
 def usage(db: Database, page_ids: Collection[int], among: PageFilter) -> dict[int, Usage]:
-    """For those of the pages that pass the filter."""
+    """The usage of those given pages that pass the filter."""
     condition, values = among.as_sql()
     rows = db.rows(
         f"""SELECT id, title, topic, worth, last_at FROM filings CROSS JOIN pages ON id = page_id
@@ -101,7 +101,7 @@ def usage(db: Database, page_ids: Collection[int], among: PageFilter) -> dict[in
 def visits_newest_first(db: Database, among: PageFilter) -> Iterator[tuple[int, float]]:
     """(page, time) for each dated visit."""
     condition, values = among.as_sql()
-    on_sites = f"visits.page_id IN {_ON_SITES}" if among.sites else "?"  # spares reading them all
+    on_sites = f"visits.page_id IN {_ON_SITES}" if among.sites else "?"  # avoids a full scan
     return db.stream(
         f"""SELECT visits.page_id, at FROM visits CROSS JOIN filings USING (page_id)
             WHERE {on_sites} AND at > 0 AND at >= ? AND at < ? AND {condition} ORDER BY at DESC""",
@@ -119,7 +119,7 @@ def texts(db: Database, page_ids: Collection[int]) -> dict[int, str]:
 
 
 def sites_starting_with(db: Database, start: str, limit: int) -> list[tuple[str, str]]:
-    """(site, the address of a page on it), those with most of the first thousand pages first."""
+    """(site, the address of one of its pages), ordered by pages among the first 1,000 matches."""
     return db.rows(
         """SELECT busiest.site, url FROM (
                SELECT site, max(id) AS page_id

@@ -21,7 +21,7 @@ class Page(NamedTuple):
     url: str
     site: str
     title: str
-    text: str  # its opening
+    text: str  # the first 600 characters
     topic: str | None
     last_at: float
 
@@ -43,7 +43,7 @@ def count_by_topic(db: Database) -> dict[str, int]:
 
 
 def worths(db: Database) -> Iterator[tuple[str | None, float, float]]:
-    """Each learned page's topic, its worth, and the time at which it was worth that."""
+    """Each learned page's topic, its weight, and the time as of which that weight holds."""
     return db.stream("SELECT topic, worth, last_at FROM filings")
 
 
@@ -63,7 +63,7 @@ def newest_at_topics(
 def count_containing(
     db: Database, terms: list[str], topics: Collection[str], *, title_only: bool = False
 ) -> Counter[str]:
-    """Pages with all the terms, per topic. Other topics' pages do not even use up the limit."""
+    """Count the pages with all the terms, per topic. Only these topics count towards the limit."""
     return Counter(
         db.column(
             """SELECT topic FROM page_terms CROSS JOIN filings ON page_id = page_terms.rowid

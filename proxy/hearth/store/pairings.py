@@ -1,4 +1,4 @@
-"""Who may come in: each paired device or script has a role, a token and a search cookie."""
+"""Paired devices and scripts, each with a role, a token and a search cookie."""
 
 import secrets
 import time
@@ -12,7 +12,7 @@ from hearth.store.database import Database
 
 CODE_MINUTES = 5
 _CODE_TRIES = 10
-_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that is easily taken for another
+_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # without look-alikes such as 0 and O
 _SCRIPTS = "scripts"
 _LAST_USE_PRECISION_SECONDS = 300  # so that searching does not write to the disk each time
 
@@ -82,7 +82,7 @@ def script_token(db: Database) -> str:
 def new_code(
     db: Database, role: Role | None = None, *, made_by: str | None = None, joins_maker: bool = False
 ) -> str:
-    """A code that `joins_maker` pairs nothing new: it hands over the maker's own pairing."""
+    """Make a one-time code. With `joins_maker` it grants the maker's own pairing, not a new one."""
     code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
     db.run(
         """INSERT INTO pairing_codes (code, expires_at, tries_left, role, made_by, joins_maker)

@@ -35,7 +35,7 @@ class Preference(Generic[T]):
         return value
 
 
-_ON_SHELF = "name >= ?1 || '/' AND name < ?1 || '0'"  # "0" is the character after "/"
+_IN_MAP = "name >= ?1 || '/' AND name < ?1 || '0'"  # "0" is the character after "/"
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,11 @@ class PreferenceMap(Generic[T]):
         return None if stored is None else msgspec.json.decode(stored, type=self.shape)
 
     def values(self, db: Database) -> list[T]:
-        rows = db.column(
-            f"SELECT value FROM preferences WHERE {_ON_SHELF} ORDER BY name", self.name
-        )
+        rows = db.column(f"SELECT value FROM preferences WHERE {_IN_MAP} ORDER BY name", self.name)
         return list(map(msgspec.json.Decoder(self.shape).decode, rows))
 
     def count(self, db: Database) -> int:
-        return int(db.value(f"SELECT count(*) FROM preferences WHERE {_ON_SHELF}", self.name))
+        return int(db.value(f"SELECT count(*) FROM preferences WHERE {_IN_MAP}", self.name))
 
     def put(self, db: Database, values: Mapping[str, T]) -> None:
         encoded = {key: msgspec.json.encode(value).decode() for key, value in values.items()}
@@ -71,5 +69,5 @@ class PreferenceMap(Generic[T]):
 
     def replace(self, db: Database, values: Mapping[str, T]) -> None:
         with db.transaction():
-            db.run(f"DELETE FROM preferences WHERE {_ON_SHELF}", self.name)
+            db.run(f"DELETE FROM preferences WHERE {_IN_MAP}", self.name)
             self.put(db, values)

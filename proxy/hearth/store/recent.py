@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hearth.store.database import Database
 from hearth.store.queries import PastQuery
 
-_VISITS = 200  # the newest; enough to find a sitting's pages, and to tell a habit
+_VISITS = 200  # only the newest are read; enough to find a sitting or a habit
 
 
 class Returns(NamedTuple):
@@ -20,7 +20,9 @@ def pages_since(db: Database, at: float, limit: int) -> list[int]:
            FROM (SELECT page_id, at FROM visits WHERE at > ? ORDER BY at DESC LIMIT ?)
            CROSS JOIN filings USING (page_id)
            GROUP BY page_id ORDER BY max(at) DESC, page_id DESC LIMIT ?""",
-        *(at, _VISITS, limit),
+        at,
+        _VISITS,
+        limit,
     )
 
 
@@ -29,7 +31,9 @@ def queries_since(db: Database, at: float, except_key: str, limit: int) -> list[
     rows = db.rows(
         """SELECT id, text, topic FROM queries WHERE last_at > ? AND key != ? AND +reader NOT NULL
            ORDER BY last_at DESC, id DESC LIMIT ?""",
-        *(at, except_key, limit),
+        at,
+        except_key,
+        limit,
     )
     return [PastQuery(*row) for row in rows]
 

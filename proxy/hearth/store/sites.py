@@ -1,4 +1,4 @@
-"""Telling a site from a mere ending such as `co.uk`, or a name without one such as `youtube`."""
+"""Validating a typed site: a public suffix (`co.uk`) or a bare name (`youtube`) is refused."""
 
 from hearth.errors import HearthError
 from hearth.store.database import Database

@@ -51,8 +51,8 @@ class Tombstones:
         now = time.time()
         latest_end = now + 60 if -60 <= now - at <= PRESENT_SECONDS else float("inf")
         return any(
-            self._db.value(_COVERS, _hash(key, *spelling), at, latest_end)
-            for spelling in _spellings(kind, list(names))
+            self._db.value(_COVERS, _hash(key, *covering), at, latest_end)
+            for covering in _covering_names(kind, list(names))
             for key in self._keys
         )
 
@@ -76,7 +76,7 @@ def unite(db: Database, other: Database) -> None:
 
 
 def shorten(db: Database, *, ending_after: float, to: float) -> None:
-    """End such spans earlier. A tombstone for a single moment stays as it is."""
+    """Make the spans that end after `ending_after` end at `to`. Single moments are unchanged."""
     too_long = "since < until AND until > ?1"
     db.run(f"DELETE FROM tombstones WHERE {too_long} AND since >= ?2", ending_after, to)
     db.run(f"UPDATE tombstones SET until = ?2 WHERE {too_long}", ending_after, to)
@@ -86,8 +86,8 @@ def lift(db: Database) -> int:
     return db.run("DELETE FROM tombstones")
 
 
-def _spellings(kind: Kind, names: list[str]) -> Iterator[tuple[Kind, str]]:
-    """Everything under which these may have been forgotten."""
+def _covering_names(kind: Kind, names: list[str]) -> Iterator[tuple[Kind, str]]:
+    """Every (kind, name) under which these names may have been forgotten."""
     for name in names:
         yield kind, name
         if kind == "query":

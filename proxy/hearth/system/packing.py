@@ -1,4 +1,4 @@
-"""The extension as each browser wants it, for one of Hearth's addresses."""
+"""Packages the extension for a browser, configured for one of Hearth's addresses."""
 
 import io
 import json

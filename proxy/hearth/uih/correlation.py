@@ -15,7 +15,7 @@ Correlation = Callable[[Shares, Shares, Shares], Shares]
 
 
 def aemi(a: Shares, b: Shares, both: Shares) -> Shares:
-    """Augmented expected mutual information: meeting counts for a pair, and parting against it."""
+    """Augmented expected mutual information: co-occurrence adds, and lone occurrence subtracts."""
     return _gain(both, a * b) - _gain(a - both, a * (1 - b)) - _gain(b - both, (1 - a) * b)
 
 
@@ -49,7 +49,7 @@ def _gain(seen: Shares, expected: Shares) -> Shares:
 
 
 FEWEST_PAGES = 3
-LEAST_LIKELIHOOD_RATIO = 10.83  # chance reaches this once in a thousand
+LEAST_LIKELIHOOD_RATIO = 10.83  # the chi-squared critical value for p = 0.001
 
 
 def find_phrases(pages: Sequence[Sequence[str]]) -> set[str]:

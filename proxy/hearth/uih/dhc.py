@@ -85,7 +85,7 @@ class _Graph(NamedTuple):
     weights: Weights
 
     def pieces(self, threshold: float, min_size: int) -> list[NDArray[np.bool_]]:
-        """What holds together without the weak edges. The whole is no piece of itself."""
+        """The connected components without the weak edges, unless that is the whole graph."""
         from scipy.sparse.csgraph import connected_components  # large, and a search never needs it
 
         size = len(self.terms)

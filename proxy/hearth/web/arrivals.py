@@ -1,7 +1,8 @@
 """Whether a request was made on this computer, or forwarded from the public address.
 
-Both kinds come from 127.0.0.1, so only their headers tell them apart. Any sign of a front makes a
-request remote. Passing for local opens nothing by itself, since a token is needed either way.
+Both kinds come from 127.0.0.1, so only their headers tell them apart. Any sign of a reverse proxy
+(a "front") makes a request remote. Passing for local grants nothing, since a token is needed either
+way.
 """
 
 import asyncio
@@ -32,7 +33,7 @@ class Arrival(NamedTuple):
 
 
 async def arrival_of(request: web.Request, config: ConfigFile | None) -> Arrival:
-    """Refuses any other Host: a page can point its own name at 127.0.0.1, but not hide the name."""
+    """Refuses any other Host header, which defeats DNS rebinding."""
     port = request.get_extra_info("sockname")[1]
     own, alias = f"127.0.0.1:{port}", f"localhost:{port}"
     is_forwarded = any(name in request.headers for name in _FORWARDING_HEADERS)
@@ -93,7 +94,7 @@ def _last_value(request: web.Request, name: str) -> str:
 
 
 def _client(text: str) -> str | None:
-    """One connection to the internet has a whole /64 of IPv6 addresses, which count as one."""
+    """The key for rate limits. An IPv6 /64 counts as one client, as one household has it all."""
     try:
         address = ip_address(text)
     except ValueError:

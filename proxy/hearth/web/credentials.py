@@ -21,7 +21,7 @@ class Credentials(NamedTuple):
     cookie: str
 
     def holder(self, db: Database) -> Pairing | None:
-        """A wrong token is not made good by the cookie beside it."""
+        """The device with these credentials. If a token is given, the cookie is ignored."""
         offered = (self.token or self.cookie).strip()
         for device in pairings.read(db) if offered and offered.isascii() else ():
             if hmac.compare_digest(offered, device.token if self.token else device.cookie):
@@ -35,7 +35,7 @@ def offered_by(request: web.Request, arrival: Arrival, also: Also) -> Credential
 
 
 def cookie_counts(request: web.Request, also: Also) -> bool:
-    """A page on another port gets our cookie sent for it, but cannot forge these headers."""
+    """Browsers send the cookie for pages on other ports too, but those cannot forge Sec-Fetch."""
     fetch = request.headers.get("Sec-Fetch-Site"), request.headers.get("Sec-Fetch-Dest")
     if Also.IMAGE_COOKIE in also:
         return fetch == ("same-origin", "image")

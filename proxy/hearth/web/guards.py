@@ -1,4 +1,4 @@
-"""Who gets in. Refusal comes before any work, so another page learns nothing from the timing."""
+"""Middleware for access control and errors. Refusal precedes any work, so timing leaks nothing."""
 
 import asyncio
 import logging
@@ -59,7 +59,7 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
     except web.HTTPException:
         raise
     except Exception as error:
-        # Where, but not the message, which could quote a query.
+        # Log the traceback but not the message, which could quote a query.
         where = "".join(traceback.format_tb(error.__traceback__))
         logger.error("A request failed with %s\n%s", type(error).__name__, where)
         status, message = 500, "Hearth hit a fault of its own; its terminal shows where."

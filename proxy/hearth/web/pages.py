@@ -50,12 +50,12 @@ def away(site: ServerState, arrival: Arrival) -> web.Response:
 
 
 async def service_worker() -> web.FileResponse:
-    """It is served from the top, as a worker sees only the addresses below its own."""
+    """Served from the root, since a service worker controls only the paths below its own."""
     return web.FileResponse(Path(__file__).parent / "static" / "worker.js")
 
 
 def surroundings(site: ServerState) -> dict[str, object]:
-    """What the frame of every page needs."""
+    """The template values that every page's layout needs."""
     readers = site.demo.hearths.items() if site.demo else ()
     reader = next((name for name, hearth in readers if hearth is site.hearth), None)
     return {"demo": site.demo and site.demo.cast, "reader": reader}

@@ -42,7 +42,7 @@ def render(template: str, status: int = 200, /, **values: object) -> web.Respons
 
 
 def precompile() -> None:
-    """Spare the first search the wait."""
+    """Compile the templates now, so that the first search does not wait for them."""
     for name in _templates.list_templates(filter_func=lambda name: "/" not in name):
         _templates.get_template(name)
 

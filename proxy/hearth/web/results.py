@@ -24,12 +24,12 @@ from hearth.web.routing import ServerState, converted
 
 _PATIENCE_SECONDS = 1.5
 _LANGUAGES = {
-    **{"all": "Any language", "en": "English", "en-US": "English (US)", "en-GB": "English (UK)"},
-    **{"en-IN": "English (India)", "de-DE": "Deutsch", "es-ES": "Español", "fr-FR": "Français"},
-    **{"it-IT": "Italiano", "nl-NL": "Nederlands", "pl-PL": "Polski", "pt-BR": "Português"},
-    **{"sv-SE": "Svenska", "tr-TR": "Türkçe", "ru-RU": "Русский", "uk-UA": "Українська"},
-    **{"ja-JP": "日本語", "ko-KR": "한국어", "zh-CN": "中文"},
-}
+    "all": "Any language", "en": "English", "en-US": "English (US)", "en-GB": "English (UK)",
+    "en-IN": "English (India)", "de-DE": "Deutsch", "es-ES": "Español", "fr-FR": "Français",
+    "it-IT": "Italiano", "nl-NL": "Nederlands", "pl-PL": "Polski", "pt-BR": "Português",
+    "sv-SE": "Svenska", "tr-TR": "Türkçe", "ru-RU": "Русский", "uk-UA": "Українська",
+    "ja-JP": "日本語", "ko-KR": "한국어", "zh-CN": "中文",
+}  # fmt: skip
 
 
 async def search(site: ServerState, device: Pairing, request: web.Request) -> object:

@@ -51,9 +51,9 @@ class Route(NamedTuple):
 
 @dataclass
 class ServerState:
-    """What one server serves."""
+    """The state of one running server."""
 
-    hearth: Hearth  # the demo changes it with the reader
+    hearth: Hearth  # the demo replaces it when another sample person is chosen
     pairings: Database
     port: int
     open_demo: Callable[[int, Config], AbstractAsyncContextManager["ServerState"]]

@@ -1,4 +1,4 @@
-"""What answers on the port while the profile's key is out of reach."""
+"""The unlock page, which is served while the profile's key is unavailable."""
 
 import asyncio
 import os
@@ -23,7 +23,7 @@ from hearth.web.rendering import direct_search, render
 from hearth.web.routing import ARRIVAL, converted, json_response
 from hearth.web.server import guarded_app, serving
 
-# Each try may make a locked keyring ask for its password, so they grow rare.
+# Each try may make a locked keyring ask for its password, so the retries back off.
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 300
 
@@ -44,11 +44,11 @@ async def unlocked_profile(
         # Whoever gave a passphrase is not waiting at a page.
         if passphrase or os.environ.get("HEARTH_PASSPHRASE"):
             raise
-        door = UnlockPage(folders, str(error))
-    async with serving(door.app(), listener):
+        page = UnlockPage(folders, str(error))
+    async with serving(page.app(), listener):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        await asyncio.to_thread(on_locked, door.reason, address)
-        return await door.wait()
+        await asyncio.to_thread(on_locked, page.reason, address)
+        return await page.wait()
 
 
 class UnlockPage:

@@ -1,4 +1,4 @@
-"""Reads history and bookmark files. Each is known by its content, and is never changed."""
+"""Reads history and bookmark files, recognising each format by content. No file is changed."""
 
 import io
 import sqlite3

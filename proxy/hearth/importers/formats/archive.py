@@ -59,8 +59,14 @@ def _explained(kind: str) -> Iterator[None]:
     try:
         yield
     except (
-        *(zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error),
-        *(EOFError, ValueError, NotImplementedError, RecursionError),
+        zipfile.BadZipFile,
+        tarfile.TarError,
+        gzip.BadGzipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        NotImplementedError,
+        RecursionError,
     ) as error:
         raise FileError(f"is a damaged or incomplete {kind}") from error
 

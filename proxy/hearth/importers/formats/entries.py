@@ -1,4 +1,4 @@
-"""What a reader yields, and the steps that all readers share."""
+"""The entries that a format's parser yields, and the helpers that all parsers share."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ from hearth.visit import Visit
 class SkippedRecord:
     """One record that was left out."""
 
-    reason: str  # reads well after a count: "12 reloads"
+    reason: str  # worded to follow a count: "12 reloads"
     detail: str | None = None  # the line and the value at fault, never an address or a query
 
 
@@ -75,13 +75,13 @@ def joined(remarks: Iterable[object]) -> str | None:
 
 
 def search_behind(url: str, referrer: str | None) -> str | None:
-    """The query that a page was a result for. One search that follows another is no result."""
+    """The query that a page was a result of. A results page is not a result of the one before."""
     return query_of(referrer) if referrer and not query_of(url) else None
 
 
 def nameless_database() -> sqlite3.Connection:
     """A database that spills to disk, in a file that is gone however the process ends."""
-    # A reader may be advanced from one worker thread after another, never from two at once.
+    # A parser may be advanced from one worker thread after another, never from two at once.
     db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
     db.executescript("PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE")
     return db

@@ -35,7 +35,7 @@ _SKIPPED_TRANSITIONS = {
     "KEYWORD_GENERATED": REDIRECT,
     "RELOAD": RELOAD,
 }
-# No field says what kind of activity a record is. Only its wording does, which is translated.
+# No field says what kind of activity a record is. Only its title does, which is translated.
 _VISITED = re.compile(r"^(Visited|Viewed|Watched)\s")
 _REACTED = re.compile(r"(Liked|Disliked|Subscribed|Unsubscribed|Dismissed|Voted|Answered)\b")
 _CHANNEL = re.compile(r"https?://(?:www\.|m\.)?youtube\.com/channel/")
@@ -105,9 +105,9 @@ def _json_activity(record: _Fields) -> Entry:
         time = parse_date(record.get("time"))
     except HearthError as error:
         return SkippedRecord(_UNREADABLE_DATE.reason, str(error))
-    wording = text_of(record.get("title")) or ""
-    title, details = _VISITED.sub("", wording), str(record.get("details"))
-    return _activity(text_of(record.get("titleurl")), title, time, wording, details)
+    heading = text_of(record.get("title")) or ""
+    title, details = _VISITED.sub("", heading), str(record.get("details"))
+    return _activity(text_of(record.get("titleurl")), title, time, heading, details)
 
 
 def _html_activity(markup: str) -> Entry:
@@ -128,13 +128,13 @@ def _html_activity(markup: str) -> Entry:
 
 
 def _activity(
-    url: str | None, title: str, time: datetime | None, wording: str, details: str
+    url: str | None, title: str, time: datetime | None, heading: str, details: str
 ) -> Entry:
     if "Google Ads" in details:
         return _ADVERTISEMENT
     # In any language, activity that links to a channel is about a subscription.
-    is_subscription = _CHANNEL.match(url or "") and not _VISITED.match(wording)
-    if is_subscription or (_REACTED.match(wording) and "youtube.com/" in (url or "")):
+    is_subscription = _CHANNEL.match(url or "") and not _VISITED.match(heading)
+    if is_subscription or (_REACTED.match(heading) and "youtube.com/" in (url or "")):
         return _REACTION
     return page(url, title, time)
 

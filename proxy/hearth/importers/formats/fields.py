@@ -1,4 +1,4 @@
-"""Makes a visit of a record, whose fields may have Hearth's names or other programs' usual ones."""
+"""Converts a record to a visit. Its fields may have Hearth's names or other programs' names."""
 
 import re
 import sys
@@ -13,24 +13,30 @@ from hearth.importers.formats.entries import Notice, joined, search_behind, text
 from hearth.text.dates import parse_date
 from hearth.visit import Rank, Visit, VisitSource
 
-# As `plain_name` spells them. Of several that a record has, the first counts.
+# Names are normalised by `plain_name`. If a record has several, the first listed here is used.
 URL_NAMES = ("url", "navigatedtourl", "pageurl", "uri", "href", "link", "address")
 _TITLE_NAMES = ("title", "pagetitle", "metadatatitle", "name", "description")
 _VISIT_TIME_NAMES = (
-    *("visitedat", "visittime", "visitdate", "visitedon", "lastvisittime", "lastvisitdate"),
-    *("lastvisit", "lastvisited"),
-)
+    "visitedat", "visittime", "visitdate", "visitedon", "lastvisittime", "lastvisitdate",
+    "lastvisit", "lastvisited",
+)  # fmt: skip
 _BOOKMARK_TIME_NAMES = ("timeadded", "dateadded", "adddate", "addedat")
-TIME_NAMES = (
-    *_VISIT_TIME_NAMES,
-    *_BOOKMARK_TIME_NAMES,
-    *("timestamp", "datetime", "dt", "timeusec", "createdat", "created", "date", "time"),
+_OTHER_TIME_NAMES = (
+    "timestamp",
+    "datetime",
+    "dt",
+    "timeusec",
+    "createdat",
+    "created",
+    "date",
+    "time",
 )
+TIME_NAMES = _VISIT_TIME_NAMES + _BOOKMARK_TIME_NAMES + _OTHER_TIME_NAMES
 _REMARK_NAMES = ("note", "notes", "extended", "tags", "excerpt")
 _KNOWN_NAMES = {
-    *(*URL_NAMES, *_TITLE_NAMES, *TIME_NAMES, *_REMARK_NAMES),
-    *("text", "referrer", "query", "seconds", "links", "bookmark", "rank", "enginerank", "source"),
-}
+    *URL_NAMES, *_TITLE_NAMES, *TIME_NAMES, *_REMARK_NAMES,
+    "text", "referrer", "query", "seconds", "links", "bookmark", "rank", "enginerank", "source",
+}  # fmt: skip
 _TIME_OF_DAY = re.compile(r"\s*\d{1,2}:\d\d")
 _Seconds = Annotated[float, msgspec.Meta(ge=0, le=sys.float_info.max)]
 

@@ -67,7 +67,7 @@ class PageLoads:
         if load.kind != "page":
             return _SKIPPED[load.kind]
         referrer, term = self._origin(load)
-        # Searches on a known engine are told by their address, and are no result of any query.
+        # A known engine's results page is recognised by its address, and is not itself a result.
         term = None if query_of(load.url) else text_of(term)
         return Visit(
             url=load.url,

@@ -38,7 +38,7 @@ def snapshot(source: Path | IO[bytes]) -> Iterator[sqlite3.Connection]:
 
 
 def _copy_at_rest(source: Path, db: sqlite3.Connection) -> None:
-    """A copy is only sound if the browser wrote to none of the files meanwhile."""
+    """Copy the files, and try again if the browser wrote to any of them meanwhile."""
     for _ in range(_ATTEMPTS):
         before = _versions(source)
         try:

@@ -52,7 +52,7 @@ async def health(site: ServerState, arrival: Arrival) -> web.Response:
 def pair(
     site: ServerState, arrival: Arrival, request: web.Request, offer: PairingRequest
 ) -> web.Response:
-    # No other page can send this type without asking first, and so none can use up the tries.
+    # Another origin needs a CORS preflight to send this type, so it cannot use up the tries.
     if request.content_type != "application/json":
         raise HearthError("Send the code as application/json.")
     if arrival.is_remote:

@@ -1,4 +1,4 @@
-"""The extension as a download, and what only the extension asks."""
+"""Downloading the extension, and the routes that only the extension calls."""
 
 from aiohttp import web
 from msgspec import Struct

@@ -20,7 +20,7 @@ from hearth.app import Hearth
 from hearth.text.urls import MAX_URL_LENGTH
 from hearth.topics.taxonomy import ROOT
 from hearth.uih.hierarchy import Cluster
-from hearth.web.api.common import ViewOptions
+from hearth.web.api.common import ViewOptions, WhichSite
 
 Addresses = Annotated[list[str], Meta(max_length=10_000)]
 
@@ -53,11 +53,7 @@ class Move(Struct):
     urls: Addresses = []
 
 
-class NamedSite(Struct):
-    site: str
-
-
-class SiteMove(NamedSite):
+class SiteMove(WhichSite):
     topic: str
     unseal: bool = False
 
@@ -125,7 +121,7 @@ def file_site(hearth: Hearth, wish: SiteMove) -> Correction:
     return _applied(hearth, done)
 
 
-def release_site(hearth: Hearth, named: NamedSite) -> Correction:
+def release_site(hearth: Hearth, named: WhichSite) -> Correction:
     return _applied(hearth, corrections.release_site(hearth.profile, named.site))
 
 

@@ -44,7 +44,7 @@ def get_site(hearth: Hearth, which: SiteAndResult) -> object:
 
 
 def put_site(hearth: Hearth, device: Pairing, edit: SiteEdit) -> object:
-    # A front end decides where links lead on every device, so a lesser one may not change it.
+    # A front end decides where links lead on every device, so changing it needs the full role.
     unchanged = UNSET, actions.site_state(hearth.profile.db, edit.site).front_end
     if device.role is not Role.FULL and edit.front_end not in unchanged:
         raise web.HTTPForbidden(reason="This device may not change where links open")
