@@ -216,6 +216,7 @@ def test_a_private_search_is_neither_personalised_hinted_nor_recorded(server, en
     learn(server.hearth, ten_interests())
     offered = listing([*STRANGE, WILDLIFE])
     engine.answer = first_page_only(offered)
+    server.hearth.ranker.maintain()  # or the background thread would do it, and change the version
     db, as_offered = server.hearth.profile.db, [result["url"] for result in offered]
     before = history.status(db), db.version()
 

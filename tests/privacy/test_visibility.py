@@ -25,6 +25,7 @@ def test_a_harmless_or_unreadable_query_reveals_nothing(hearth, query):
         (ADVICE, "in bremen", True),
         (ADVICE, "wetter bremen", True),
         (ADVICE, "beratung bremen", False),
+        ("東京都の借金相談の窓口", "東京都", True),
         ("blut im stuhl", "b", True),
         ("blut im stuhl", "stuhl", True),
         ("blut im stuhl", "im stuhl", True),
@@ -75,3 +76,5 @@ def test_a_history_in_another_language_stays_off_harmless_searches(server, engin
         assert "blut" not in server.call("GET", f"/search?q={harmless}").text.lower()
     assert server.api("GET", "/api/suggest?q=blut+im+st")["suggestions"] == [query]
     assert "rat.example" in str(server.search(query)["history"])
+    for typed, is_found in (("stuhl kaufen", False), ("ursachen blut", True)):
+        assert ("rat.example" in str(server.search(typed, categories="history"))) == is_found

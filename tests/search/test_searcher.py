@@ -128,9 +128,9 @@ async def test_sealed_pages_show_only_for_a_sealed_query(hearth):
 @pytest.mark.parametrize(
     ("title", "query"),
     [
-        ("東京のラーメン屋を巡る", "ラーメン"),
-        ("Цена на железо выросла", "ЖЕЛЕЗО"),
-        ("ร้านอาหารไทยในกรุงเทพ", "อาหาร"),
+        ("東京のラーメン屋を巡る", "東京 ラーメン"),
+        ("Цена на железо выросла", "ЦЕНА ЖЕЛЕЗА"),
+        ("ร้านอาหารไทยในกรุงเทพ", "ร้านอาหารไทย"),
         ("Café crème recipes", "cafe"),
         ("Templates in C++", 'c++ AND "'),
     ],

@@ -7,7 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
+from copy import copy
 
 import pytest
 
@@ -213,7 +213,8 @@ def test_a_new_encoder_or_taxonomy_refiles_and_unseals_nothing(profile):
     ledger.charge(db, "engine", told)
 
     models = ModelLoader(profile.config)
-    models._model = replace(models.current(), version="the next")
+    models._model = copy(models.current())
+    models._model.version = "the next"
     Learner(profile, models, Ranker(profile, models)).catch_up()
     assert history.pending(db) == 3
     learn(profile, models=models)

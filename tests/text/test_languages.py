@@ -1,6 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from hearth.uih.hierarchy import build_hierarchy
 
 
 @pytest.mark.parametrize(
@@ -15,6 +19,7 @@ from hypothesis import strategies as st
         ("BLUT IM STUHL", "de"),
         ("Comment préparer une tarte aux pommes", "fr"),
         ("как лечить простуду", "ru"),
+        ("सिरदर्द का इलाज", "hi"),
         ("東京のおすすめラーメン店", "ja"),
     ],
 )
@@ -25,3 +30,12 @@ def test_titles_and_queries(encoder, text, language):
 @given(st.text(st.characters()))
 def test_any_text_gets_a_code(encoder, text):
     assert encoder.language_of(text).isalpha()
+
+
+def test_function_words_of_another_language_are_no_interest(encoder):
+    titles = [
+        f"Wandern mit dem Hund und die {what} für Kinder" for what in ("Tour", "Karte", "Rast")
+    ]
+    read = [SimpleNamespace(id=n, title=title, text="") for n, title in enumerate(titles)]
+    spelt = " ".join(build_hierarchy(read, encoder.language_of).spelling.values()).split()
+    assert set(spelt) == {"wandern", "hund", "kinder"}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.text.terms import fold, has_phrase, terms, tidy, words
+from hearth.text.terms import fold, has_phrase, index_terms, terms, tidy, words
 
 
 @pytest.mark.parametrize(
@@ -66,3 +66,16 @@ def test_tidy_text_is_one_line_that_a_terminal_will_not_obey(text):
     line = tidy(text)
     assert not {"Cc", "Cs", "Zl", "Zp"} & set(map(unicodedata.category, line))
     assert tidy(line) == line
+
+
+def test_stop_words_and_stems_follow_the_language():
+    assert terms("Die Häuser und die Kinder", "de") == terms("Haus Kind", "de") == ["haus", "kind"]
+    assert terms("книги о кошках", "ru") == terms("книга кошка", "ru")
+    assert terms("die hard") == ["die", "hard"]
+    assert terms("running 猫", "ja") == terms("running 猫")
+
+
+def test_the_index_holds_a_page_under_both_readings():
+    text = "Wandern mit Kindern"
+    assert {*terms(text), *terms(text, "de")} == set(index_terms(text, "de"))
+    assert index_terms(text, "en") == terms(text)

@@ -21,10 +21,12 @@ def test_a_second_start_needs_no_encoder(encoder, tmp_path):
     assert second.suspicion(encoder.encode_one("kittens")).narrow < 0
 
 
-def test_another_taxonomy_has_a_cache_of_its_own(encoder, tmp_path):
+def test_another_taxonomy_replaces_the_cache_of_that_model_alone(encoder, tmp_path):
+    exemplars(encoder.encode, tmp_path / "other")
     exemplars(encoder.encode, tmp_path / "model")
     other = exemplars(encoder.encode, tmp_path / "model", (GOLF, FLU))
     assert other.nearest(encoder.encode_one("golf"), ~other.is_sealed)[1] > 0.4
+    assert sorted(file.name[:5] for file in tmp_path.iterdir()) == ["model", "other"]
 
 
 @pytest.mark.parametrize("damage", ["emptied", "cut", "one bit"])

@@ -28,6 +28,8 @@ def learn(profile: Profile, bars: Progress) -> str | None:
     """Learn all that is pending. Returns why there was no language model, if there was none."""
     models = ModelLoader(profile.config)
     models.fetch()
+    if models.languages_problem:
+        bars.console.print(models.languages_problem, markup=False)
     learner = Learner(profile, models, Ranker(profile, models))
     learner.catch_up()
     total = history.pending(profile.db)

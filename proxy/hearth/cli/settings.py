@@ -184,9 +184,10 @@ def _file() -> "ConfigFile":
 
 
 def _change(name: str, value: object) -> None:
+    from hearth.actions.settings import update_settings
     from hearth.config import NEEDS_RESTART
 
-    _print_setting(_file().update({name: value}), name)
+    _print_setting(update_settings(_file(), {name: value}), name)
     if name in NEEDS_RESTART:
         note("This applies when Hearth is next started.")
 

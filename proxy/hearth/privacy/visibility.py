@@ -19,6 +19,7 @@ DOUBTFUL_SITE_SHARE = 0.5
 # A query plainly asks for a text if it has this many of its words, or starts it with this share.
 PLAIN_WORDS = 2
 PLAIN_SHARE = 0.6
+PLAIN_PAIRS = 6  # in a script without spaces, where each two characters are a term
 PASSAGE_CHARACTERS = 120
 
 _File = Callable[[Classifier, str, Policy], str | None]
@@ -121,4 +122,5 @@ class Visibility:
         model = self._models.current()
         language = model.encoder.language_of(text) if model else ENGLISH
         asked = set(terms(query, language))
-        return len(asked) >= PLAIN_WORDS and asked <= set(terms(text, language))
+        is_long = min(len(asked), len(query.split())) >= PLAIN_WORDS or len(asked) >= PLAIN_PAIRS
+        return is_long and asked <= set(terms(text, language))

@@ -17,6 +17,7 @@ class Memory:
         self.sites = SiteGraph(Edges())
         self.rating_heat: dict[str, float] = {}
         self._db, self._model_version = db, model.version if model else None
+        self._language_of = model.encoder.language_of if model else None
         self._kept_hierarchy = Kept(db, "hierarchy", Hierarchy)
         self._kept_edges = Kept(db, "sites", Edges)
         self._ratings: dict[str, float] = {}
@@ -41,4 +42,5 @@ class Memory:
             )
 
     def _build_hierarchy(self) -> Hierarchy:
-        return build_hierarchy(pages.by_id(self._db, self.library.worthiest(MAX_PAGES)))
+        worthiest = pages.by_id(self._db, self.library.worthiest(MAX_PAGES))
+        return build_hierarchy(worthiest, self._language_of)

@@ -19,7 +19,7 @@ from hearth.text.terms import terms
 from hearth.uih.hierarchy import Hierarchy, with_pairs
 
 MAX_CHARACTERS = 600
-ADDRESS_NOISE = frozenset(terms("www com org net htm html php asp aspx index page example"))
+ADDRESS_NOISE = frozenset(terms("www com org net htm html php asp aspx index page"))
 
 Matrix = NDArray[np.float64]
 

@@ -130,6 +130,8 @@ def _database(profile: Profile) -> Finding:
 
 def _model(profile: Profile) -> Finding:
     name, models = profile.config.read().ranking.model, ModelLoader(profile.config)
+    if models.current() and models.is_outdated():
+        return "warning", "The model for other languages is not ready; `hearth` prepares it."
     if models.current():
         return "ok", f"{name} is loaded."
     if find_model(name):

@@ -8,6 +8,7 @@ conversion needs is given back: `python -m hearth.text.conversion WEIGHTS CONFIG
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -61,7 +62,7 @@ class _GraphBuilder:
         self.constants.append(numpy_helper.from_array(array, name))
         return name
 
-    def _node(self, operator: str, *inputs: str, **attributes: float) -> str:
+    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         name, domain = f"node{len(self.nodes)}", _RUNTIME if operator in _FUSED else ""
         self.nodes.append(
             helper.make_node(operator, inputs, [name], None, None, domain, **attributes)

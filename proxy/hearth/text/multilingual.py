@@ -22,7 +22,8 @@ _START, _END, _UNKNOWN = 0, 2, 3
 
 
 def convert_weights(weights: Path, config: Path, graph: Path, table: Path) -> None:
-    command = [sys.executable, "-P", "-m", "hearth.text.conversion", weights, config, graph, table]
+    files = map(str, (weights, config, graph, table))
+    command = [sys.executable, "-P", "-m", "hearth.text.conversion", *files]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2] or "the program was stopped"

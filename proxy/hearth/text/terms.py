@@ -83,6 +83,14 @@ def index_terms(text: str, language: str) -> list[str]:
     return usual + [term for term in terms(text, language) if term not in known]
 
 
+def without_function_words(text: str, language: str) -> str:
+    """For code that goes on to read the text as English, which has its own ones taken out later."""
+    if language == ENGLISH:
+        return text
+    skipped = _function_words(language)
+    return _WORD.sub(lambda word: "" if fold(word[0]) in skipped else word[0], text)
+
+
 @cache
 def _function_words(language: str) -> frozenset[str]:
     """English ones turn up in pages of every language."""

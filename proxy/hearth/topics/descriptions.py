@@ -37,7 +37,7 @@ ENGLISH_MODEL = ModelDescription(
         "title": Thresholds(doubt=-0.012, narrow=0.006, broad=-0.089),
         "opening": Thresholds(doubt=-0.016, narrow=-0.005, broad=-0.104),
         "passage": Thresholds(doubt=0.02, narrow=0.035, broad=-0.075),
-        "query": Thresholds(doubt=-0.003, narrow=0.005, broad=-0.075),
+        "query": Thresholds(doubt=0.004, narrow=0.005, broad=-0.075),
     },
     least_branch_share=0.16,
 )
@@ -50,7 +50,7 @@ MULTILINGUAL_MODEL = ModelDescription(
         ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()  # noqa: SIM905
     ),
     thresholds={
-        "title": Thresholds(doubt=-0.005, narrow=0.04, broad=-0.104),
+        "title": Thresholds(doubt=-0.005, narrow=0.05, broad=-0.102),
         "opening": Thresholds(doubt=-0.01, narrow=0.02, broad=-0.104),
         "passage": Thresholds(doubt=0.02, narrow=0.035, broad=-0.075),
         "query": Thresholds(doubt=-0.015, narrow=0.04, broad=-0.09),

@@ -41,7 +41,7 @@ class PhraseCache:
 
     def __init__(self, stem: Path, phrases: Sequence[str]) -> None:
         digest = hashlib.sha256("\n".join(phrases).encode()).hexdigest()[:16]
-        self._folder, self._prefix = stem.parent, f"{stem.name}-{digest}"
+        self._folder, self._model, self._prefix = stem.parent, stem.name, f"{stem.name}-{digest}"
 
     def read(self, name: str) -> Vectors | None:
         """None if it is absent or damaged, which the archive's checksum shows."""
@@ -57,6 +57,9 @@ class PhraseCache:
         self._folder.mkdir(parents=True, exist_ok=True)
         with drafted(self._file(name)) as draft, draft.open("wb") as stream:
             np.savez(stream, array=array)
+        for file in self._folder.glob(f"{self._model}-*.npz"):
+            if not file.name.startswith(self._prefix):  # from an earlier taxonomy
+                file.unlink(missing_ok=True)
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{self._prefix}.{name}.npz"

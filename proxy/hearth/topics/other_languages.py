@@ -81,8 +81,9 @@ def _fit(encoder: MultilingualEncoder, exemplars: Exemplars, progress: Preparati
 
 
 def _open(folder: Path) -> MultilingualEncoder:
-    files = (folder / name for name in (_GRAPH, _TABLE, _PIECES))
-    return MultilingualEncoder(*files, pooling=MULTILINGUAL_MODEL.pooling)
+    return MultilingualEncoder(
+        folder / _GRAPH, folder / _TABLE, folder / _PIECES, MULTILINGUAL_MODEL.pooling
+    )
 
 
 def _folder() -> Path:

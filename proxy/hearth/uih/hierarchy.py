@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from itertools import chain, pairwise
 
 import msgspec
 
 from hearth.store.pages import Page
-from hearth.text.terms import FUNCTION_WORDS, fold, stem, terms, words
+from hearth.text.terms import FUNCTION_WORDS, fold, stem, terms, without_function_words, words
 from hearth.uih.correlation import Shares, find_phrases, jaccard
 from hearth.uih.dhc import TermCluster, cluster_terms, max_children
 
@@ -53,8 +53,12 @@ def with_pairs(found: Sequence[str]) -> list[str]:
     return [*found, *map(" ".join, pairwise(found))]
 
 
-def build_hierarchy(pages: Sequence[Page]) -> Hierarchy:
+def build_hierarchy(
+    pages: Sequence[Page], language_of: Callable[[str], str] | None = None
+) -> Hierarchy:
     texts = [f"{page.title}. {page.text}" for page in pages]
+    if language_of:
+        texts = [without_function_words(text, language_of(text)) for text in texts]
     in_order = [terms(text) for text in texts]
     held = [set(with_pairs(found)) for found in in_order]
     counts = Counter(chain.from_iterable(held))

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from hearth.actions import engines
+from hearth.actions.settings import update_settings
 from hearth.app import Hearth
 from hearth.config import Config, EngineSettings, engine_from
 from hearth.engines import KINDS, Source
@@ -62,7 +63,7 @@ def read_settings(hearth: Hearth) -> Config:
 
 
 def change_settings(hearth: Hearth, body: Changes) -> Config:
-    return hearth.profile.config.update(body.changes)
+    return update_settings(hearth.profile.config, body.changes)
 
 
 def list_engines(hearth: Hearth) -> object:

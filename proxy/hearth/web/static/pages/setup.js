@@ -3,6 +3,7 @@
 import { $, api, el, whileBusy } from "../lib.js";
 import { setUpBrowser } from "./setup/browser.js";
 import { setUpImport, showLearning } from "./setup/import.js";
+import { setUpLanguages, showLanguages } from "./setup/languages.js";
 import { setUpProfile, showInterests } from "./setup/profile.js";
 import { openNext } from "./setup/steps.js";
 import { setUpEngine, setUpLogin } from "./setup/system.js";
@@ -19,6 +20,7 @@ async function refresh() {
   const now = `${status.pages} ${status.pending}`;
   if (now !== learned) await showInterests(status);
   learned = now;
+  await showLanguages(status);
   return status;
 }
 
@@ -49,6 +51,7 @@ if ($(".steps")) {
     api("GET", "/api/browsers"),
   ]);
   setUpProfile(status.threshold, setup.proposed_threshold);
+  setUpLanguages(refresh);
   await setUpEngine(setup);
   await Promise.all([setUpImport(browsers, refresh), setUpBrowser(browsers), setUpLogin()]);
   openNext();
