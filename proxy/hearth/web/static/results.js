@@ -5,12 +5,13 @@ import { $, $$, api, session, toast } from "./lib.js";
 import "./options.js";
 import { isShortcut } from "./searchbox.js";
 
-const { query, search, private: isPrivate } = $("main").dataset;
+const { query, search, view, private: isPrivate } = $("main").dataset;
 const linkOf = (result) => $("h2 a", result);
 
 function learnChoice(event) {
   const result = event.target.closest("h2 a")?.closest(".result");
-  if (!result || event.button > 1 || !query || isPrivate !== undefined || !session.learns) return;
+  const isChoice = result && event.button <= 1 && event.detail <= 1; // a double click counts once
+  if (!isChoice || !query || isPrivate !== undefined || !session.learns) return;
   api("POST", "/api/clicks", {
     query,
     url: result.dataset.url ?? linkOf(result).getAttribute("href"),
@@ -18,6 +19,8 @@ function learnChoice(event) {
     text: $(".snippet", result)?.textContent,
     rank: Number(result.dataset.rank) || null,
     engine_rank: Number(result.dataset.engineRank) || null,
+    view,
+    shown: $$(".result[data-rank]:not([hidden])").map((one) => Number(one.dataset.rank)),
   });
 }
 addEventListener("click", learnChoice);
