@@ -96,8 +96,8 @@ def _run(
 
     async def run() -> None:
         watching = asyncio.create_task(watch_for_stop())  # also while the profile is locked
-        async with opening as site:
-            await _announce(site, open_browser)
+        async with opening as server:
+            await _announce(server, open_browser)
             await watching
 
     # A service manager's request to stop is taken like Ctrl+C, which asyncio unwinds cleanly.
@@ -107,44 +107,44 @@ def _run(
         asyncio.run(run())
 
 
-async def _announce(site: "ServerState", open_browser: bool) -> None:
+async def _announce(server: "ServerState", open_browser: bool) -> None:
     import asyncio
 
     from hearth.actions.importing import CUT_SHORT, was_cut_short
     from hearth.store.keys import describe_key
 
-    profile = site.hearth.profile
-    note(f"Hearth is at {site.address}. Stop it with Ctrl+C.")
-    if not site.demo:
+    profile = server.hearth.profile
+    note(f"Hearth is at {server.address}. Stop it with Ctrl+C.")
+    if not server.demo:
         note(describe_key(profile.folders))
         if was_cut_short(profile.folders):
             note(CUT_SHORT)
     # A link that pairs is a secret, and does not belong in a service's log.
-    if open_browser or site.demo or sys.stdout.isatty():
-        await asyncio.to_thread(_invite, site, open_browser)
-    while not site.hearth.background.warm.is_set():  # noqa: ASYNC110
+    if open_browser or server.demo or sys.stdout.isatty():
+        await asyncio.to_thread(_invite, server, open_browser)
+    while not server.hearth.background.warm.is_set():  # noqa: ASYNC110
         await asyncio.sleep(0.2)  # a thread that waited would keep Ctrl+C from ending a download
-    if site.hearth.models.problem:
-        note(f"{site.hearth.models.problem} Hearth ranks by terms and heat, and sends no hint.")
+    if server.hearth.models.problem:
+        note(f"{server.hearth.models.problem} Hearth ranks by terms and heat, and sends no hint.")
 
 
-def _invite(site: "ServerState", open_browser: bool) -> None:
+def _invite(server: "ServerState", open_browser: bool) -> None:
     from hearth.actions.devices import Invitation
     from hearth.store import pairings
     from hearth.store.pairings import Role
 
-    db = site.pairings
-    if not _has_desktop() and (public := site.public_origin()):
+    db = server.pairings
+    if not _has_desktop() and (public := server.public_origin()):
         # The first device has to finish the set-up and upload the history.
         role = Role.LEARN if pairings.read(db) else Role.FULL
         show_invitation(Invitation(public, pairings.new_code(db, role)), role)
         return
-    invitation = Invitation(site.address, pairings.new_code(db))
+    invitation = Invitation(server.address, pairings.new_code(db))
     echo(f"This link pairs your browser: {invitation.link}")
     if open_browser:
         click.launch(invitation.link)
     elif not _has_desktop():
-        tunnel = f"ssh -L {site.port}:127.0.0.1:{site.port} USER@HOST"
+        tunnel = f"ssh -L {server.port}:127.0.0.1:{server.port} USER@HOST"
         note(f"On another computer, the link works once you have connected with `{tunnel}`.")
         note(f"If the page asks for a code, it is {invitation.code}.")
 

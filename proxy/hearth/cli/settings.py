@@ -157,7 +157,7 @@ def skip(as_json: bool) -> None:
 @skip.command("add")
 @click.argument("site")
 def add_skipped(site: str) -> None:
-    """Record no more of a SITE and its subdomains."""
+    """Stop recording SITE and its subdomains."""
     from hearth.store import skiplist
 
     echo(f"{skiplist.add(open_profile().db, site)} is no longer recorded.")

@@ -13,7 +13,7 @@ ALL_CATEGORIES: tuple[Category, ...] = ("web", "images", "news", "videos")
 class PageRequest:
     """All that an adapter may build a request from."""
 
-    query: Query  # with its text already shielded
+    query: Query  # with the engine's special syntax already neutralised
     url: str | None = None  # the user's address for the engine, in place of the usual one
     key: str = field(default="", repr=False)
     page: int = 1

@@ -1,4 +1,4 @@
-"""From what an engine said to what may be shown: http(s) links and single lines of bounded text."""
+"""Sanitises an engine's results: only http(s) links, and single lines of limited length."""
 
 from collections.abc import Iterable
 

@@ -44,9 +44,9 @@ _QUICK_TO_READ = 100_000  # bytes; a longer reply is parsed off the event loop
 
 
 class Engine:
-    """Keep one for as long as its settings and key stand, as it remembers its pace and pauses.
+    """An adapter with its client, rate limiter and pauses. Reuse it while its settings stand.
 
-    `state_file` names the files in which it passes them on to the next process.
+    `state_file` names the files that carry the rate limit and the pauses to the next process.
     """
 
     def __init__(
@@ -137,7 +137,7 @@ class Engine:
 
 
 def read_page(kind: Kind, reply: Reply, asked: PageRequest) -> ReplyPage:
-    """The page with only what is fit to show."""
+    """Parse a reply, and sanitise its results and extras."""
     page = kind.parse(reply, asked)
     results = (cleaned(one, asked.query.category) for one in page.results[:MAX_RESULTS_PER_PAGE])
     return replace(page, results=list(filter(None, results)), extras=cleaned_extras(page.extras))

@@ -17,7 +17,7 @@ import msgspec
 
 from hearth.engines.errors import EngineError, Failure
 
-# Both are a little longer than they sound, as requests do not all take equally long to arrive.
+# Both have a margin, since requests do not all take equally long to arrive.
 _MINUTE, _SECOND = 61.0, 1.05
 _LONGEST_WAIT_SECONDS = 4.0
 _POLL_SECONDS = 0.01

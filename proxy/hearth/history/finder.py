@@ -2,14 +2,15 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from hearth.engines import TimeRange
-from hearth.history.filters import page_filter
+from hearth.errors import HearthError
 from hearth.history.passages import best_passage
 from hearth.history.vocabulary import Vocabulary
 from hearth.privacy.visibility import Visibility
@@ -22,7 +23,7 @@ from hearth.store.page_search import PageFilter, Usage
 from hearth.store.pages import Page
 from hearth.text.query_syntax import ParsedQuery, parse_query
 from hearth.text.terms import terms, words
-from hearth.text.urls import stored_address
+from hearth.text.urls import parse_site, stored_address
 from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader
 from hearth.visit import moment
@@ -37,6 +38,7 @@ VARIANT = 0.5  # the weight of a variant, relative to the typed word
 
 # Gives a vector's cosine with the given pages, and with a given number of its nearest pages.
 Cosines = Callable[[Vectors, Sequence[int], int], dict[int, float]]
+_DAYS: dict[TimeRange, int] = {"day": 1, "week": 7, "month": 31, "year": 366}
 
 
 @dataclass(frozen=True)
@@ -232,3 +234,26 @@ def _shares(scores: dict[int, float]) -> dict[int, float]:
 def _share_of_title(text: str, title: str) -> float:
     asked, said = " ".join(words(text)), " ".join(words(title))
     return math.sqrt(len(asked) / len(said)) if f" {asked} " in f" {said} " else 0
+
+
+def page_filter(
+    query: ParsedQuery, hidden_topics: Collection[str], within: TimeRange | None = None
+) -> PageFilter:
+    recent = time.time() - _DAYS[within] * 86_400 if within else 0
+    return PageFilter(
+        hidden_topics=hidden_topics,
+        sites=[parse_site(site.lstrip(".")) for site in query.sites],
+        excluded_sites=[parse_site(site.lstrip(".")) for site in query.excluded_sites],
+        required=matching_phrases(map(terms, query.phrases), "AND"),
+        excluded=matching_phrases(map(terms, query.excluded), "OR"),
+        start=max(recent, _start_of(query.after) if query.after else 0),
+        end=_start_of(query.before) if query.before else math.inf,
+    )
+
+
+def _start_of(typed: str) -> float:
+    """Local midnight at the start of a day, a month or a year."""
+    for form in ("%Y-%m-%d", "%Y-%m", "%Y"):
+        with suppress(ValueError, OverflowError, OSError):
+            return datetime.strptime(typed.replace("/", "-"), form).timestamp()
+    raise HearthError(f"{typed[:40]!r} is not a date; write it like 2026-03-14, 2026-03 or 2026.")

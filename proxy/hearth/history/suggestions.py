@@ -6,8 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 
 from hearth.errors import HearthError
-from hearth.history.filters import page_filter
-from hearth.history.finder import usage_score
+from hearth.history.finder import page_filter, usage_score
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.store import Database, page_search, pages, queries, visits

@@ -140,7 +140,7 @@ class PhraseIndex:
 
     def __init__(self, topics: Sequence[Topic]) -> None:
         self._holding: dict[str, list[int]] = defaultdict(list)
-        rows = []
+        rows: list[int] = []
         for row, topic in enumerate(topics):
             for phrase in (f"{topic.name} {topic.description}", topic.hint, *topic.examples):
                 for term in set(terms(phrase)):

@@ -1,1 +1,1 @@
-"""One search, from query to ranked list. `Searcher.search` tells the whole story."""
+"""One search, from query to ranked list. Start reading at `Searcher.search`."""

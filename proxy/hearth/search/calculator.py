@@ -29,13 +29,21 @@ def _through_float(function: Callable[[Decimal], float]) -> Callable[[Decimal], 
 
 
 _FUNCTIONS = {
-    **{"sqrt": Decimal.sqrt, "exp": Decimal.exp, "ln": Decimal.ln, "log": Decimal.log10},
-    **{function.__name__: _through_float(function) for function in (math.sin, math.cos)},
+    "sqrt": Decimal.sqrt,
+    "exp": Decimal.exp,
+    "ln": Decimal.ln,
+    "log": Decimal.log10,
+    "sin": _through_float(math.sin),
+    "cos": _through_float(math.cos),
 }
 _CONSTANTS = {"pi": Decimal(math.pi), "e": Decimal(math.e)}
 _OPERATORS = {
-    **{ast.Add: operator.add, ast.Sub: operator.sub, ast.USub: operator.neg},
-    **{ast.Mult: operator.mul, ast.Div: operator.truediv, ast.Pow: operator.pow},
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.USub: operator.neg,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
 }
 _IN_PYTHON = {" x ": "*", "×": "*", "÷": "/", "^": "**", "% of ": "/100*", "π": "pi"}
 
@@ -101,7 +109,7 @@ def _conversion(question: str) -> str | None:
         return None
     amount = float(asked["amount"]) / int(asked["divisor"] or 1)
     value = _registry().convert(amount, source.name, target.name)
-    if source.measures == "temperature":  # offsets leave a trace where there should be zero
+    if source.measures == "temperature":  # offsets leave rounding error in place of zero
         value = round(value, 9)
     typed = "/".join(filter(None, asked.group("amount", "divisor")))
     result = _equals(Decimal(f"{value:.14g}"), _CONVERSION_DIGITS)

@@ -1,20 +1,23 @@
-"""All that one search has to show, and its form as JSON."""
+"""Everything that one search has to show, and its form as JSON."""
 
 import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from hearth.engines import EngineError, Extras, Source
 from hearth.engines.model import Infobox, InstantAnswer
 from hearth.history.finder import page_as_json
 from hearth.privacy.gate import Disclosure
+from hearth.recommend.dismissals import not_dismissed
 from hearth.search.hits import Hit
 from hearth.search.parameters import TABS
 from hearth.search.personal import LocalResults
 from hearth.search.request import SearchRequest
 from hearth.search.retrieval.fetching import EngineReport
+from hearth.store import Database, dismissals, images
 
 
 class Outcome(msgspec.Struct, frozen=True, kw_only=True):
@@ -43,7 +46,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def lacks_results(self) -> bool:
-        """Whether a failure cost results, as opposed to being made good by the next engine."""
+        """Whether results are missing because of a failure that no other engine made up for."""
         return not self.answering or any(report.failure for report in self.answering)
 
     @property
@@ -133,3 +136,24 @@ def _infobox_as_json(box: Infobox) -> dict[str, Any]:
         "attributes": [{"label": label, "value": value} for label, value in box.facts],
         "urls": [{"title": title, "url": url} for title, url in box.links],
     }
+
+
+def with_later_choices(outcome: Outcome, db: Database) -> Outcome:
+    """Update an outcome that is shown again with later likes and dismissals. Its order stays."""
+    if outcome.request.private:
+        return outcome
+    own = outcome.local_results
+    verdicts = images.verdicts(db, [hit.result.image for hit in outcome.hits if hit.result.image])
+    wanted_sites = not_dismissed(db, (one.site for one in own.sites))
+    unwanted_queries = {query.text for query in dismissals.queries(db)}
+    return replace(
+        outcome,
+        hits=[
+            replace(hit, verdict=verdicts.get(hit.result.image or "", 0)) for hit in outcome.hits
+        ],
+        local_results=replace(
+            own,
+            sites=[one for one in own.sites if one.site in wanted_sites],
+            related=[one for one in own.related if one.query not in unwanted_queries],
+        ),
+    )

@@ -1,4 +1,4 @@
-"""A search as clients spell it: SearXNG's parameters, and a few of Hearth's own."""
+"""The parameters of a search: SearXNG's, and a few of Hearth's own."""
 
 import re
 from typing import Literal, cast, get_args
@@ -58,14 +58,22 @@ class Parameters(msgspec.Struct, frozen=True, omit_defaults=True):
         usual = profile.config.read().search
         query = Query(
             query_text(self.q),
-            next((category for category, tab in TABS.items() if tab == self.tab), "web"),
-            self.time_range,
-            self._language(usual.language),
-            usual.safe_search if self.safesearch is None else _SAFE_SEARCH[self.safesearch],
+            category=next((category for category, tab in TABS.items() if tab == self.tab), "web"),
+            time_range=self.time_range,
+            language=self._language(usual.language),
+            safe_search=usual.safe_search
+            if self.safesearch is None
+            else _SAFE_SEARCH[self.safesearch],
         )
         only, without = (lens and profile.require_topic(lens) for lens in (self.only, self.without))
         return SearchRequest(
-            query, self.engines, self.pageno, self.private, only, without, self.like
+            query,
+            engine=self.engines,
+            page=self.pageno,
+            private=self.private,
+            only=only,
+            without=without,
+            like=self.like,
         )
 
     def link(self, **changes: object) -> str:

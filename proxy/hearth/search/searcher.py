@@ -30,13 +30,13 @@ _HELD_SEARCHES = 40
 Key = tuple[object, ...]
 
 
-class Situation(NamedTuple):
+class SearchState(NamedTuple):
     """The settings and the state of the profile at the start of a search."""
 
     plan: RetrievalPlan
     epoch: int  # rises whenever something is forgotten
-    outgoing: Key  # all that decides what is sent
-    ordering: Key  # all else that decides the order
+    outgoing: Key  # cache key: everything that decides what is sent
+    ordering: Key  # cache key: everything else that decides the order
 
 
 class Ordered(NamedTuple):
@@ -57,9 +57,9 @@ class Searcher:
         self._outcomes = VersionedCache[TTLCache[Key | str, Outcome]]()
 
     async def search(self, request: SearchRequest, patience: float | None = None) -> Outcome:
-        """With `patience`, rank what has come after so many seconds and leave the rest to come."""
+        """With `patience`, rank what has arrived after that many seconds; fetching continues."""
         deadline = patience and asyncio.get_running_loop().time() + patience
-        now = await to_thread(self._situation, request)
+        now = await to_thread(self._state, request)
         outcomes, same_search = self._outcomes_at(now.epoch), (request, now.outgoing, now.ordering)
         if known := outcomes.get(same_search):
             return known
@@ -99,7 +99,7 @@ class Searcher:
         """Let the next such search reach the engines that failed in this outcome. It works once."""
         if (failed := await self.recall(outcome_id)) is None:
             return
-        now = await to_thread(self._situation, failed.request)
+        now = await to_thread(self._state, failed.request)
         outcomes = self._outcomes_at(now.epoch)
         for key in [key for key, held in outcomes.items() if held.request == failed.request]:
             outcomes.pop(key, None)
@@ -114,7 +114,7 @@ class Searcher:
     async def _personal(
         self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
     ) -> Ordered:
-        """What needs only the query is done while the engine answers; each page as it arrives."""
+        """Prepare the profile while the engine answers, then score each batch as it arrives."""
         topic = await retrieval.topic
         visibility, scoring, local_results = await to_thread(self._prepare, request, topic)
         results: list[Result] = []
@@ -143,7 +143,7 @@ class Searcher:
         scoring = self._personaliser.begin(request, visibility)
         return visibility, scoring, self._personaliser.local_results(request.query.text, visibility)
 
-    def _situation(self, request: SearchRequest) -> Situation:
+    def _state(self, request: SearchRequest) -> SearchState:
         profile, config, query = self._profile, self._profile.config.read(), request.query
         sources = to_try(self._sources, request.engine, query.category)
         at_once, model = config.search.engines_at_once, self._models.current()
@@ -151,16 +151,17 @@ class Searcher:
         version, marks = profile.db.version(), frozenset(profile.policy().marks.items())
         # Not the version: reading a sealed page raises it, and must not cause another request.
         outgoing = plan, config.privacy, marks
-        return Situation(plan, version.epoch, outgoing, (version, config.ranking))
+        return SearchState(plan, version.epoch, outgoing, (version, config.ranking))
 
     def _outcomes_at(self, epoch: int) -> TTLCache[Key | str, Outcome]:
         """Outcomes quote the history, so they all go when anything is forgotten."""
         return self._outcomes.get(epoch, lambda: TTLCache(2 * _HELD_SEARCHES, _HELD_SECONDS))
 
-    async def _retrieval(self, now: Situation) -> Retrieval:
-        """What the engines said stays unless the query itself is forgotten.
+    async def _retrieval(self, now: SearchState) -> Retrieval:
+        """The cached retrieval, or a new one.
 
-        Otherwise forgetting a sealed page would cause another request.
+        It is dropped only if the query itself is forgotten. Otherwise forgetting a sealed page
+        would cause another request.
         """
         held = self._retrievals.get(now.outgoing)
         is_stale = held and (not held.is_worth_keeping or await to_thread(held.log.is_forgotten))

@@ -25,10 +25,10 @@ class Sources(Protocol):
         """The engines that the user has chosen, in the order in which they are tried."""
 
     def all(self) -> Sequence[Source]:
-        """Those, and then any that are only offered."""
+        """The listed engines, followed by those that are only offered."""
 
     def client(self) -> Client:
-        """The way out for all else that must be fetched."""
+        """The HTTP client for everything else that must be fetched."""
 
     async def close(self) -> None: ...
 
@@ -67,7 +67,7 @@ class OutsideEngines:
             for settings, called in zip(wanted, names_of(wanted, KINDS), strict=True)
         ]
         with self._lock:
-            # An engine is kept while its setup stands, since it remembers its pace.
+            # An engine is reused while its settings are unchanged, since it holds its rate limit.
             self._engines = {one: self._engines.get(one) or self._engine(*one) for one in setups}
             return list(self._engines.values())
 

@@ -23,7 +23,7 @@ class Thumbnails:
     async def one_of(self, addresses: Sequence[str], wanted: str, client: Client) -> Reply | None:
         """Asking for one fetches them all, in the engine's order.
 
-        The browser asks in the personal order, and only for those in sight; both would leak.
+        The browser asks in the personal order and only for visible ones, which would leak both.
         """
         fetches = self._sets.get(addresses)
         if fetches is None:

@@ -63,8 +63,11 @@ _SPELLINGS = {
         "pound": "lb",
         "stone": "st",
     },
-    "temperature": {"degree_Celsius": "°C, c, celsius", "degree_Fahrenheit": "°F, f, fahrenheit"}
-    | {"kelvin": "K"},
+    "temperature": {
+        "degree_Celsius": "°C, c, celsius",
+        "degree_Fahrenheit": "°F, f, fahrenheit",
+        "kelvin": "K",
+    },
     "time": {
         "millisecond": "ms",
         "second": "s, sec",

@@ -1,4 +1,4 @@
-"""Checks that all is in place on this machine. Only two of them send anything out."""
+"""The checks of `hearth doctor`. Only those of the engines and the public address send anything."""
 
 import asyncio
 import socket
@@ -69,7 +69,7 @@ def check_settings(folders: Folders) -> Check:
 
 
 async def check_public_address(origin: str, client: Client) -> Check:
-    """Asks through the front, as another device would."""
+    """Request the public address through the reverse proxy, as another device would."""
     name = "Public address"
     try:
         reply = await client.send(Request(f"{origin}/healthz"))

@@ -12,7 +12,7 @@ from hearth.errors import HearthError, StorageError
 from hearth.web import credentials
 from hearth.web.arrivals import arrival_of
 from hearth.web.rendering import error_page, refusal_page
-from hearth.web.routing import ARRIVAL, PAIRING, SITE, Also, Handler, Route, json_response
+from hearth.web.routing import ARRIVAL, PAIRING, SERVER, Also, Handler, Route, json_response
 
 MAX_BODY_BYTES = 8_000_000
 
@@ -81,7 +81,7 @@ async def own_hosts_only(request: web.Request, handler: Handler) -> web.StreamRe
 @web.middleware
 async def paired_only(request: web.Request, handler: Handler) -> web.StreamResponse:
     """Enforces the table in routes.py."""
-    match, site, arrival = request.match_info, request.app[SITE], request[ARRIVAL]
+    match, server, arrival = request.match_info, request.app[SERVER], request[ARRIVAL]
     if match.http_exception or isinstance(match.route.resource, web.StaticResource):
         return await handler(request)
     if (route := request.app[ACCESS].get(match.handler)) is None:
@@ -92,15 +92,15 @@ async def paired_only(request: web.Request, handler: Handler) -> web.StreamRespo
         offered = offered._replace(cookie="")
     device = None
     if any(offered) and (route.role or arrival.is_remote):
-        device = await asyncio.to_thread(offered.holder, site.pairings)
+        device = await asyncio.to_thread(offered.holder, server.pairings)
     if device is None and arrival.is_remote and Also.DEVICE_ID not in route.also:
-        site.limits.unpaired.spend(arrival.client)
+        server.limits.unpaired.spend(arrival.client)
 
     if route.role is None:
         return await handler(request)
     if device is None:
         if Also.PAGE_COOKIE in route.also and not offered.token and "format" not in request.query:
-            return await asyncio.to_thread(refusal_page, site, arrival, request.query)
+            return await asyncio.to_thread(refusal_page, server, arrival, request.query)
         raise web.HTTPUnauthorized(reason="This needs a bearer token; `hearth token` prints one")
     if not device.role.includes(route.role):
         raise web.HTTPForbidden(

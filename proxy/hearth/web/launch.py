@@ -25,12 +25,12 @@ async def user_site(
         folders.end_pauses()  # a restart is how the user says "try again"
         profile = await unlocked_profile(folders, listener, on_locked, passphrase)
         async with Hearth(profile) as hearth:
-            site = ServerState(hearth, profile.db, port, demo_site)
+            server = ServerState(hearth, profile.db, port, demo_site)
             hearth.background.start()
-            site.children.callback(asyncio.create_task(hearth.keep_feeds_fresh()).cancel)
-            async with serving(create_app(site), listener):
+            server.children.callback(asyncio.create_task(hearth.keep_feeds_fresh()).cancel)
+            async with serving(create_app(server), listener):
                 await asyncio.to_thread(precompile)
-                yield site
+                yield server
 
 
 @asynccontextmanager
@@ -40,6 +40,8 @@ async def demo_site(port: int, config: Config) -> AsyncIterator[ServerState]:
             for hearth in demo.hearths.values():
                 hearth.background.start()
             first = next(iter(demo.hearths.values()))
-            site = ServerState(first, first.profile.db, listener.getsockname()[1], demo_site, demo)
-            async with serving(create_app(site), listener):
-                yield site
+            server = ServerState(
+                first, first.profile.db, listener.getsockname()[1], demo_site, demo
+            )
+            async with serving(create_app(server), listener):
+                yield server

@@ -25,15 +25,15 @@ SHELLS = (
 )
 
 
-def start(site: ServerState, request: web.Request) -> web.Response:
+def start(server: ServerState, request: web.Request) -> web.Response:
     if "q" in request.query:  # as SearXNG does, and its clients rely on
         raise web.HTTPPermanentRedirect(request.rel_url.with_path("/search", keep_query=True))
-    return render("pages/start.html", **surroundings(site))
+    return render("pages/start.html", **surroundings(server))
 
 
-def shell(site: ServerState, arrival: Arrival, request: web.Request) -> web.Response:
+def shell(server: ServerState, arrival: Arrival, request: web.Request) -> web.Response:
     name = request.match_info["name"]
-    return render(f"pages/{name}.html", page=name, address=arrival.origin, **surroundings(site))
+    return render(f"pages/{name}.html", page=name, address=arrival.origin, **surroundings(server))
 
 
 def opensearch(arrival: Arrival) -> web.Response:
@@ -43,9 +43,9 @@ def opensearch(arrival: Arrival) -> web.Response:
     return response
 
 
-def away(site: ServerState, arrival: Arrival) -> web.Response:
+def away(server: ServerState, arrival: Arrival) -> web.Response:
     """A remote browser keeps this page, and shows it when Hearth cannot be reached."""
-    offer = direct_search(site.hearth.sources.listed(), "searchTerms", arrival)
+    offer = direct_search(server.hearth.sources.listed(), "searchTerms", arrival)
     return render("away.html", **offer)
 
 
@@ -54,8 +54,8 @@ async def service_worker() -> web.FileResponse:
     return web.FileResponse(Path(__file__).parent / "static" / "worker.js")
 
 
-def surroundings(site: ServerState) -> dict[str, object]:
+def surroundings(server: ServerState) -> dict[str, object]:
     """The template values that every page's layout needs."""
-    readers = site.demo.hearths.items() if site.demo else ()
-    reader = next((name for name, hearth in readers if hearth is site.hearth), None)
-    return {"demo": site.demo and site.demo.cast, "reader": reader}
+    readers = server.demo.hearths.items() if server.demo else ()
+    reader = next((name for name, hearth in readers if hearth is server.hearth), None)
+    return {"demo": server.demo and server.demo.cast, "reader": reader}

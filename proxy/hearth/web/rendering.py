@@ -51,10 +51,10 @@ def error_page(message: str, status: int) -> web.Response:
     return render("error.html", status, message=message)
 
 
-def refusal_page(site: ServerState, arrival: Arrival, asked: Mapping[str, str]) -> web.Response:
+def refusal_page(server: ServerState, arrival: Arrival, asked: Mapping[str, str]) -> web.Response:
     """The same for everyone, and it never submits itself: a reload would count as same-origin."""
     text = tidy(asked.get("q", "")[:MAX_QUERY_LENGTH])
-    offer = direct_search(site.hearth.sources.listed(), text, arrival)
+    offer = direct_search(server.hearth.sources.listed(), text, arrival)
     return render("refusal.html", 403, text=text, private="private" in asked, **offer)
 
 

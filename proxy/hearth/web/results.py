@@ -11,9 +11,8 @@ from hearth.app import Hearth
 from hearth.errors import HearthError
 from hearth.rules.bangs import redirect_for
 from hearth.search.impersonal import without_history
-from hearth.search.outcome import Outcome
+from hearth.search.outcome import Outcome, with_later_choices
 from hearth.search.parameters import TABS, Parameters, Tab
-from hearth.search.recall import with_later_choices
 from hearth.search.request import SearchRequest
 from hearth.search.sources import categories_of
 from hearth.store.pairings import Pairing, Role
@@ -32,11 +31,11 @@ _LANGUAGES = {
 }  # fmt: skip
 
 
-async def search(site: ServerState, device: Pairing, request: web.Request) -> object:
+async def search(server: ServerState, device: Pairing, request: web.Request) -> object:
     asked = _permitted(await _parameters(request), device.role)
-    hearth, as_page = site.hearth, asked.format == "html"
+    hearth, as_page = server.hearth, asked.format == "html"
     if asked.tab == "history":
-        return await asyncio.to_thread(own_history, site, device.role, asked)
+        return await asyncio.to_thread(own_history, server, device.role, asked)
     if as_page and not asked.q.strip():
         raise web.HTTPSeeOther("/")
     wanted = await asyncio.to_thread(_request, hearth, asked)
@@ -54,7 +53,7 @@ async def search(site: ServerState, device: Pairing, request: web.Request) -> ob
         has_thumbnails = asked.tab in ("images", "videos")  # which are fetched as one whole set
         shown = await hearth.searcher.search(wanted, None if has_thumbnails else _PATIENCE_SECONDS)
     return await asyncio.to_thread(
-        _results_page, site, device.role, asked, _shown_to(device.role, shown), bool(recalled)
+        _results_page, server, device.role, asked, _shown_to(device.role, shown), bool(recalled)
     )
 
 
@@ -116,7 +115,7 @@ async def _bang(hearth: Hearth, wanted: SearchRequest) -> str | None:
 
 
 def _results_page(
-    site: ServerState, role: Role, asked: Parameters, outcome: Outcome, is_recalled: bool
+    server: ServerState, role: Role, asked: Parameters, outcome: Outcome, is_recalled: bool
 ) -> web.Response:
     hits = outcome.hits
     if asked.shown_order == "engine":
@@ -129,10 +128,10 @@ def _results_page(
         hits=hits,
         is_recalled=is_recalled,
         sense=outcome.senses.index(asked.sense) if asked.sense in outcome.senses else None,
-        categories=categories_of(site.hearth.sources, asked.engines),
+        categories=categories_of(server.hearth.sources, asked.engines),
         languages=_LANGUAGES,
-        sources=site.hearth.sources.all(),
-        listed=site.hearth.sources.listed(),
-        model_problem=_model_problem(site.hearth, role),
-        **surroundings(site),
+        sources=server.hearth.sources.all(),
+        listed=server.hearth.sources.listed(),
+        model_problem=_model_problem(server.hearth, role),
+        **surroundings(server),
     )

@@ -72,7 +72,7 @@ class ServerState:
         return None if self.demo else self.hearth.profile.config.read().network.public_origin
 
 
-SITE = web.AppKey("site", ServerState)
+SERVER = web.AppKey("server", ServerState)
 ARRIVAL = web.RequestKey("arrival", Arrival)
 PAIRING = web.RequestKey("pairing", Pairing)
 
@@ -109,10 +109,10 @@ def handler_for(function: Callable[..., Any]) -> Handler:
 async def _argument(request: web.Request, need: type) -> object:
     if need is Pairing:
         return request[PAIRING]
-    site = request.app[SITE]
+    server = request.app[SERVER]
     given = {
-        Hearth: site.hearth,
-        ServerState: site,
+        Hearth: server.hearth,
+        ServerState: server,
         Arrival: request[ARRIVAL],
         web.Request: request,
     }

@@ -13,7 +13,7 @@ from hearth.config import ConfigFile
 from hearth.errors import HearthError
 from hearth.web import guards
 from hearth.web.routes import ROUTES
-from hearth.web.routing import SITE, ServerState, handler_for
+from hearth.web.routing import SERVER, ServerState, handler_for
 
 # A longest query, percent-encoded at twelve bytes a character, must fit in a line or a Referer.
 _MAX_LINE_BYTES = 65_536
@@ -30,15 +30,15 @@ def guarded_app(config: ConfigFile | None) -> web.Application:
     return app
 
 
-def create_app(site: ServerState) -> web.Application:
-    app = guarded_app(None if site.demo else site.hearth.profile.config)
+def create_app(server: ServerState) -> web.Application:
+    app = guarded_app(None if server.demo else server.hearth.profile.config)
     app.middlewares.append(guards.paired_only)
-    app[SITE], app[guards.ACCESS] = site, {}
+    app[SERVER], app[guards.ACCESS] = server, {}
     for route in ROUTES:
         handler = handler_for(route.function)
         app.router.add_route(route.method, route.path, handler)
         app[guards.ACCESS][handler] = route
-    app.on_cleanup.append(lambda _: site.children.aclose())
+    app.on_cleanup.append(lambda _: server.children.aclose())
     return app
 
 

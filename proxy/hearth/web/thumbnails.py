@@ -12,12 +12,12 @@ class Wanted(Struct):
     address: str
 
 
-async def thumbnail(site: ServerState, wanted: Wanted) -> web.Response:
-    hearth = site.hearth
+async def thumbnail(server: ServerState, wanted: Wanted) -> web.Response:
+    hearth = server.hearth
     outcome = await hearth.searcher.recall(wanted.view)
     if outcome is None or wanted.address not in outcome.thumbnails:
         raise web.HTTPNotFound
-    if site.demo:
+    if server.demo:
         return web.Response(body=sample_picture(wanted.address), content_type="image/svg+xml")
     client = hearth.sources.client()
     if picture := await hearth.thumbnails.one_of(outcome.thumbnails, wanted.address, client):

@@ -1,18 +1,44 @@
 """Asking the user's engines in their order: the next when one fails, and several at once if set.
 
-Which engines are asked depends on the settings and on their replies, never on the profile.
+Which engines are asked depends on the settings and on their replies, never on the profile. Their
+results are merged by reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009).
 """
 
 import asyncio
-from collections import deque
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections import Counter, deque
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 
 from hearth.engines import EngineError, Failure, OnSent, Paging, Priority, Result, Source
-from hearth.search.retrieval.merging import ReciprocalRankFusion
 from hearth.search.retrieval.request_log import RequestLog
+from hearth.text.urls import page_key
 
 # After so long without a reply the next engine is asked too, and the quicker of the two is used.
 SILENCE_SECONDS = 3.0
+_K = 60  # the paper's constant, which keeps one first place from outweighing agreement
+
+
+class ReciprocalRankFusion:
+    """Merges page by page, as they arrive. A single engine's order stays as it is."""
+
+    def __init__(self) -> None:
+        self.found_by: dict[str, tuple[str, ...]] = {}  # engines' names, by a result's address
+        self._first_seen: dict[str, Result] = {}
+        self._ranks = Counter[str]()
+
+    def merge(self, pages: Mapping[str, Sequence[Result]]) -> list[Result]:
+        """From each engine's next page, the results that are new, best first."""
+        scores: dict[str, float] = {}
+        for engine, results in pages.items():
+            for result in results:
+                self._ranks[engine] += 1
+                if (key := page_key(result.url)) not in self._first_seen:
+                    self._first_seen[key], scores[key] = result, 0
+                if key in scores:
+                    scores[key] += 1 / (_K + self._ranks[engine])
+                url = self._first_seen[key].url
+                if engine not in (finders := self.found_by.get(url, ())):
+                    self.found_by[url] = (*finders, engine)
+        return [self._first_seen[key] for key in sorted(scores, key=lambda key: -scores[key])]
 
 
 class Exchange:
@@ -68,7 +94,7 @@ class EngineGroup:
     async def later_pages(
         self, wanted: int, priority: Priority, deadline: float
     ) -> AsyncIterator[list[Result]]:
-        """The engines that answered go on, each with its share of the results that are wanted."""
+        """Fetch more from the engines that answered, dividing `wanted` equally among them."""
         coming = {
             one.source.name: one.pages(wanted // len(self.answering), priority, deadline)
             for one in self.answering

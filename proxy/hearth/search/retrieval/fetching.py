@@ -1,4 +1,4 @@
-"""All that passes between Hearth and the engines for one query.
+"""Fetching the results for one query: the first page, deeper pages and the hinted request.
 
 A clear search ends with the first page. For any other, the deeper pages and the hint are fetched
 side by side. The work runs on by itself, so the results page need not wait for the last reply, and
@@ -31,7 +31,7 @@ _HINTED_RESULTS = 20
 
 
 class RetrievalPlan(NamedTuple):
-    """What is to be asked, and of whom."""
+    """The query, and the engines that it may go to."""
 
     query: Query
     sources: Sequence[Source]  # in the order in which they are tried
@@ -74,7 +74,7 @@ class Retrieval:
         return dict(self._engines.fusion.found_by)
 
     def page(self, number: int) -> ResultStream:
-        """Starts to fetch what that results page lacks, be it new or cut short by a failure."""
+        """The stream for a results page. Fetching starts if it is new, or was cut short."""
         last = self._pages[-1]
         if number == len(self._pages) and last.is_complete and self._was_cut_short():
             last.reopen()
@@ -98,7 +98,7 @@ class Retrieval:
         return Extras(*(next(filter(None, sort), ()) for sort in zip(*sent, strict=True)))
 
     async def reports(self, page: int) -> list[EngineReport]:
-        """On each engine that was asked. A hint counts as sent as soon as it passed the gate."""
+        """A report on each engine that was asked. A hint counts as sent once it passed the gate."""
         hint, engines, reports = (await self.disclosure).hint, self._engines, []
         hint_failure = self._hint.failure if self._hint else None
         for exchange in engines.asked or [engines.main]:
@@ -209,7 +209,7 @@ class Retrieval:
         return model.topic_of_query(self._plan.query.text, policy) if model else None
 
     def _batch(self, results: list[Result], *, hinted: bool = False) -> Batch:
-        """The results of a clear search are not encoded, as meaning should not move them."""
+        """A clear search's results are not encoded, since similarity should not reorder them."""
         model = self._plan.model
         if model is None or self._plan.private or self._is_clear or not results:
             return Batch(results, None, hinted)

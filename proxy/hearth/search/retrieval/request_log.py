@@ -1,4 +1,4 @@
-"""The requests that one query caused, on their way to the log that the user can read."""
+"""Collects the requests that one query caused, and writes them to the request log."""
 
 import time
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The work of retrievals, which may outlast the request that started it."""
+"""Owns the background tasks of retrievals, which may outlast the request that started them."""
 
 import asyncio
 from collections.abc import Callable, Coroutine

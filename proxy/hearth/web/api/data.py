@@ -36,18 +36,18 @@ async def download_backup(
     return await _send(request, "application/octet-stream", pieces)
 
 
-async def restore_backup(site: ServerState, wanted: RestoreRequest) -> object:
-    name, content = import_job(site).take_upload(wanted.upload)
+async def restore_backup(server: ServerState, wanted: RestoreRequest) -> object:
+    name, content = import_job(server).take_upload(wanted.upload)
 
     def restore() -> restoring.RestoreReport:
         content.seek(0)
         with content, backups.opened(content, name, wanted.passphrase) as db:
             own_passphrase = os.environ.get("HEARTH_PASSPHRASE")
-            return restoring.restore(site.hearth.profile, db, own_passphrase, lift=wanted.lift)
+            return restoring.restore(server.hearth.profile, db, own_passphrase, lift=wanted.lift)
 
     report = await asyncio.to_thread(restore)
-    await asyncio.to_thread(site.hearth.learner.catch_up)  # the backup may be of another model
-    site.hearth.background.wake()
+    await asyncio.to_thread(server.hearth.learner.catch_up)  # the backup may be of another model
+    server.hearth.background.wake()
     return {"report": describe_restore(report), "forgotten": report.forgotten}
 
 

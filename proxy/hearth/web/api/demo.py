@@ -15,17 +15,17 @@ class ReaderChoice(Struct):
     reader: str
 
 
-async def open_demo(site: ServerState, arrival: Arrival) -> object:
+async def open_demo(server: ServerState, arrival: Arrival) -> object:
     if arrival.is_remote:
         raise HearthError("The demo opens only on the computer that runs Hearth.")
-    if site.demo_beside is None:
-        config = site.hearth.profile.config.read()
-        site.demo_beside = await site.children.enter_async_context(site.open_demo(0, config))
-    code = await asyncio.to_thread(pairings.new_code, site.demo_beside.pairings)
-    return {"link": Invitation(site.demo_beside.address, code).link}
+    if server.demo_beside is None:
+        config = server.hearth.profile.config.read()
+        server.demo_beside = await server.children.enter_async_context(server.open_demo(0, config))
+    code = await asyncio.to_thread(pairings.new_code, server.demo_beside.pairings)
+    return {"link": Invitation(server.demo_beside.address, code).link}
 
 
-async def switch_reader(site: ServerState, choice: ReaderChoice) -> None:
-    if site.demo is None or choice.reader not in site.demo.hearths:
+async def switch_reader(server: ServerState, choice: ReaderChoice) -> None:
+    if server.demo is None or choice.reader not in server.demo.hearths:
         raise HearthError("There is no such sample reader here.")
-    site.hearth = site.demo.hearths[choice.reader]
+    server.hearth = server.demo.hearths[choice.reader]

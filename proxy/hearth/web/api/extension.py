@@ -20,8 +20,8 @@ class Download(Struct):
     browser: packing.Browser
 
 
-def download(site: ServerState, arrival: Arrival, wanted: Download) -> web.Response:
-    package = packing.Package(wanted.browser, arrival.origin, packing.addon_id(site.pairings))
+def download(server: ServerState, arrival: Arrival, wanted: Download) -> web.Response:
+    package = packing.Package(wanted.browser, arrival.origin, packing.addon_id(server.pairings))
     return web.Response(
         body=package.zipped(),
         content_type="application/zip",

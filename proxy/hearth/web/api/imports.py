@@ -34,59 +34,59 @@ class UploadPiece(Struct):
     offset: Size
 
 
-def browsers(site: ServerState) -> object:
-    return {"browsers": list_browsers(not_in_demo(site).profile.db)}
+def browsers(server: ServerState) -> object:
+    return {"browsers": list_browsers(not_in_demo(server).profile.db)}
 
 
-def follow_browser(site: ServerState, which: Which) -> None:
-    follow(not_in_demo(site).profile.db, browsers_by_id([which.id]))
+def follow_browser(server: ServerState, which: Which) -> None:
+    follow(not_in_demo(server).profile.db, browsers_by_id([which.id]))
 
 
 def unfollow_browser(hearth: Hearth, which: Which) -> None:
     unfollow(hearth.profile.db, [which.id])
 
 
-async def import_progress(site: ServerState) -> object:
-    return import_job(site).describe()
+async def import_progress(server: ServerState) -> object:
+    return import_job(server).describe()
 
 
-async def start_import(site: ServerState, sources: ImportSources) -> object:
+async def start_import(server: ServerState, sources: ImportSources) -> object:
     """Takes no paths, because a token must not give access to every file of the user's."""
     if not (sources.browsers or sources.upload):
         raise HearthError("Choose a browser or a file to import.")
     chosen = await asyncio.to_thread(browsers_by_id, sources.browsers)
-    job = import_job(site)
+    job = import_job(server)
     job.start(chosen, sources.upload)
     return job.describe()
 
 
-async def stop_import(site: ServerState) -> object:
-    job = import_job(site)
+async def stop_import(server: ServerState) -> object:
+    job = import_job(server)
     await job.stop()
     return job.describe()
 
 
-def lift_forgetting(site: ServerState) -> None:
+def lift_forgetting(server: ServerState) -> None:
     """Let imports and restores bring back what was forgotten."""
-    tombstones.lift(not_in_demo(site).profile.db)
+    tombstones.lift(not_in_demo(server).profile.db)
 
 
-async def begin_upload(site: ServerState, file: AnnouncedFile) -> object:
+async def begin_upload(server: ServerState, file: AnnouncedFile) -> object:
     return {
-        "id": import_job(site).expect_upload(file.name, file.size).id,
+        "id": import_job(server).expect_upload(file.name, file.size).id,
         "piece": MAX_BODY_BYTES // 2,
     }
 
 
-async def add_piece(site: ServerState, request: web.Request) -> None:
+async def add_piece(server: ServerState, request: web.Request) -> None:
     piece = converted({**request.query, **request.match_info}, UploadPiece, from_text=True)
     content = await request.read()
-    await asyncio.to_thread(import_job(site).upload(piece.id).append, piece.offset, content)
+    await asyncio.to_thread(import_job(server).upload(piece.id).append, piece.offset, content)
 
 
-def import_job(site: ServerState) -> ImportJob:
-    hearth = not_in_demo(site)
-    if not site.import_job:
-        site.import_job = ImportJob(hearth.profile, hearth.background.wake)
-        site.children.push_async_callback(site.import_job.stop)
-    return site.import_job
+def import_job(server: ServerState) -> ImportJob:
+    hearth = not_in_demo(server)
+    if not server.import_job:
+        server.import_job = ImportJob(hearth.profile, hearth.background.wake)
+        server.children.push_async_callback(server.import_job.stop)
+    return server.import_job

@@ -104,9 +104,9 @@ def remove_engine(hearth: Hearth, which: WhichEngine) -> Config:
     return read_settings(hearth)
 
 
-async def try_engine(site: ServerState, test: EngineTest) -> doctor.Check:
+async def try_engine(server: ServerState, test: EngineTest) -> doctor.Check:
     """Sends the doctor's query to this engine alone."""
-    return await doctor.check_engine(await asyncio.to_thread(_to_test, not_in_demo(site), test))
+    return await doctor.check_engine(await asyncio.to_thread(_to_test, not_in_demo(server), test))
 
 
 def _to_test(hearth: Hearth, test: EngineTest) -> Source:

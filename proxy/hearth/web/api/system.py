@@ -7,9 +7,9 @@ from hearth.web.api.common import not_in_demo
 from hearth.web.routing import ServerState
 
 
-def setup(site: ServerState) -> object:
+def setup(server: ServerState) -> object:
     """What the first-run page says before anything is tried."""
-    kinds = [KINDS[engine.kind] for engine in not_in_demo(site).profile.config.read().engines]
+    kinds = [KINDS[engine.kind] for engine in not_in_demo(server).profile.config.read().engines]
     return {
         "engines": [{"label": kind.label, "note": kind.note} for kind in kinds],
         "test_query": doctor.TEST_QUERY,
@@ -17,24 +17,24 @@ def setup(site: ServerState) -> object:
     }
 
 
-async def examine(site: ServerState) -> object:
+async def examine(server: ServerState) -> object:
     """A POST, because it sends a query to each engine."""
-    hearth = not_in_demo(site)
+    hearth = not_in_demo(server)
     return {"checks": await doctor.examine(hearth.profile, hearth.sources)}
 
 
-def service_status(site: ServerState) -> object:
-    not_in_demo(site)
+def service_status(server: ServerState) -> object:
+    not_in_demo(server)
     return service.status()
 
 
-def install_service(site: ServerState) -> object:
-    not_in_demo(site)
+def install_service(server: ServerState) -> object:
+    not_in_demo(server)
     service.install()
     return service.status()
 
 
-def uninstall_service(site: ServerState) -> object:
-    not_in_demo(site)
+def uninstall_service(server: ServerState) -> object:
+    not_in_demo(server)
     service.uninstall(stop=False)  # that could be this very server
     return service.status()
