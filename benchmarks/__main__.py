@@ -12,6 +12,7 @@ NAMES = (
     "sealing",
     "privacy",
     "generalisation",
+    "feedback",
     "recommendations",
     "history",
     "speed",

@@ -55,8 +55,9 @@ function row(hit, query, opaque) {
  * @param {Hit} hit
  * @param {string} query
  */
-function choose({ url, title, rank, engine_rank }, query) {
-  const visit = { url, title, query, rank, engine_rank, visited_at: new Date().toISOString() };
+function choose({ url, title, rank, engine_rank, hinted }, query) {
+  const ranks = hinted ? { rank } : { rank, engine_rank };
+  const visit = { url, title, query, ...ranks, visited_at: new Date().toISOString() };
   chrome.runtime.sendMessage(/** @satisfies {ToBackground} */ ({ type: "visit", visit }));
 }
 

@@ -10,12 +10,14 @@ from hearth.history.finder import PageFinder
 from hearth.importers.following import follow_browsers
 from hearth.learning.forgetting import expire
 from hearth.learning.learner import Learner
+from hearth.learning.result_sites import ResultSites
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.ranker import Ranker
 from hearth.recommend.advisor import Advisor
 from hearth.recommend.circles.following import refresh_circles
 from hearth.rules.subscriptions import refresh_subscriptions
+from hearth.search.outcome import Outcome
 from hearth.search.personal import Personaliser
 from hearth.search.searcher import Searcher
 from hearth.search.sources import OutsideEngines, Sources
@@ -34,12 +36,20 @@ class Hearth:
         self.advisor = Advisor(profile, models)
         self.personaliser = Personaliser(profile, models, self.ranker, self.advisor)
         self.searcher = Searcher(profile, models, self.personaliser, self.sources)
+        self.result_sites = ResultSites(profile)
         self.thumbnails = Thumbnails()
         self.background = Background(self._warm_up, self.learner.step, self._chores())
 
     def visibility(self, *, asked: bool = False) -> Visibility:
         """What may be shown now. `asked` says that the user asked to see sealed subjects."""
         return Visibility(self.profile.policy(), self.models, shows_sealed=asked)
+
+    def note_shown(self, outcome: Outcome) -> None:
+        """Let Discover draw on these results, should the search be recorded as the user's own."""
+        request = outcome.request
+        if request.page == 1 and request.query.category != "images" and not request.private:
+            sites = [(hit.site, hit.heat) for hit in outcome.hits]
+            self.result_sites.note(request.query.text, sites)
 
     def _warm_up(self) -> None:
         self.models.fetch()
@@ -55,6 +65,8 @@ class Hearth:
             Chore(self.personaliser.rules.prepare, every_seconds=1),
             Chore(self.ranker.maintain, every_seconds=1),
             Chore(self.advisor.maintain, every_seconds=1),
+            Chore(self.personaliser.adaptation.multipliers, every_seconds=1),
+            Chore(self.result_sites.save, every_seconds=1),
         ]
 
     def retry_model(self) -> None:

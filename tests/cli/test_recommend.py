@@ -3,6 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from circle_files import circle_file
+from driving import results
 from hearth.cli import hearth as command
 from hearth.errors import HearthError
 
@@ -33,6 +35,7 @@ def test_recommendations_say_why_and_can_be_dismissed(run, history):
     assert "same page on birds.example" in run("related", "egret")
     assert "This site links to it" in run("similar", "birds.example")
     assert "songs.example\n  Linked from" in run("discover")
+    assert "too early to tell" in run("insights")
     assert "Position itself draws clicks" in run("insights")
     assert json.loads(run("insights", "--no-tuning", "--json"))["strength"] == 1
     run("dismiss", "site", "songs.example")
@@ -42,6 +45,22 @@ def test_recommendations_say_why_and_can_be_dismissed(run, history):
     assert json.loads(run("dismiss", "--json"))["dismissals"] == [
         {"kind": "site", "name": "songs.example"}
     ]
+
+
+def test_discover_draws_on_a_search_from_the_terminal(run, engine):
+    found = [{"url": "https://marsh.example/herons", "title": "Herons of the marsh"}]
+    engine.answer = lambda query, page: found * (page == 1)
+    run("search", "grey heron habitat", "--private")
+    assert run("discover") == ""
+    run("search", "grey heron habitat")
+    assert "marsh.example\n  Came up when you searched for “grey heron habitat”" in run("discover")
+
+
+def test_a_circles_note_is_printed_with_the_result(run, engine, tmp_path):
+    engine.answer = lambda query, page: results("Maps of the marsh") * (page == 1)
+    (tmp_path / "club.json").write_bytes(circle_file({"site0.example": (4, "Good contours")}))
+    run("circle", "follow", tmp_path / "club.json")
+    assert "Field club: 4 of 5 · Good contours" in run("search", "walking maps")
 
 
 def test_top_sites_can_be_dismissed(run, history):

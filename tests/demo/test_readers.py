@@ -4,7 +4,7 @@ from hearth.config import Config
 from hearth.demo.readers import open_demo
 from hearth.demo.samples import sample_picture, sample_web
 from hearth.engines import Query
-from hearth.recommend.feedback import insights
+from hearth.recommend.insights import insights
 from hearth.search.request import SearchRequest
 
 
@@ -19,7 +19,7 @@ async def test_every_reader_has_every_kind_of_recommendation(model):
             familiar, surprising = (advisor.discover(s, visibility) for s in (0, 1))
             assert familiar[0] != surprising[0]
             assert {"Liked", "Linked"} <= {find.why[0].split()[0] for find in familiar}
-            assert len(insights(hearth.profile.db).weeks) >= 4
+            assert len(insights(hearth.profile.db, hearth.personaliser.adaptation).weeks) >= 4
             ((query, liked),) = who.liked_images.items()
             hits = (await hearth.searcher.search(SearchRequest(Query(query, "images")))).hits
             assert hits[0].result.image == liked

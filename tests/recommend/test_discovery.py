@@ -5,6 +5,7 @@ from hearth.learning.forgetting import Target, forget
 from hearth.recommend.circles.following import follow, set_trust
 from hearth.recommend.dismissals import set_dismissed
 from hearth.store import rules, skiplist
+from hearth.text.urls import registrable_domain
 
 BIRDS = "Herons and other wading birds of the marsh"
 CARS = "Road test of a turbocharged sports car"
@@ -37,6 +38,18 @@ def test_linked_sites_that_were_never_visited(discover, reading):
     assert list(discover()) == ["songs", "tyres"]
     assert discover()["songs"].why == ["Linked from pages that you read on birds.example"]
     assert list(discover(surprise=1)) == ["tyres", "songs"]
+
+
+def test_another_address_of_a_known_site_is_no_find(discover, read):
+    linked = ["wikipedia.org", "m.youtube.com", "de.wikipedia.org", "bob.github.io"]
+    read("birds.example/", BIRDS, 1, [*linked, "songs.example", "m.songs.example"])
+    for known in ("en.wikipedia.org/wiki/Heron", "www.youtube.com/", "ada.github.io/"):
+        read(known, BIRDS, 50)
+    assert {registrable_domain(find.site) for find in discover().values()} == {
+        "bob.github.io",
+        "songs.example",
+    }
+    assert len(discover()) == 2
 
 
 def test_opinions_spread_both_ways(discover, reading, rate):

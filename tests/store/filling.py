@@ -16,6 +16,7 @@ from hearth.store import (
     filings,
     front_ends,
     images,
+    impressions,
     ledger,
     marks,
     opinions,
@@ -70,6 +71,10 @@ def fill(profile):
     dismissals.set_site(db, "dull.example", dismissed=True)
     dismissals.set_query(db, "sourdough starter", dismissed=True)
     images.write(db, images.Verdict("https://img.example/1.jpg", *page[:2], "Cub", "jaguar cub", 1))
+    shown = impressions.Impression(["engine"], [impressions.ShownResult(1, 7, [-2.0])], chosen=0)
+    click = impressions.Click(page[2], "jaguar", ago(8).timestamp(), "a-view", shown)
+    impressions.add_click(db, page[0], click)
+    impressions.add_result_sites(db, "jaguar", {"pantanal.example": 0.5}, click.at)
     circle = circles.FollowedCircle(
         "ab12", "Bakers", 0.5, "https://bakers.example/circle", now, now
     )

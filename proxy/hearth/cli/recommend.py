@@ -8,6 +8,7 @@ from hearth.cli.common import (
     count_option,
     echo,
     json_option,
+    learn_pending,
     listing_group,
     note,
     open_hearth,
@@ -87,6 +88,7 @@ def discover(surprise: float | None, sealed: bool, as_json: bool) -> None:
 
     surprise = USUAL_SURPRISE if surprise is None else surprise
     hearth = open_hearth()
+    learn_pending(hearth.profile)  # a search counts only once its topic is known
     finds = hearth.advisor.discover(surprise, hearth.visibility(asked=sealed))
     if as_json:
         print_json({"sites": finds})
@@ -96,7 +98,7 @@ def discover(surprise: float | None, sealed: bool, as_json: bool) -> None:
         notes = [f"“{remark.note}” – {remark.circle}" for remark in find.notes if remark.note]
         echo(styled(find.site, bold=True), "\n  ".join([predicted, *find.why, *notes]))
     if not finds:
-        note("Nothing yet: read with the extension on, or follow a circle.")
+        note("Nothing yet: make some searches, read with the extension on, or follow a circle.")
 
 
 @listing_group
@@ -141,21 +143,25 @@ def _dismiss(kind: "Kind", name: str, *, undo: bool) -> None:
 
 
 @click.command()
-@click.option("--tuning/--no-tuning", default=None, help="Let your choices tune the strength.")
+@click.option("--tuning/--no-tuning", default=None, help="Let your clicks change the weights.")
 @json_option
 def insights(tuning: bool | None, as_json: bool) -> None:
-    """Compare Hearth's order with the engine's, by your choices."""
-    from hearth.recommend import feedback
+    """Say whether Hearth's order helps you, judging by your clicks."""
+    from hearth.ranking.adaptation import TUNING, Adaptation
+    from hearth.recommend.insights import insights
 
     db = open_profile().db
     if tuning is not None:
-        feedback.TUNING.set(db, tuning)
-    found = feedback.insights(db)
+        TUNING.set(db, tuning)
+    found = insights(db, Adaptation(db))
     if as_json:
         print_json(found)
         return
+    echo(styled(found.headline, bold=True), f"\n{found.evidence}\n\n{found.why}")
+    print_table(["Signal", "Weight"], [(w.label, f"{w.multiplier:g}") for w in found.weights])
     if found.weeks:
+        echo(
+            "\nPosition itself draws clicks, so these ranks flatter the order that you were shown."
+        )
         rows = [(w.start, w.choices, f"{w.hearth:.1f}", f"{w.engine:.1f}") for w in found.weeks]
         print_table(["Week of", "Choices", "Mean rank in Hearth", "In the engine"], rows)
-        echo("Position itself draws clicks, so this flatters the order that you were shown.")
-    echo(f"Strength {found.strength:.2f}. {found.why}")

@@ -59,6 +59,7 @@ def _show_extras(answer: Json) -> None:
 def _show_result(result: Json) -> None:
     moved = result["engine_rank"] - result["rank"]
     arrow = f"  {'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""
+    arrow = "  found by the hint" if result["hinted"] else arrow
     echo(f"\n{result['rank']:>2}. ", styled(result["title"], bold=True), arrow)
     _show_address(result["url"])
     day = (result["publishedDate"] or "").partition("T")[0]
@@ -67,6 +68,9 @@ def _show_result(result: Json) -> None:
         echo(styled(f"    {reason}", fg="yellow"))
     if result["note"]:
         echo(styled(f"    Your note: {result['note']}", fg="yellow"))
+    for remark in result["circles"]:
+        said = [remark["rating"] and f"{remark['rating']} of 5", remark["note"]]
+        echo(styled(f"    {remark['circle']}: {' · '.join(filter(None, said))}", fg="yellow"))
 
 
 def _show_text(text: str, max_lines: int) -> None:

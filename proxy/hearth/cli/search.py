@@ -128,6 +128,8 @@ async def _search_here(fields: Json, verdicts: Mapping[str, int], hearth: "Heart
     answer: Json = msgspec.to_builtins(outcome.as_json() | {"model_problem": hearth.models.problem})
     if _is_to_be_recorded(fields, answer):
         record_search(hearth.profile, request.query.text)
+        hearth.note_shown(outcome)
+        hearth.result_sites.save()
     return answer
 
 

@@ -152,8 +152,8 @@ class Intake:
         is_forgotten = self._forgotten.cover_any(at, page=page_keys(entry.url), site=sites)
         if is_forgotten or (entry.is_results_page and not query):
             return FORGOTTEN
-        linked = (site for site in entry.linked_sites if self._may_keep_site(site, at))
-        referrer = entry.referrer_site if self._may_keep_site(entry.referrer_site, at) else None
+        linked = (site for site in entry.linked_sites if self.may_keep_site(site, at))
+        referrer = entry.referrer_site if self.may_keep_site(entry.referrer_site, at) else None
         return entry._replace(
             query=query, referrer_site=referrer, linked_sites=tuple(islice(linked, _KEPT_LINKS))
         )
@@ -161,12 +161,12 @@ class Intake:
     def _may_keep_query(self, entry: VisitRow) -> bool:
         site, at = entry.searched_on, entry.at
         if not entry.query or (
-            site and not (is_public_host(site) and self._may_keep_site(site, at))
+            site and not (is_public_host(site) and self.may_keep_site(site, at))
         ):
             return False  # words typed into a site that is not recorded are not recorded either
         return not self._forgotten.cover("query", [queries.key_of(entry.query)], at)
 
-    def _may_keep_site(self, site: str | None, at: float) -> bool:
+    def may_keep_site(self, site: str | None, at: float) -> bool:
         if site is None:
             return False
         sites = enclosing_sites(site)

@@ -13,6 +13,7 @@ from hearth.store import (
     bangs,
     circles,
     front_ends,
+    impressions,
     ledger,
     marks,
     opinions,
@@ -139,6 +140,13 @@ def _searches(db: Database) -> Iterator[Line]:
         )
 
 
+def _impressions(db: Database) -> Iterator[Line]:
+    for url, query, at, view, impression in impressions.clicks(db):
+        yield lines.ClickLine(url, query, moment(at), view, impression)
+    for one in impressions.result_sites(db):
+        yield lines.ResultSiteLine(one.site, one.query, one.prominence, moment(one.at))
+
+
 def _circles(db: Database) -> Iterator[Line]:
     for one in circles.read(db):
         shared = [Shared(*voice[1:]) for voice in circles.voices(db, one.fingerprint)]
@@ -157,5 +165,6 @@ PARTS: tuple[Callable[[Database], Iterator[Line]], ...] = (
     _bangs,
     _opinions,
     _searches,
+    _impressions,
     _circles,
 )

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from hearth.recommend.circles.file import MAX_NAME_LENGTH, MAX_OPINIONS, Shared
 from hearth.store import bangs
+from hearth.store.impressions import Impression
 from hearth.store.opinions import MAX_NOTE_LENGTH
 from hearth.store.rules import MAX_LIST_BYTES, Rule, RuleList
 from hearth.text.urls import MAX_URL_LENGTH
@@ -117,6 +118,21 @@ class ImageLine(Line, tag="image"):
     at: Moment
 
 
+class ClickLine(Line, tag="click"):
+    url: Address
+    query: Words
+    at: Moment
+    view: Name
+    impression: Impression
+
+
+class ResultSiteLine(Line, tag="result_site"):
+    site: Name
+    query: Words
+    prominence: Annotated[float, Meta(ge=0, le=1)]
+    at: Moment
+
+
 class CircleLine(Line, tag="circle"):
     fingerprint: Name
     name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
@@ -143,5 +159,7 @@ AnyLine = (
     | SearchLine
     | DismissedSiteLine
     | ImageLine
+    | ClickLine
+    | ResultSiteLine
     | CircleLine
 )

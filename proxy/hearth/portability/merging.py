@@ -28,6 +28,7 @@ from hearth.store import (
     dismissals,
     filings,
     front_ends,
+    impressions,
     ledger,
     marks,
     opinions,
@@ -225,6 +226,24 @@ class _Merger:
         self._require_remembered(at, site=enclosing_sites(site), page=[key, line.page])
         about = line.image, key, site, tidy(line.title), self._query(line.query, line.at)
         records.add_judged_image(self._db, records.JudgedImage(*about, line.verdict, at))
+
+    @merge.register
+    def _click(self, line: lines.ClickLine) -> None:
+        try:
+            entry, query = self._admitted(line.url, line.at), self._query(line.query, line.at)
+        except _Refused:
+            return  # its visit or its search is refused too, and counted there
+        if not entry.is_results_page:
+            records.reserve_page(self._db, entry)
+            click = impressions.Click(line.url, query, entry.at, line.view, line.impression)
+            impressions.add_click(self._db, entry.key, click)
+
+    @merge.register
+    def _result_site(self, line: lines.ResultSiteLine) -> None:
+        site, at = parse_site(line.site), _seconds(line.at)
+        self._require_remembered(at, site=enclosing_sites(site))
+        query = self._query(line.query, line.at)
+        impressions.add_result_sites(self._db, query, {site: line.prominence}, at)
 
     @merge.register
     def _circle(self, line: lines.CircleLine) -> None:

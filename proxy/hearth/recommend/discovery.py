@@ -1,6 +1,7 @@
 """Sites that the user has never visited, and sites like a given one."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -10,21 +11,27 @@ from msgspec.structs import replace
 from hearth.privacy.visibility import Visibility
 from hearth.recommend.dismissals import not_dismissed
 from hearth.recommend.diversity import Candidate, diversify
-from hearth.recommend.friends import Friends, Remark, liking, site_ratings
+from hearth.recommend.friends import Friends, site_ratings
+from hearth.recommend.remarks import MOST_REMARKS, Remark, circle_name, liking
 from hearth.recommend.sittings import Sittings
+from hearth.recommend.unopened import searches_by_site
 from hearth.rules.site_rules import Rules
 from hearth.store import Database, opinions, visits
 from hearth.store.history import UNDATED
+from hearth.store.impressions import ResultSite
 from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
-from hearth.text.urls import enclosing_sites
+from hearth.text.urls import enclosing_sites, registrable_domain
 
 USUAL_SURPRISE = 0.2
-CANDIDATES = 300  # from each of the two sources
+CANDIDATES = 300  # from each source: the sittings, the circles and the searches
 FINDS, SIMILAR = 18, 6
-HALF_APPEAL_AT = 10  # the place among the sittings' candidates that counts half
-FRIENDS = 0.8  # the say of the circles, against 1 for the user's own reading
-NAMED, REMARKS = 2, 3
+HALF_APPEAL_AT = 10  # the sittings' candidate in this place has half the appeal of their first
+# How much the other sources count, where the user's own reading counts 1.
+FRIENDS, SEARCHES = 0.8, 0.6
+NAMED = 2  # how many sites, circles or searches a reason names
+
+Searches = Mapping[str, Sequence[ResultSite]]
 
 
 class Similar(msgspec.Struct, frozen=True):
@@ -47,9 +54,11 @@ class Discovery:
         self._own = site_ratings(opinions.read(db))
 
     def finds(self, surprise: float) -> list[Find]:
-        """From familiar (0) to surprising (1)."""
-        ordered = (candidate.item for candidate in diversify(self._candidates, surprise, liked=0))
-        return [self._find(site) for site in islice(self._showable(ordered), FINDS)]
+        """`surprise` runs from familiar (0) to surprising (1)."""
+        searches = searches_by_site(self._db, self._visibility.policy)
+        ordered = diversify(self._candidates(searches), surprise, liked=0)
+        shown = islice(self._showable(candidate.item for candidate in ordered), FINDS)
+        return [self._find(site, searches.get(site, ())) for site in shown]
 
     def similar(self, site: str) -> list[Similar]:
         alike = self._welcome(self._sittings.model.similar(site, 10 * SIMILAR))
@@ -70,22 +79,40 @@ class Discovery:
         return self._sittings.taste({site: liking(rating) for site, rating in self._own.items()})
 
     @cached_property
-    def _candidates(self) -> list[Candidate[str]]:
-        """What is predicted of each is its appeal, summed over the sittings and the circles."""
-        sittings, friends = self._sittings, self._friends
-        appeal = {site: FRIENDS * heat for site, heat in friends.endorsed(CANDIDATES).items()}
-        for place, site in enumerate(sittings.model.more_like(self._taste, CANDIDATES)):
+    def _known_domains(self) -> set[str]:
+        return set(map(registrable_domain, [*visits.all_sites(self._db), *self._own]))
+
+    @cached_property
+    def _appeal(self) -> dict[str, float]:
+        """Summed over the circles and the sittings."""
+        appeal = {site: FRIENDS * heat for site, heat in self._friends.endorsed(CANDIDATES).items()}
+        for place, site in enumerate(self._sittings.model.more_like(self._taste, CANDIDATES)):
             appeal[site] = appeal.get(site, 0) + 1 / (1 + place / HALF_APPEAL_AT)
-        known = visits.visited_sites(self._db, appeal) | self._own.keys()
+        return appeal
+
+    def _candidates(self, searches: Searches) -> list[Candidate[str]]:
+        """The most appealing site of each domain that the user does not know yet."""
+        friends, appeal = self._friends, dict(self._appeal)
+        for site in islice(filter(self._is_new, searches), CANDIDATES):
+            prominence = sum(search.prominence for search in searches[site])
+            appeal[site] = appeal.get(site, 0) + SEARCHES * math.tanh(prominence)
+        by_domain: dict[str, str] = {}
+        for site in sorted(self._welcome(filter(self._is_new, appeal)), key=lambda s: -appeal[s]):
+            by_domain.setdefault(registrable_domain(site), site)
         return [
             Candidate(
                 site,
                 predicted=appeal[site] + FRIENDS * friends.above_usual(site),
-                popularity=sittings.linkers(site).total() + len(friends.remarks(site)),
+                popularity=self._sittings.linkers(site).total()
+                + len(friends.remarks(site))
+                + len(searches.get(site, ())),
                 disagreement=friends.disagreement(site),
             )
-            for site in self._welcome(site for site in appeal if site not in known)
+            for site in by_domain.values()
         ]
+
+    def _is_new(self, site: str) -> bool:
+        return registrable_domain(site) not in self._known_domains
 
     def _welcome(self, sites: Iterable[str]) -> list[str]:
         """Those that the user has not dismissed, blocked, lowered, skipped or forgotten."""
@@ -101,16 +128,16 @@ class Discovery:
         ]
 
     def _showable(self, sites: Iterable[str]) -> Iterator[str]:
-        """Lazy, because each is read by the model."""
+        """Yields one site at a time, because the language model has to read each."""
         hides = self._visibility.hides_address
         for site in sites:
             if not hides(site) and not any(hides(site, r.url, r.note) for r in self._remarks(site)):
                 yield site
 
     def _remarks(self, site: str) -> list[Remark]:
-        return self._friends.remarks(site)[:REMARKS]
+        return self._friends.remarks(site)[:MOST_REMARKS]
 
-    def _find(self, site: str) -> Find:
+    def _find(self, site: str, searches: Sequence[ResultSite]) -> Find:
         notes = [replace(r, circle=self._name(r.circle)) for r in self._remarks(site)]
         fans = dict.fromkeys(
             self._name(remark.circle)
@@ -119,11 +146,14 @@ class Discovery:
         )
         why = [f"Liked by {_some(fans)}"] if fans else []
         why += self._why_from_reading(site)
+        if searches:
+            asked = _some(f"“{search.query}”" for search in searches)
+            why.append(f"Came up when you searched for {asked}")
         predicted = self._friends.predicted(site)
         return Find(site, why or ["Close to sites that you read"], predicted, notes)
 
     def _name(self, circle: str) -> str:
-        return "a circle that you follow" if self._visibility.hides_text(circle) else circle
+        return circle_name(circle, self._visibility)
 
     def _why_from_reading(self, site: str) -> Iterator[str]:
         say = {s: self._taste[s] * pages for s, pages in self._sittings.linkers(site).items()}

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
-import msgspec
-
-from hearth.recommend.ratings import NEUTRAL, RatingModel
+from hearth.recommend.ratings import RatingModel
+from hearth.recommend.remarks import Remark, liking
 from hearth.recommend.social import SocialRecommender
 from hearth.store import Database, circles
 from hearth.store.circles import Voice
@@ -15,19 +14,12 @@ from hearth.store.opinions import Opinion
 ME = ""  # no fingerprint is empty
 
 
-class Remark(msgspec.Struct, frozen=True):
-    circle: str  # its name
-    url: str | None
-    rating: int | None
-    note: str
-
-
 class Friends:
-    """A circle with no trust takes no part."""
+    """The user and the trusted circles, as raters of sites."""
 
     def __init__(self, db: Database, own: Mapping[str, float]) -> None:
         """`own` holds the user's ratings of sites."""
-        trusted = sorted((c for c in circles.read(db) if c.trust > 0), key=lambda c: -c.trust)
+        trusted = circles.trusted(db)
         trust = {circle.fingerprint: circle.trust for circle in trusted}
         ratings = [(ME, site, rating) for site, rating in own.items()]
         self._remarks: dict[str, list[Remark]] = defaultdict(list)
@@ -35,7 +27,8 @@ class Friends:
             voices = circles.voices(db, circle.fingerprint)
             ratings += [(circle.fingerprint, *rated) for rated in site_ratings(voices).items()]
             for voice in voices:
-                self._remarks[voice.site].append(Remark(circle.name, *voice[2:]))
+                remark = Remark(circle.name, voice.url, voice.rating, voice.note)
+                self._remarks[voice.site].append(remark)
         self._trust = trust
         self._ratings = RatingModel[str, str]().fit(ratings, trust)
         self._social = SocialRecommender[str, str](
@@ -76,8 +69,3 @@ def site_ratings(opinions: Iterable[Opinion | Voice]) -> dict[str, float]:
         elif opinion.rating:
             whole[opinion.site] = opinion.rating
     return {site: fmean(ratings) for site, ratings in pages.items()} | whole
-
-
-def liking(rating: float) -> float:
-    """From -1 to 1."""
-    return (rating - NEUTRAL) / 2

@@ -6,7 +6,9 @@ from typing import Any
 import msgspec
 
 from hearth.engines import Result
+from hearth.ranking.model import Signal
 from hearth.ranking.scoring import Ranked
+from hearth.recommend.remarks import Remark
 from hearth.rules.front_ends import links_for
 from hearth.rules.site_rules import Rules
 from hearth.store import Database, opinions
@@ -37,10 +39,13 @@ class Hit(msgspec.Struct, frozen=True):
     opinion: Opinion | None = None
     verdict: int = 0  # on an image: 1 liked, -1 disliked
     opens_at: str | None = None  # the address on the front end that the user chose for the site
+    circles: Sequence[Remark] = ()
+    contributions: Mapping[Signal, float] = {}  # kept for learning from a click, and never shown
 
     def as_json(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self)
         result, opinion = fields.pop("result"), fields.pop("opinion")
+        del fields["contributions"]
         return {
             "url": result.url,
             "title": result.title,
@@ -83,6 +88,7 @@ def arranged(
             opinion=_opinion_of(item.result.url, held) if held else None,
             verdict=verdicts.get(item.result.image or "", 0),
             opens_at=link,
+            contributions=item.contributions,
         )
         for rank, ((_, item, rule), link) in enumerate(zip(kept, links, strict=True), before + 1)
     ]

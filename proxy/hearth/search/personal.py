@@ -1,23 +1,25 @@
 """The part of a search that reads the profile. It is slow enough to belong in a thread."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from hearth.engines import Result
 from hearth.history.suggestions import completions, pages_read
 from hearth.privacy.budget import INTEREST_PAGES
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
+from hearth.ranking.adaptation import Adaptation
 from hearth.ranking.meaning import encode_results
-from hearth.ranking.model import PERSONAL_SIGNALS
 from hearth.ranking.ranker import Ranker, SiteHeat
 from hearth.ranking.scoring import Scoring
-from hearth.recommend import feedback
 from hearth.recommend.advisor import Advisor
 from hearth.recommend.dismissals import not_dismissed
 from hearth.recommend.images import images_in_order
 from hearth.recommend.related import Related
+from hearth.recommend.remarks import circle_ratings, remarks_on
 from hearth.rules.site_rules import Rules
 from hearth.search.hits import Hit, arranged
 from hearth.search.request import SearchRequest
@@ -48,6 +50,7 @@ class Personaliser:
         self._profile, self._ranker, self._advisor = profile, ranker, advisor
         self._models = models
         self.rules = Rules(profile.db)
+        self.adaptation = Adaptation(profile.db)
 
     def begin(self, request: SearchRequest, visibility: Visibility) -> Scoring:
         return self._ranker.begin(
@@ -55,18 +58,21 @@ class Personaliser:
             visibility=visibility,
             only=request.only,
             without=request.without,
+            circle_ratings=partial(circle_ratings, self._profile.db),
         )
 
     def order(
         self, request: SearchRequest, scoring: Scoring, visibility: Visibility, before: int = 0
     ) -> list[Hit]:
-        multipliers = dict.fromkeys(PERSONAL_SIGNALS, feedback.strength(self._profile.db))
-        ranked, verdicts = scoring.finish(multipliers), {}
+        db = self._profile.db
+        ranked, verdicts = scoring.finish(self.adaptation.multipliers()), {}
         if request.query.category == "images":
-            db, text, like = self._profile.db, request.query.text, request.like
+            text, like = request.query.text, request.like
             ranked = images_in_order(db, visibility, text, ranked, like)
             verdicts = images.verdicts(db, [item.result.image or "" for item in ranked])
-        return arranged(ranked, self.rules, verdicts, self._profile.db, before)
+        hits = arranged(ranked, self.rules, verdicts, db, before)
+        remarks = remarks_on(db, [hit.result for hit in hits], visibility)
+        return [replace(hit, circles=said) for hit, said in zip(hits, remarks, strict=True)]
 
     def rerank(
         self, request: SearchRequest, results: list[Result], visibility: Visibility

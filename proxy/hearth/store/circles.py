@@ -31,6 +31,11 @@ def read(db: Database) -> list[FollowedCircle]:
     return [FollowedCircle(*row) for row in db.rows("SELECT * FROM circles ORDER BY name")]
 
 
+def trusted(db: Database) -> list[FollowedCircle]:
+    """The most trusted first. A circle with no trust takes no part in anything."""
+    return sorted((circle for circle in read(db) if circle.trust > 0), key=lambda c: -c.trust)
+
+
 def sizes(db: Database) -> dict[str, int]:
     return dict(db.rows("SELECT fingerprint, count(*) FROM circle_opinions GROUP BY 1"))
 
@@ -40,6 +45,13 @@ def voices(db: Database, fingerprint: str) -> list[Voice]:
     rows = db.rows(
         "SELECT * FROM circle_opinions WHERE fingerprint = ? ORDER BY rating DESC, site, url",
         fingerprint,
+    )
+    return [Voice(*row) for row in rows]
+
+
+def voices_on(db: Database, sites: set[str]) -> list[Voice]:
+    rows = db.rows(
+        "SELECT * FROM circle_opinions WHERE site IN (SELECT value FROM json_each(?))", sites
     )
     return [Voice(*row) for row in rows]
 

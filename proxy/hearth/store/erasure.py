@@ -66,6 +66,7 @@ class Erasure:
         self.gone.decisions += self._run(f"DELETE FROM opinions WHERE {twins}", site)
         self._run(f"UPDATE visits SET referrer_site = NULL WHERE {matches('referrer_site')}", site)
         self._run(f"DELETE FROM links WHERE {matches('site')}", site)
+        self._run(f"DELETE FROM result_sites WHERE {matches('site')}", site)
         self._drop_likings(matches("site"), site)
         self._drop_searches_spelling(name_of(site))
 
@@ -115,6 +116,7 @@ class Erasure:
             start,
         )
         self._drop_requests("at >= ?1", start)
+        self._drop_impressions("at >= ?1", start)
 
     def of_everything(self) -> None:
         self._drop_likings("true")
@@ -129,6 +131,7 @@ class Erasure:
         self._settle(self._drop_visits(f"at < ?1 AND (at > 0 OR {added} < ?1)", cutoff))
         self._drop_queries(f"last_at < ?1 AND NOT EXISTS ({_VISITS_FROM_QUERY})", cutoff)
         self._db.run("DELETE FROM requests WHERE at < ?", cutoff)
+        self._drop_impressions("at < ?1", cutoff)
 
     def _drop_with_queries(self, where: str, parameter: object) -> None:
         """Drop pages and their images, and the queries that led nowhere else."""
@@ -158,6 +161,10 @@ class Erasure:
     def _drop_requests(self, where: str, parameter: object) -> None:
         self.gone.requests += self._run(f"DELETE FROM requests WHERE {where}", parameter)
 
+    def _drop_impressions(self, where: str, parameter: object) -> None:
+        for table in ("impressions", "result_sites"):
+            self._run(f"DELETE FROM {table} WHERE {where}", parameter)
+
     def _drop_pages(self, page_ids: list[int]) -> None:
         self.gone.bookmarks += self._db.value(
             f"SELECT count(bookmarked_at) FROM pages WHERE id {_AMONG}", page_ids
@@ -166,10 +173,9 @@ class Erasure:
         fulltext.unindex(self._db, "page_terms", page_ids)
         sites = self._take(f"DELETE FROM pages WHERE id {_AMONG} RETURNING site", page_ids)
         self.gone.pages += len(sites)
-        self._run(
-            f"UPDATE visits SET referrer_site = NULL WHERE referrer_site {_AMONG}",
-            self._emptied(set(sites)),
-        )
+        emptied = self._emptied(set(sites))
+        self._run(f"UPDATE visits SET referrer_site = NULL WHERE referrer_site {_AMONG}", emptied)
+        self._run(f"DELETE FROM result_sites WHERE site {_AMONG}", emptied)
 
     def _drop_visits(self, where: str, parameter: object) -> set[int]:
         """Returns the pages that lost any."""

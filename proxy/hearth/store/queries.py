@@ -37,11 +37,12 @@ def last_asked(db: Database, keys: Collection[str]) -> dict[str, float]:
 
 
 def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:
-    """The newest come first. Searches that are not filed yet are left out: they may be sealed."""
+    """The newest first, without the dismissed ones and those not filed yet, which may be sealed."""
     start = key_of(prefix) + " " * prefix[-1:].isspace()
     rows = db.rows(
         """SELECT id, text, topic FROM queries
            WHERE key >= ?1 AND key < ?1 || char(1114111) AND +reader IS NOT NULL
+           AND id NOT IN (SELECT query_id FROM dismissed_queries)
            ORDER BY last_at DESC LIMIT ?2""",
         start,
         limit,

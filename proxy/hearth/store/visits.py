@@ -207,6 +207,10 @@ def visited_sites(db: Database, sites: Collection[str]) -> set[str]:
     )
 
 
+def all_sites(db: Database) -> list[str]:
+    return db.column("SELECT DISTINCT site FROM pages")
+
+
 def topics_by_site(db: Database, sites: Collection[str]) -> dict[str, Counter[str | None]]:
     """For each of these sites, with its subdomains, how many pages are filed under each topic."""
     found: dict[str, Counter[str | None]] = {site: Counter() for site in sites}

@@ -1,14 +1,16 @@
 """What clients tell Hearth, and how far it has got with learning it."""
 
+from asyncio import to_thread
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from hearth.actions.clicks import record_click
 from hearth.app import Hearth
 from hearth.errors import HearthError
 from hearth.importers.following import set_paused
 from hearth.importers.formats import parse_visit
-from hearth.learning.intake import PAUSED, kept_text, record, record_search
+from hearth.learning.intake import PAUSED, Tally, kept_text, record, record_search
 from hearth.learning.site_filing import with_site_topic
 from hearth.search.request import query_text
 from hearth.store import history
@@ -28,6 +30,8 @@ class ClickedResult(Struct):
     text: str | None = None
     rank: Rank | None = None
     engine_rank: Rank | None = None
+    view: str | None = None  # the id of the results page
+    shown: Annotated[list[Rank], Meta(max_length=1000)] | None = None
 
 
 class Searched(Struct):
@@ -56,10 +60,10 @@ def status(hearth: Hearth) -> object:
 
 
 def add_visits(hearth: Hearth, body: Visits) -> object:
-    return _learn(hearth, _parsed(body.visits))
+    return _recorded(hearth, record(hearth.profile, _parsed(body.visits), live=True))
 
 
-def add_click(hearth: Hearth, click: ClickedResult) -> object:
+async def add_click(hearth: Hearth, click: ClickedResult) -> object:
     visit = Visit(
         url=click.url,
         title=click.title,
@@ -68,7 +72,9 @@ def add_click(hearth: Hearth, click: ClickedResult) -> object:
         rank=click.rank,
         engine_rank=click.engine_rank,
     )
-    return _learn(hearth, [visit])
+    outcome = await hearth.searcher.recall(click.view) if click.view else None
+    tally = await to_thread(record_click, hearth.profile, visit, outcome, click.shown)
+    return _recorded(hearth, tally)
 
 
 def add_search(hearth: Hearth, searched: Searched) -> None:
@@ -112,8 +118,7 @@ def classify(hearth: Hearth, texts: Texts) -> object:
     }
 
 
-def _learn(hearth: Hearth, visits: list[Visit]) -> object:
-    tally = record(hearth.profile, visits, live=True)
+def _recorded(hearth: Hearth, tally: Tally) -> object:
     hearth.background.wake()
     return tally.totals() | {"reasons": dict(tally.skipped)}
 

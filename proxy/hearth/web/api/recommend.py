@@ -6,8 +6,10 @@ from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.engines import Result
-from hearth.recommend import dismissals, feedback, images
+from hearth.ranking.adaptation import TUNING
+from hearth.recommend import dismissals, images
 from hearth.recommend.discovery import USUAL_SURPRISE
+from hearth.recommend.insights import insights as current_insights
 from hearth.search.request import query_text
 from hearth.text.urls import parse_site
 from hearth.visit import MAX_QUERY_LENGTH
@@ -70,9 +72,9 @@ def judge_image(hearth: Hearth, judged: Judged) -> None:
 
 
 def insights(hearth: Hearth) -> object:
-    return feedback.insights(hearth.profile.db)
+    return current_insights(hearth.profile.db, hearth.personaliser.adaptation)
 
 
 def set_tuning(hearth: Hearth, wish: Tuning) -> object:
-    feedback.TUNING.set(hearth.profile.db, wish.tuning)
-    return feedback.insights(hearth.profile.db)
+    TUNING.set(hearth.profile.db, wish.tuning)
+    return insights(hearth)

@@ -1,6 +1,6 @@
 import { $, action, api, el, sealedSwitch, toast } from "../lib.js";
 
-const NOTHING = "Nothing to suggest yet. Read for a while with the extension on, or follow a circle.";
+const NOTHING = "Nothing to suggest yet. Make some searches, read with the extension on, or follow a circle.";
 const withSealed = sealedSwitch(show);
 let latest = 0;
 

@@ -69,18 +69,40 @@ function showRanks({ weeks, choices, hearth, engine }) {
   draw();
 }
 
-function showStrength({ strength, tuning, why }) {
-  $("#strength").value = strength;
+/** The interval as a bar on a scale whose middle means no difference. */
+function showVerdict({ headline, evidence, gain, interval }) {
+  $("#headline").textContent = headline;
+  $("#evidence").textContent = evidence;
+  if (!interval) return;
+  const reach = Math.max(0.1, ...interval.map(Math.abs)) * 1.15;
+  const x = (value) => `${scale(-reach, reach, 0, 100)(value)}%`;
+  const [low, high] = interval.map(x);
+  $("#interval svg").replaceChildren(
+    shape("line", { x1: 0, x2: "100%", y1: 14, y2: 14 }),
+    shape("line", { x1: "50%", x2: "50%", y1: 0, y2: 28 }),
+    shape("line", { class: "range", x1: low, x2: high, y1: 14, y2: 14 }),
+    shape("circle", { cx: x(gain), cy: 14, r: 6 }),
+  );
+  $("#interval").hidden = false;
+}
+
+function showWeights({ weights, tuning, why }) {
   $("#tuning").checked = tuning;
-  $("#why").replaceChildren(el("strong", {}, `${strength.toFixed(2)} times the usual. `), why);
+  $("#why").textContent = why;
+  $("#weights").replaceChildren(
+    ...weights.flatMap(({ label, multiplier }) => [
+      el("dt", {}, label),
+      el("dd", {}, el("meter", { max: 4, value: multiplier, "aria-label": label }), `× ${multiplier}`),
+    ]),
+  );
 }
 
 $("#tuning").addEventListener("change", async ({ target }) =>
-  showStrength(await api("PUT", "/api/insights", { tuning: target.checked })),
+  showWeights(await api("PUT", "/api/insights", { tuning: target.checked })),
 );
 
 api("GET", "/api/insights").then((insights) => {
-  showStrength(insights);
+  showVerdict(insights);
+  showWeights(insights);
   if (insights.weeks.length) showRanks(insights);
-  else $("#none").hidden = false;
 });
