@@ -20,7 +20,7 @@ from benchmarks.ranking.searches import regulars
 from hearth.ranking.click_model import ClickModel
 from hearth.ranking.model import SIGNALS, Multipliers
 from hearth.ranking.wording import Matrix
-from hearth.store.impressions import Impression, ShownResult
+from hearth.store.impressions import KEPT_IMPRESSIONS, Impression, ShownResult
 from hearth.text.urls import site_of
 
 PEOPLE, USERS, SEARCHES = 30, 20, 100
@@ -73,7 +73,7 @@ def simulate(
         chosen = int(chance.choice(len(order), p=odds / odds.sum()))
         clicks.append(Impression(list(SIGNALS), shown, chosen))
         if number % every == 0:
-            model = ClickModel(clicks)
+            model = ClickModel(clicks[-KEPT_IMPRESSIONS:])
             multipliers = model.multipliers
             yield model
 

@@ -235,6 +235,7 @@ class _Merger:
             return  # its visit or its search is refused too, and counted there
         if not entry.is_results_page:
             records.reserve_page(self._db, entry)
+            queries.add(self._db, query, entry.at)
             click = impressions.Click(line.url, query, entry.at, line.view, line.impression)
             impressions.add_click(self._db, entry.key, click)
 
@@ -243,6 +244,7 @@ class _Merger:
         site, at = parse_site(line.site), _seconds(line.at)
         self._require_remembered(at, site=enclosing_sites(site))
         query = self._query(line.query, line.at)
+        queries.add(self._db, query, at)
         impressions.add_result_sites(self._db, query, {site: line.prominence}, at)
 
     @merge.register

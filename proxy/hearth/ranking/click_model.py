@@ -33,6 +33,7 @@ _DISCERNMENT_PRIOR = np.array([0.3] + [0.1] * 7)
 # The user stated ratings and trust outright, so only evidence on those very signals changes them.
 _IS_INFERRED = np.array([signal not in ("engine", "ratings", "circles") for signal in SIGNALS])
 _DRAWS = 2000
+SLIGHT = 0.005  # a difference that rounds to no search in a hundred
 
 Verdict = Literal["hearth", "engine", "unclear"]
 
@@ -46,7 +47,9 @@ class OrderComparison(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        return "hearth" if self.low > 0 else "engine" if self.high < 0 else "unclear"
+        if self.low > SLIGHT:
+            return "hearth"
+        return "engine" if self.high < -SLIGHT else "unclear"
 
 
 class ClickModel:
@@ -78,8 +81,7 @@ class ClickModel:
         current = np.ones(len(SIGNALS))
         if self.clicks >= FEWEST_CLICKS:
             current = self._most_likely(current, _IS_INFERRED, SHARED_PRIOR)
-            has_spoken = self._contributions.any(axis=(0, 1))
-            for signal in np.flatnonzero(has_spoken[1:]) + 1:
+            for signal in np.flatnonzero(self._contributions[..., 1:].any(axis=(0, 1))) + 1:
                 prior = np.where(current[signal] == LEVELS, 1, OWN_LEVEL_PRIOR / (len(LEVELS) - 1))
                 current = self._most_likely(current, np.arange(len(SIGNALS)) == signal, prior)
         return dict(zip(PERSONAL_SIGNALS, current[1:].tolist(), strict=True))
@@ -101,7 +103,7 @@ class ClickModel:
         drawn = chance.choice(len(posterior), _DRAWS, p=posterior)
         errors = gains.std(axis=1) / np.sqrt(self.clicks)
         draws = chance.normal(gains.mean(axis=1)[drawn], errors[drawn])
-        return OrderComparison(*np.quantile(draws, [0.5, 0.025, 0.975]).round(2).tolist())
+        return OrderComparison(*np.quantile(draws, [0.5, 0.025, 0.975]).round(3).tolist())
 
     def _load(self, row: int, impression: Impression) -> None:
         results = impression.results

@@ -103,7 +103,7 @@ def _about_weights(model: ClickModel, *, tuning: bool) -> str:
     if not tuning:
         return "Tuning is off, so every signal has its usual weight."
     if model.is_switched_off:
-        return "Your clicks have switched personalising off. It returns if it would help."
+        return "Your clicks have brought back the engine’s order, until they say otherwise."
     if set(model.multipliers.values()) == {1}:
         return "Your clicks have given no reason to change the usual weights."
     return "Your clicks have changed these weights. The usual weight is 1, and 0 is off."
