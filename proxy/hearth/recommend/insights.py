@@ -93,9 +93,10 @@ def _evidence(comparison: OrderComparison, clicks: int) -> str:
     gain, low, high = (round(100 * share) for share in comparison)
     how_often = f"in {abs(gain)} {'more' if gain > 0 else 'fewer'} searches out of 100 than"
     return (
-        f"Personalising puts the result that you want first {how_often if gain else 'about as often as'} "
-        f"the engine does (95% interval: {low:+} to {high:+}). This is estimated from your last "
-        f"{clicks} clicks, allowing for the pull of whatever is on top."
+        "Personalising puts the result that you want first "
+        f"{how_often if gain else 'about as often as'} the engine does "
+        f"(95% interval: {low:+} to {high:+}). This is estimated from your last {clicks} clicks, "
+        "allowing for the pull of whatever is on top."
     )
 
 

@@ -44,14 +44,15 @@ async def search(server: ServerState, device: Pairing, request: web.Request) -> 
     if asked.retry:
         await hearth.searcher.allow_retry(asked.retry)
     if not as_page:
-        outcome = _shown_to(device.role, await hearth.searcher.search(wanted))
+        outcome = _shown_to(device.role, await _search(hearth, device.role, wanted))
         return outcome.as_json() | {"model_problem": _model_problem(hearth, device.role)}
 
     is_reload = request.headers.get("Cache-Control") == "max-age=0"
     shown = recalled = None if is_reload else await _recalled(hearth, asked.view, wanted)
     if shown is None:
         has_thumbnails = asked.tab in ("images", "videos")  # which are fetched as one whole set
-        shown = await hearth.searcher.search(wanted, None if has_thumbnails else _PATIENCE_SECONDS)
+        patience = None if has_thumbnails else _PATIENCE_SECONDS
+        shown = await _search(hearth, device.role, wanted, patience)
     return await asyncio.to_thread(
         _results_page, server, device.role, asked, _shown_to(device.role, shown), bool(recalled)
     )
@@ -81,6 +82,15 @@ async def _recalled(hearth: Hearth, view: str | None, wanted: SearchRequest) -> 
     if outcome is None or outcome.request != wanted:
         return None
     return await asyncio.to_thread(with_later_choices, outcome, hearth.profile.db)
+
+
+async def _search(
+    hearth: Hearth, role: Role, wanted: SearchRequest, patience: float | None = None
+) -> Outcome:
+    outcome = await hearth.searcher.search(wanted, patience)
+    if role is not Role.SEARCH:
+        hearth.note_shown(outcome)
+    return outcome
 
 
 def _permitted(asked: Parameters, role: Role) -> Parameters:
