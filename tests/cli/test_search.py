@@ -29,6 +29,10 @@ def test_a_running_server_does_the_search_and_the_output_is_the_same(server, eng
     assert len(engine.log) > requests
 
 
+def test_a_conversion_is_printed(server):
+    assert "5 in = 12.7 cm" in run_hearth("search", "5 inches to cm").stdout
+
+
 def test_through_the_server_a_bang_redirects_and_a_private_search_is_not_recorded(server, engine):
     assert (
         "wikipedia.org" in json.loads(run_hearth("search", "!w tea", "--json").stdout)["redirect"]

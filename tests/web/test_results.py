@@ -4,6 +4,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from driving import results
+from hearth.store import pairings
+from hearth.store.pairings import Role
 from standins import SearxngStandIn
 
 MARKUP = '"><img src=x onerror=alert(1)>{{ 6 * 7 }}'
@@ -233,6 +235,13 @@ def test_a_sum_is_answered_even_when_the_engine_is_down(server, engine):
     assert page_for(server, "6*7").select_one(".equation").text == "6*7 = 42"
     assert server.search("6*7", private="true")["answers"] == [{"answer": "6*7 = 42", "url": None}]
     assert not server.search("6*7", categories="news")["answers"]
+
+
+def test_a_search_only_device_sees_sums_and_corrections(server, engine):
+    engine.answer = lambda query, page: (200, {"results": [], "corrections": ["42"]})
+    token = pairings.add(server.site.pairings, "Television", Role.SEARCH).token
+    reply = server.fetch("GET", "/search?q=6*7", headers={"Authorization": f"Bearer {token}"})
+    assert "6*7 = 42" in reply.text and "Did you mean" in reply.text
 
 
 def test_news_and_videos_are_offered_where_the_engine_has_them(server):

@@ -8,7 +8,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from decimal import Context, Decimal, localcontext
+from decimal import Context, Decimal, DivisionByZero, Overflow, Underflow, localcontext
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _MAX_LENGTH = 120
 # Fixed precision and range make every operation cheap: 9^9^9 overflows at once.
-_ARITHMETIC = Context(prec=50, Emin=-999, Emax=999)
+_ARITHMETIC = Context(prec=50, Emin=-999, Emax=999, traps=[DivisionByZero, Overflow, Underflow])
 _WHOLE_DIGITS, _SUM_DIGITS, _CONVERSION_DIGITS = 30, 12, 7
 
 
@@ -36,7 +36,7 @@ _FUNCTIONS = {
     "sin": _through_float(math.sin),
     "cos": _through_float(math.cos),
 }
-_CONSTANTS = {"pi": Decimal(math.pi), "e": Decimal(math.e)}
+_CONSTANTS = {"pi": Decimal("3.1415926535897932384626433832795"), "e": Decimal(1).exp(_ARITHMETIC)}
 _OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -56,7 +56,7 @@ _SOMETHING_ELSE = re.compile(
        | \d+(?:[-/]\d+){{2,}}                        # 1/5/2024
        | {_DAY}\ [-/]\ {_DAY}\ [-/]\ {_YEAR}
        | {_DAY}/{_DAY} | {_DAY}/{_YEAR} | {_YEAR}/\d\d?  # 9/11, 24/7, 5/2024, 2023/24
-       | {_YEAR}\ ?[-/]\ ?{_YEAR}""",
+       | {_YEAR}\ ?[-/]\ ?{_YEAR} | 50/50""",
     re.VERBOSE,
 )
 _CONVERSION = re.compile(
