@@ -65,6 +65,7 @@ def test_a_like_from_a_sealed_search_counts_only_in_another(order, profile):
     judge(profile.db, picture("clinic", "Spotted rash"), "measles rash symptoms", 1)
     assert not any(order().values())
     assert order(query="eczema symptoms")[3] == ["Like images that you liked: spotted"]
+    assert not any(order(query="how to file for bankruptcy").values())
 
 
 def test_an_image_needs_a_web_address(profile):

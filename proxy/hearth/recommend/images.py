@@ -13,13 +13,14 @@ from hearth.store import Database, images
 from hearth.store.images import Verdict
 from hearth.text.terms import FUNCTION_WORDS, stem, terms, tidy, words
 from hearth.text.urls import host_of, page_key, site_of
+from hearth.topics import DOUBTFUL
 
 REMEMBERED = 200  # the newest verdicts
 TAGS_NAMED = 3
 FAINT = 0.002  # heat that moves an image by half of the most that heat can
 
 Node = tuple[str, str]  # ("image", its address) or ("tag", a stem or a site)
-Tags = dict[str, str]  # each with its wording
+Tags = dict[str, str]  # each with the word to show for it
 
 
 def judge(db: Database, picture: Result, query: str, verdict: int) -> None:
@@ -83,12 +84,11 @@ def more_like(image: str, query: str, ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def _remembered(db: Database, visibility: Visibility) -> list[Verdict]:
-    """Verdicts from sealed searches count only in a sealed search, as the reasons name tags."""
+    """Verdicts from hidden searches do not count, since the reasons would name their tags."""
     return [
         verdict
         for verdict in images.newest(db, REMEMBERED)
-        if visibility.shows_sealed
-        or (verdict.is_filed and not visibility.hides_topic(verdict.topic))
+        if not visibility.hides_topic(verdict.topic if verdict.is_filed else DOUBTFUL)
     ]
 
 
