@@ -1,6 +1,7 @@
 """The manual names every command and route, and its links lead somewhere."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,15 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_architecture_lists_the_layers_that_are_enforced():
+    tool = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]
+    enforced = [layer.split(" | ") for layer in tool["importlinter"]["contracts"][0]["layers"]]
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    table = page.partition("## Layers")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)
+    assert [re.findall(r"`(\w+)", row) for row in rows] == enforced
 
 
 def test_the_python_example_runs():

@@ -1,4 +1,4 @@
-"""The parts, put together. The web app and the command line both work through this."""
+"""Builds Hearth's components and wires them together, for the web app and the command line."""
 
 import asyncio
 import time
@@ -70,12 +70,12 @@ class Hearth:
         ]
 
     def retry_model(self) -> None:
-        """At login Hearth may well start before the network does."""
+        """Try the download again, since at login Hearth may start before the network does."""
         if (self.models.current() is None or self.models.is_outdated()) and self.models.fetch():
             self.learner.catch_up()
 
     def follow_language_setting(self) -> None:
-        """After a failure, `retry_model` takes over at its slower pace."""
+        """Load the model when the language setting changes. Failures are left to `retry_model`."""
         if self.models.is_outdated() and not self.models.languages_problem:
             self.retry_model()
 

@@ -141,13 +141,13 @@ def list_topics(words: tuple[str, ...], sealed: bool, as_json: bool) -> None:
         text = f"{state.path} {state.description} {state.hint}".casefold()
         return all(word.casefold() in text for word in words)
 
-    listed = list(filter(is_listed, topic_states(open_profile())))
+    profile = open_profile()
+    listed = list(filter(is_listed, topic_states(profile)))
     if as_json:
         print_json({"topics": listed})
         return
-    rows = [
-        (s.path, _standing(s), s.pages if sealed or not s.sealed else "-", s.hint) for s in listed
-    ]
+    hides = visibility(profile, asked=sealed).hides_topic
+    rows = [(s.path, _standing(s), "-" if hides(s.path) else s.pages, s.hint) for s in listed]
     print_table(["Topic", "State", "Pages", "Hint"], rows)
 
 

@@ -105,7 +105,7 @@ def discover(surprise: float | None, sealed: bool, as_json: bool) -> None:
 @sealed_option
 @json_option
 def dismiss(sealed: bool, as_json: bool) -> None:
-    """List or change the sites and searches never to recommend."""
+    """List or change the sites and searches that you have dismissed."""
     from hearth.recommend.dismissals import dismissed
 
     profile = open_profile()

@@ -33,7 +33,7 @@ _SEARCH_OPTIONS = (
     click.option("--page", "pageno", default=1, help="Which page of results, from 1 to 5."),
     click.option("--private", is_flag=True, help="Do not personalise, send a hint or record."),
     click.option("--only", metavar="TOPIC", help="Rank as if this were your only interest."),
-    click.option("--without", metavar="TOPIC", help="Rank as if this were no interest of yours."),
+    click.option("--without", metavar="TOPIC", help="Rank as if you had no interest in this."),
     click.option("--no-server", is_flag=True, help="Do not hand the search to a running server."),
     count_option(10),
     json_option,
@@ -57,7 +57,7 @@ def _search_options(command: Callable[..., None]) -> Callable[..., None]:
 )
 @_search_options
 def search(query: str, **options: Any) -> None:
-    """Search the web, in your order."""
+    """Search the web, with the results ranked for you."""
     _search({}, q=query, **options)
 
 
@@ -69,7 +69,7 @@ def search(query: str, **options: Any) -> None:
 @click.option("--more-like", metavar="IMAGE", help="Show images like it.")
 @_search_options
 def images(query: str, more_like: str | None, **options: Any) -> None:
-    """Search for images in your order, and like or dislike them."""
+    """Search for images, and like or dislike them."""
     named = {1: options.pop("like"), -1: options.pop("dislike"), 0: options.pop("clear")}
     verdicts = {image: verdict for verdict, image in named.items() if image}
     if verdicts and options["private"]:

@@ -19,19 +19,19 @@ Fetch = Callable[[PageRequest, Priority], Awaitable[ReplyPage]]
 
 
 class Pager:
-    """Its depth depends on the replies and the pacing alone: the profile's say would leak it."""
+    """Pages through one query. The depth never depends on the profile, which it would leak."""
 
     def __init__(self, kind: Kind, first: PageRequest, fetch: Fetch) -> None:
         self.extras = Extras()
         self._kind, self._fetch = kind, fetch
-        self._owed: list[PageRequest] = []  # asked for, and not answered so far
+        self._unanswered: list[PageRequest] = []
         self._next: PageRequest | None = first
         self._page_size = 0
         self._seen: set[str] = set()
 
     @property
     def exhausted(self) -> bool:
-        return self._next is None and not self._owed
+        return self._next is None and not self._unanswered
 
     async def pages(
         self,
@@ -51,17 +51,17 @@ class Pager:
                     priority = Priority.DEEPER_PAGE
                     yield fresh
             # A second round trip would cost more than the few results that it could add.
-            if len(requests) > 1 or requests[0] in self._owed:
+            if len(requests) > 1 or requests[0] in self._unanswered:
                 return
 
     def _plan(self, missing: float, allowed: int) -> list[PageRequest]:
         """The pages to ask for now, starting with those that failed before."""
         at_once = self._page_size >= _FULL_PAGE and not self._kind.needs_cursor
         count = min(math.ceil(missing / self._page_size), allowed) if at_once else 1
-        while len(self._owed) < count and (request := self._next):
-            self._owed.append(request)
+        while len(self._unanswered) < count and (request := self._next):
+            self._unanswered.append(request)
             self._next = None if self._kind.needs_cursor else _after(request)
-        return self._owed[:count]
+        return self._unanswered[:count]
 
     async def _fetch_together(
         self, requests: list[PageRequest], priority: Priority, deadline: float
@@ -76,7 +76,7 @@ class Pager:
         try:
             for request, task in zip(requests, tasks, strict=True):
                 answer = await task
-                if request not in self._owed:  # an earlier page turned out to be the last
+                if request not in self._unanswered:  # an earlier page turned out to be the last
                     continue
                 if isinstance(answer, ReplyPage):
                     yield answer, self._take(answer, request)
@@ -102,7 +102,7 @@ class Pager:
             return error
 
     def _take(self, page: ReplyPage, request: PageRequest) -> list[Result]:
-        """Note where the paging stands, and give what is new on the page."""
+        """Update the paging state from a reply, and return its results that are new."""
         fresh = []
         for result in page.results:
             if (key := page_key(result.url)) not in self._seen:
@@ -111,9 +111,11 @@ class Pager:
         if request.page == 1:
             self.extras = page.extras
         self._page_size = max(self._page_size, len(page.results))
-        self._owed.remove(request)
+        self._unanswered.remove(request)
         if not (page.more and (fresh or page.preliminary)):
-            self._owed = [earlier for earlier in self._owed if earlier.page < request.page]
+            self._unanswered = [
+                earlier for earlier in self._unanswered if earlier.page < request.page
+            ]
             self._next = None
         elif self._kind.needs_cursor:
             self._next = replace(_after(request), cursor=page.cursor)

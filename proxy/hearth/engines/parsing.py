@@ -43,7 +43,7 @@ _BY_STATUS = {
 
 
 def require_success(reply: Reply) -> None:
-    """Raise what the status usually means. A parser deals with its engine's own ways first."""
+    """Raise the failure that the status usually means. Parsers check special cases first."""
     if reply.status == 200:
         return
     usual = Failure.UNAVAILABLE if reply.status >= 500 else Failure.MISCONFIGURED

@@ -1,4 +1,4 @@
-"""Leaving an engine alone after it has refused a request."""
+"""Backing off from an engine after it has refused a request."""
 
 import time
 from contextlib import suppress

@@ -55,7 +55,7 @@ def record(
 ) -> Tally:
     """Store visits in one transaction; they are on disk when this returns.
 
-    A `live` visit is happening now: it obeys the pause, and without a date it gets the present.
+    A `live` visit is happening now: it obeys the pause, and is dated now if it has no date.
     When `restoring`, the skip list does not apply, because the visits were recorded before.
     """
     tally = tally or Tally()
@@ -88,7 +88,7 @@ def kept_text(visit: Visit) -> tuple[str, str]:
 
 
 def draft(visit: Visit, *, live: bool) -> VisitRow | str:
-    """A visit as any profile would store it, or the reason why none would."""
+    """Normalise a visit for storing, or return why no profile would store it."""
     undated = round(time.time(), 6) if live else UNDATED
     at = visit.visited_at.timestamp() if visit.visited_at else undated
     url = without_amp_cache(unwrap(visit.url.strip()))
@@ -103,7 +103,9 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
         return "dated in the future or before 1970"
     searched, (title, text) = query_of(url), kept_text(visit)
     query = searched or visit.query or query_of(visit.referrer or "") or ""
-    linked = () if searched else (_far_end(url, address.site) for url in visit.links[:_READ_LINKS])
+    linked = (
+        () if searched else (_other_site(url, address.site) for url in visit.links[:_READ_LINKS])
+    )
     return VisitRow(
         key=address.key,
         url=address.url,
@@ -113,7 +115,7 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
         text="" if searched else text,
         bookmark=visit.bookmark,
         seconds=visit.seconds,
-        referrer_site=_far_end(visit.referrer, address.site) if visit.referrer else None,
+        referrer_site=_other_site(visit.referrer, address.site) if visit.referrer else None,
         linked_sites=tuple(filter(None, dict.fromkeys(linked))),
         query=tidy(query[:MAX_QUERY_LENGTH]) if query else None,
         is_results_page=bool(searched),
@@ -125,7 +127,7 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
 
 
 class Intake:
-    """One profile's own rules. Make it inside the transaction, where they cannot change."""
+    """One profile's rules for visits. Create it inside the transaction, so they cannot change."""
 
     def __init__(self, profile: Profile, *, live: bool, restoring: bool = False) -> None:
         self._paused = live and PAUSED.get(profile.db)
@@ -179,7 +181,7 @@ def _searched_on(visit: Visit) -> str | None:
     return None if own_search(referrer) else site_of(referrer) or None
 
 
-def _far_end(url: str, own_site: str) -> str | None:
+def _other_site(url: str, own_site: str) -> str | None:
     """The other site in a link or referrer. Engines are left out, as they link to everything."""
     site, is_engine = site_of(url), query_of(url) or is_redirector(url)
     return site if site != own_site and is_public_host(site) and not is_engine else None

@@ -1,1 +1,1 @@
-"""From a list of results to the order that suits this reader, with reasons."""
+"""Reorders a list of results for this user, and gives the reasons."""

@@ -1,4 +1,4 @@
-"""The user's own multipliers for the signals, kept up with their clicks."""
+"""The user's own multiplier for each signal, refitted as their clicks come in."""
 
 from hearth.ranking.click_model import ClickModel
 from hearth.ranking.model import Multipliers

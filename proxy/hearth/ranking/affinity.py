@@ -1,4 +1,4 @@
-"""Heat passes between similar results, so one with a poor snippet rises with its kind."""
+"""Diffuses scores among similar results, so that one with a poor snippet rises with its peers."""
 
 import numpy as np
 from scipy import sparse

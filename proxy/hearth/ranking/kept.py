@@ -1,4 +1,4 @@
-"""A structure that is slow to compute: kept in the store, and redone when it has fallen behind."""
+"""A structure that is slow to compute, stored in the database and recomputed when stale."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -16,7 +16,7 @@ class Kept(Generic[Structure]):
         self._revision: int | None = None
 
     def newer(self) -> Structure | None:
-        """What any process has kept since this was last asked."""
+        """The stored structure, if any process has replaced it since the last call."""
         revision = derived.revision(self._db, self._name)
         if revision == self._revision or not (content := derived.read(self._db, self._name)):
             return None

@@ -116,7 +116,7 @@ class Library:
         return after[after > 0].astype(np.intp) - 1
 
     def _distances(self, query: Vectors) -> NDArray[np.int16]:
-        """Signs that differ: a rough angle, for a thirtieth of the work of the true one."""
+        """Hamming distances between sign bits: a rough angle, for a thirtieth of the work."""
         distances = np.zeros(self.size, np.int16)
         for column, word in zip(self._signs[: self.size].T, _signs(query[None])[0], strict=True):
             distances += np.bitwise_count(column ^ word)

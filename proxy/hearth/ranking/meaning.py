@@ -18,7 +18,7 @@ _NEAR_COPY = 0.7  # a page any more alike than this counts for no more
 
 
 def encode_results(encoder: "Encoder", results: Sequence[Result]) -> Vectors:
-    """A vector from each result alone. The privacy gate sees them, so no profile may."""
+    """A vector for each result. The privacy gate sees these, so the profile must not enter."""
     return encoder.encode([f"{result.title} {result.content}" for result in results], RESULT_TOKENS)
 
 
@@ -29,7 +29,7 @@ def common_ground(query: Vectors, results: Vectors) -> Vectors:
 
 
 def cosines_apart_from(basis: Vectors, one: Vectors, other: Vectors) -> NDArray[np.float64]:
-    """Every result says "jaguar". What is left of the vectors without that tells which jaguar."""
+    """Cosines with the basis projected out. All results say "jaguar"; the rest says which."""
     return (_rest(one, basis) @ _rest(other, basis).T).astype(np.float64)
 
 

@@ -1,4 +1,4 @@
-"""The way in to ranking: one long-lived object for a profile, shared by all threads."""
+"""The entry point for ranking: one long-lived object per profile, shared by all threads."""
 
 import threading
 import time
@@ -42,7 +42,7 @@ class Ranker:
         self._maintained = -1
 
     def refresh(self) -> None:
-        """Bring what is held in memory up to the store."""
+        """Update the data in memory from the store."""
         self._current()
 
     def maintain(self) -> None:

@@ -1,4 +1,4 @@
-"""Which of the user's pages count in one search, and which may be spoken of."""
+"""Which of the user's pages count in one search, and which a reason may mention."""
 
 from dataclasses import dataclass
 

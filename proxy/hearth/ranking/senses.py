@@ -24,7 +24,7 @@ LEAST_COVER, LEAST_OWNERSHIP = 0.25, 0.6
 
 
 def group(mutual: Matrix) -> tuple[list[int], int]:
-    """Each result's sense, largest first, and the number that the strays left over get."""
+    """Each result's sense, numbered by size, and the number given to ungrouped results."""
     labels = _link(mutual)
     largest = Counter(labels).most_common(MAX_SENSES)
     senses = {label: n for n, (label, count) in enumerate(largest) if count >= FEWEST_RESULTS}
@@ -32,7 +32,7 @@ def group(mutual: Matrix) -> tuple[list[int], int]:
 
 
 def _link(mutual: Matrix) -> list[int]:
-    """Average linkage. scipy's would load most of scipy into every server, for fifty points."""
+    """Average linkage. scipy's would load most of scipy into every server, for about 50 points."""
     labels, sizes = np.arange(len(mutual)), np.ones(len(mutual))
     means = mutual.astype(np.float64)
     np.fill_diagonal(means, -np.inf)

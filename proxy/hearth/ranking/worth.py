@@ -1,4 +1,4 @@
-"""How much a page says about its reader, and how that fades."""
+"""A page's worth: how much it says about the user's interests, and how that decays."""
 
 from collections.abc import Iterable
 from typing import TypeVar, cast

@@ -1,4 +1,4 @@
-"""The way in to recommendations: one long-lived object for a profile, shared by all threads."""
+"""The entry point for recommendations: one long-lived object per profile, shared by threads."""
 
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
@@ -13,9 +13,8 @@ class Advisor:
     def __init__(self, profile: Profile, models: ModelLoader) -> None:
         self._db, self._models = profile.db, models
         self._meanings = VersionedCache[QueryMeanings]()
-        self._discoveries = VersionedCache[
-            dict[tuple[bool, str | None], Discovery]
-        ]()  # by whether sealed is shown
+        # Keyed by which sealed subjects are shown.
+        self._discoveries = VersionedCache[dict[tuple[bool, str | None], Discovery]]()
 
     def related_queries(self, text: str, visibility: Visibility) -> list[Related]:
         return related_queries(self._db, self._current_meanings(), text, visibility)
@@ -28,7 +27,7 @@ class Advisor:
         return self._discovery(beside).similar(site)
 
     def maintain(self) -> None:
-        """Let go of outdated models, and encode the queries that are new."""
+        """Free outdated models, and encode the queries that are new."""
         self._discoveries.get(self._db.version(), dict)
         self._current_meanings().catch_up()
 

@@ -6,9 +6,9 @@ from hearth.heat.kernel import Vector
 from hearth.recommend.matrix import Matrix, dense_row
 from hearth.recommend.signals import Signals
 
-# Heat, similarity, neighbours, both regressions and popularity: by logarithm, then as they are.
+# For heat, similarity, neighbours, both regressions and popularity: log-scaled, then linear.
 DEFAULT_WEIGHTS = np.array([0.4] * 5 + [0.0] * 7)
-CAUTION = 5.0  # the pull towards the defaults, which prevail when there is little to learn from
+REGULARISATION = 5.0  # the L2 penalty on moving away from the default weights
 SHORTLIST = 100
 HIDDEN_SHARE = 0.2
 FEWEST_ITEMS = 3  # that a user needs to take part in a trial
@@ -35,8 +35,8 @@ def learn_weights(chosen: Matrix, most_trials: int = MOST_TRIALS) -> Vector:
         log_chances = log_softmax(np.where(listed, features @ weights, -np.inf), axis=1)
         excess = np.exp(log_chances) * wanted.sum(axis=1, keepdims=True) - wanted
         drift = weights - DEFAULT_WEIGHTS
-        loss = CAUTION * (drift @ drift) / 2 - log_chances[wanted].sum()
-        return float(loss), CAUTION * drift + np.tensordot(excess, features, 2)
+        loss = REGULARISATION * (drift @ drift) / 2 - log_chances[wanted].sum()
+        return float(loss), REGULARISATION * drift + np.tensordot(excess, features, 2)
 
     return minimize(loss_and_slope, DEFAULT_WEIGHTS, jac=True, method="L-BFGS-B").x
 

@@ -1,4 +1,4 @@
-"""Waving a recommendation away, and taking that back."""
+"""Dismissing a recommendation, and undoing that."""
 
 from collections.abc import Iterable
 from typing import Literal

@@ -11,15 +11,15 @@ from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tab
 
 NEUTRAL = 3.0  # predicted when nothing at all has been rated
 BIAS_SWEEPS = 10
-USER_CAUTION, ITEM_CAUTION = 3.0, 5.0  # imagined average ratings that temper each bias
+USER_SHRINKAGE, ITEM_SHRINKAGE = 3.0, 5.0  # pseudo-counts that shrink each bias towards 0
 NEIGHBOURS = 40
-OVERLAP_CAUTION = 50.0  # a similarity counts by half when it rests on this many shared ratings
-NEIGHBOUR_CAUTION = 0.2  # the weight of an imagined neighbour who agrees with the baseline
+OVERLAP_SHRINKAGE = 50.0  # a similarity counts by half when it rests on this many shared ratings
+NEIGHBOUR_SHRINKAGE = 0.2  # a pseudo-count that shrinks the correction towards 0
 ITEM_SHARE = 0.5  # of the correction; similar users give the rest
 
 
 class RatingModel(Generic[User, Item]):
-    """Neighbourhood models on what the baseline leaves unexplained (Koren, 2010)."""
+    """Neighbourhood models on the residuals of a biased baseline (Koren, 2010)."""
 
     def __init__(self) -> None:
         self.fit([])
@@ -29,7 +29,7 @@ class RatingModel(Generic[User, Item]):
     ) -> Self:
         """Learn from (user, item, rating); a later rating replaces an earlier one.
 
-        `trust` scales a user's say about an item, and is 1 for those that it leaves out.
+        `trust` weights a user's ratings, and is 1 for those that it leaves out.
         """
         cells = {(user, item): rating for user, item, rating in triples}
         self._users = Names(user for user, _ in cells)
@@ -67,20 +67,20 @@ class RatingModel(Generic[User, Item]):
         row, column = self._users.numbers.get(user), self._items.numbers.get(item)
         if row is None or column is None:
             return 0.0
-        likeness, residuals = self._similar_raters(row, column)
+        similarity, residuals = self._similar_raters(row, column)
         ratings = residuals + self._user_bias[row_of(self._by_item, column)[0]]
-        neighbours = best(likeness, NEIGHBOURS)
+        neighbours = best(similarity, NEIGHBOURS)
         return float(ratings[neighbours].var()) if len(neighbours) else 0.0
 
     def _fit_baseline(self, ratings: Matrix) -> Matrix:
         """Set the biases by alternating least squares, and return the residuals."""
         users, items = ratings.tocoo().coords
-        offsets, say = ratings.data - self._mean, self._trust[users]
-        user_weight = USER_CAUTION + np.bincount(users, minlength=len(self._users))
-        item_weight = ITEM_CAUTION + np.bincount(items, say, len(self._items))
+        offsets, weight = ratings.data - self._mean, self._trust[users]
+        user_weight = USER_SHRINKAGE + np.bincount(users, minlength=len(self._users))
+        item_weight = ITEM_SHRINKAGE + np.bincount(items, weight, len(self._items))
         self._user_bias = np.zeros(len(self._users))
         for _ in range(BIAS_SWEEPS):
-            left = say * (offsets - self._user_bias[users])
+            left = weight * (offsets - self._user_bias[users])
             self._item_bias = np.bincount(items, left, len(self._items)) / item_weight
             left = offsets - self._item_bias[items]
             self._user_bias = np.bincount(users, left, len(self._users)) / user_weight
@@ -90,8 +90,8 @@ class RatingModel(Generic[User, Item]):
 
     def _similar_raters(self, user: int, item: int) -> tuple[Vector, Vector]:
         raters, residuals = row_of(self._by_item, item)
-        likeness = _similarities(self._by_user, self._by_item, user) * self._trust
-        return likeness[raters], residuals
+        similarity = _similarities(self._by_user, self._by_item, user) * self._trust
+        return similarity[raters], residuals
 
     def _similar_items(self, user: int, item: int) -> tuple[Vector, Vector]:
         rated, residuals = row_of(self._by_user, user)
@@ -107,11 +107,11 @@ def _similarities(rows: Matrix, columns: Matrix, row: int) -> Vector:
     cosines: Vector = np.bincount(others, ours * theirs, size) / np.maximum(norms, 1e-12)
     cosines[row] = 0
     counts = np.bincount(others, minlength=size)
-    cosines *= counts / (counts + OVERLAP_CAUTION)
+    cosines *= counts / (counts + OVERLAP_SHRINKAGE)
     return cosines
 
 
-def _correction(likeness: Vector, residuals: Vector) -> float:
-    nearest = best(likeness, NEIGHBOURS)
-    weights = likeness[nearest]
-    return float(weights @ residuals[nearest] / (weights.sum() + NEIGHBOUR_CAUTION))
+def _correction(similarity: Vector, residuals: Vector) -> float:
+    nearest = best(similarity, NEIGHBOURS)
+    weights = similarity[nearest]
+    return float(weights @ residuals[nearest] / (weights.sum() + NEIGHBOUR_SHRINKAGE))

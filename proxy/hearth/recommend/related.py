@@ -21,7 +21,7 @@ from hearth.topics.model import ModelLoader
 SUGGESTIONS = 6
 REMEMBERED = 1000  # past queries that can be found by meaning; older ones are found by their words
 LEAST_LIKENESS = 0.4
-FEWEST_LETTERS = 4  # what has been typed so far means nothing to the encoder until then
+FEWEST_LETTERS = 4  # the encoder makes no sense of a shorter prefix
 SEEDS = 4
 SIMILAR_SHARE = 0.25  # the most heat that a similar query starts with; the query itself has 1
 CLICKS_PER_HOP = 150
@@ -34,7 +34,7 @@ class Related(NamedTuple):
 
 
 class QueryMeanings:
-    """The vectors of the newest past queries."""
+    """The sentence vectors of the newest past queries."""
 
     def __init__(self, db: Database, models: ModelLoader) -> None:
         self._db, self._models = db, models

@@ -1,7 +1,7 @@
-"""Views of which items go with a set of items.
+"""The recommenders' signals: five ways to score how well each item goes with a set of items.
 
-Each takes a taste, which is one weight per item, and is a few passes over the sparse
-user-by-item matrix. Nothing item-by-item is ever stored, so memory follows the number of pairs.
+Each takes a taste, which is one weight per item, and is a few passes over the sparse user-by-item
+matrix. No item-by-item matrix is stored, so memory is linear in the number of pairs.
 """
 
 import numpy as np
@@ -41,7 +41,7 @@ class Signals:
         return self._graph.diffuse(sources)[: len(taste)] * self._rarity
 
     def neighbours(self, taste: Vector) -> Vector:
-        """A vote among users, in which the most alike have nearly all the say."""
+        """User-based filtering: a vote that the most similar users dominate."""
         likeness = times(self._chosen, taste * self._rarity) / self._user_norms
         return times(self._choosers, np.maximum(likeness, 0) ** NEIGHBOUR_FOCUS)
 

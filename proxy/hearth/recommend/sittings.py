@@ -7,6 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from hearth.heat.sites import SITTING_SECONDS
 from hearth.privacy.visibility import Visibility
 from hearth.recommend.recommender import Recommender
 from hearth.store import Database, visits
@@ -14,8 +15,7 @@ from hearth.store.history import UNDATED
 from hearth.store.visits import SiteVisit
 
 VISITS = LINKS = 20_000  # the newest
-PAUSE_SECONDS = 30 * 60
-TRIALS = 50  # for tuning the blend, which someone is waiting for
+TRIALS = 50  # for tuning the blend; few, because the user is waiting
 # A site that half of all sites link to is a sharing button or a licence.
 BOILERPLATE_SHARE, BOILERPLATE_LINKERS = 0.5, 10
 
@@ -59,7 +59,7 @@ def numbered(steps: Sequence[SiteVisit]) -> Iterator[tuple[int, SiteVisit]]:
     """Steps in order of time, each with its sitting. An undated one is a sitting of its own."""
     sitting, previous = 0, math.inf
     for step in steps:
-        sitting += step.at == UNDATED or abs(previous - step.at) > PAUSE_SECONDS
+        sitting += step.at == UNDATED or abs(previous - step.at) > SITTING_SECONDS
         previous = step.at
         yield sitting, step
 

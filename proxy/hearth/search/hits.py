@@ -1,4 +1,4 @@
-"""Ranked results with the user's own decisions laid over them, ready to show."""
+"""Ranked results with the user's rules, ratings and front ends applied, ready to show."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

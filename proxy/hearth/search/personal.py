@@ -35,7 +35,7 @@ _LENSES = 12
 
 
 class LocalResults(msgspec.Struct, frozen=True):
-    """What the device alone has to say about a query; there even when every engine fails."""
+    """Results from the profile alone, which are shown even when every engine fails."""
 
     history: Sequence[Page] = ()
     sites: Sequence[SiteHeat] = ()

@@ -41,7 +41,7 @@ def sizes(db: Database) -> dict[str, int]:
 
 
 def voices(db: Database, fingerprint: str) -> list[Voice]:
-    """The best rated first."""
+    """A circle's opinions, best rated first."""
     rows = db.rows(
         "SELECT * FROM circle_opinions WHERE fingerprint = ? ORDER BY rating DESC, site, url",
         fingerprint,

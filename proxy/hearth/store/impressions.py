@@ -112,7 +112,7 @@ def add_result_sites(db: Database, query: str, prominence: Mapping[str, float], 
 
 
 def result_sites(db: Database) -> list[ResultSite]:
-    """The newest come first."""
+    """The sites that came up in searches, newest first."""
     rows = db.rows(
         """SELECT site, prominence, at, id, text, topic,
                   reader NOT NULL AND id NOT IN (SELECT query_id FROM dismissed_queries)

@@ -51,7 +51,7 @@ def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:
 
 
 def led_to(db: Database, query_id: int) -> list[str | None]:
-    """The topics of up to twenty pages that the user opened from this search."""
+    """The topics of up to 20 pages that the user opened from this search."""
     return db.column(
         "SELECT topic FROM visits JOIN filings USING (page_id) WHERE query_id = ? LIMIT 20",
         query_id,

@@ -23,7 +23,7 @@ class ChosenPage(NamedTuple):
     site: str
     topic: str | None
     query_topic: str | None
-    is_filed: bool  # until both are, either might be sealed
+    is_filed: bool  # both page and query are; until then either might be sealed
     times: int
 
 
@@ -61,7 +61,7 @@ def clicks(db: Database, limit: int) -> list[tuple[int, str, int]]:
 
 
 def referrals(db: Database, limit: int) -> list[tuple[str, str, int]]:
-    """(site left, site reached, times), the most travelled first."""
+    """(referring site, visited site, times), most frequent first."""
     return db.rows(
         """SELECT referrer_site, site, count(*) FROM visits CROSS JOIN pages ON id = page_id
            WHERE +referrer_site IS NOT NULL AND visits.query_id IS NULL
@@ -138,7 +138,7 @@ def _edges(db: Database, end: str, ids: Collection[int], limit: int) -> list[Cli
 
 
 def queries_sharing(db: Database, text: str, terms: list[str], limit: int) -> list[PastQuery]:
-    """This very query, and the newest ones that share a term with it."""
+    """The same query, and the newest ones that share a term with it."""
     rows = db.rows(
         """SELECT id, text, topic FROM queries WHERE id IN (
                SELECT id FROM queries WHERE key = ?
@@ -152,7 +152,7 @@ def queries_sharing(db: Database, text: str, terms: list[str], limit: int) -> li
 
 
 def newest_queries(db: Database, limit: int) -> list[PastQuery]:
-    """Those that led to a visit, newest first."""
+    """The queries that led to a visit, newest first."""
     rows = db.rows(
         """SELECT id, text, topic FROM queries
            WHERE EXISTS (SELECT 1 FROM visits WHERE query_id = id) ORDER BY id DESC LIMIT ?""",

@@ -171,7 +171,7 @@ def page_key(url: str) -> str:
 
 
 def literal_key(url: str) -> str:
-    """Like `page_key`, except that a page's twins keep keys of their own."""
+    """Like `page_key`, except that a page's twins (mobile, AMP) keep keys of their own."""
     parts = urlsplit(without_tracking(url))
     port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
     path = _ESCAPED_OR_WIDE.sub(_canonical_escape, parts.path).rstrip("/")

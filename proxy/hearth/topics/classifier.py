@@ -88,8 +88,10 @@ class Classifier:
 
         clues = [site, self._known.subreddit(title), *self._known.sections(url)]
         subjects = [clue for clue in clues if clue in self._topics]
-        wording = " ".join([title[:OPENING_CHARACTERS], page.text, *address_words(url)])
-        topic = self._given_away([*subjects, *self._known.sealed_names(wording)], page.vector)
+        all_words = " ".join([title[:OPENING_CHARACTERS], page.text, *address_words(url)])
+        topic = self._sealed_by_clues(
+            [*subjects, *self._known.sealed_names(all_words)], page.vector
+        )
         topic = topic or self._private_page(page, text, is_listed=site in self._topics)
 
         says_nothing = is_boilerplate(f"{heading} {text[:OPENING_CHARACTERS]}")
@@ -100,10 +102,10 @@ class Classifier:
         return PageVerdict(topic, page.vector, page.language)
 
     def file_query(self, text: str, policy: Policy) -> str | None:
-        """In doubt between an open topic and one that the user has sealed, the sealed one."""
+        """If an open topic and one that the user sealed fit about equally, the sealed one wins."""
         query = self._read(text)
         clues = [self._known.subreddit(text), *self._known.sealed_names(text)]
-        topic = self._given_away(clues, query.vector) or self._private_topic(query, "query")
+        topic = self._sealed_by_clues(clues, query.vector) or self._private_topic(query, "query")
         if policy.is_sealed(topic) or query.language not in self._model_of:
             return topic
         topic = topic or self._open_topic(query, [])
@@ -113,7 +115,7 @@ class Classifier:
         """The same as `file_label`, for a page that is known by its address alone."""
         label = self._read(" ".join(address_words(url)))
         clues = [self._known.site(url), *self._known.sections(url)]
-        return self._given_away(clues, label.vector) or self.file_label(label.text, policy)
+        return self._sealed_by_clues(clues, label.vector) or self.file_label(label.text, policy)
 
     def file_label(self, text: str, policy: Policy) -> str | None:
         """The sealed topic that a name or a short note plainly gives away, or DOUBTFUL.
@@ -121,7 +123,7 @@ class Classifier:
         Many a site's name or a "Love it" is a little suspect, yet tells an onlooker nothing.
         """
         label = self._read(text)
-        if topic := self._given_away(list(self._known.sealed_names(text)), label.vector):
+        if topic := self._sealed_by_clues(list(self._known.sealed_names(text)), label.vector):
             return topic
         if label.language not in self._model_of and len(text.split()) > LONGEST_NAME:
             return DOUBTFUL
@@ -134,7 +136,7 @@ class Classifier:
     def _read(self, text: str) -> _Reading:
         return _Reading(text, self._encoder.encode_one(text), self._encoder.language_of(text))
 
-    def _given_away(self, clues: Sequence[str | None], vector: Vectors) -> str | None:
+    def _sealed_by_clues(self, clues: Sequence[str | None], vector: Vectors) -> str | None:
         """The nearest topic at or below the first sealed one among the clues."""
         for clue in clues:
             if clue and self._topics.get(clue) and self._topics[clue].sealed:

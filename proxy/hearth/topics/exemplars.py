@@ -16,12 +16,12 @@ from hearth.text.terms import terms
 from hearth.text.vectors import Vectors, normalised
 from hearth.topics.taxonomy import ROOT, Taxonomy, Topic, parent
 
-# A phrase that is nearer by this much has e times the vote.
+# Softmax temperatures: a phrase whose cosine is higher by this much has e times the vote.
 NARROW = 0.06
 BROAD = 0.1
 OPEN_WEIGHT = 0.9  # below 1, so that a text that is near to nothing is not suspect
 
-# Both keep a person's pages on one subject together.
+# Both make pages on one subject more likely to be filed under the same topic.
 PARENT_WEIGHT = 0.5
 INNER_TOPIC_HANDICAP = 0.05
 

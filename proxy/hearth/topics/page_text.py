@@ -27,7 +27,7 @@ _PASSAGE = re.compile(
 
 
 def page_text(title: str, text: str, url: str) -> str:
-    """What stands for a page: its title and opening, and where those say little its address."""
+    """The text to encode for a page: its title and opening, and if those are short its address."""
     title, opening = tidy(title[:OPENING_CHARACTERS]), tidy(text[:OPENING_CHARACTERS])
     said = opening if opening.startswith(title) else f"{title} {opening}"
     if is_boilerplate(said):

@@ -1,4 +1,4 @@
-"""What the user has said about topics, laid over the taxonomy's defaults."""
+"""The user's marks on topics, applied over the taxonomy's defaults."""
 
 from collections.abc import Iterator, Mapping
 
@@ -12,7 +12,7 @@ DOUBTFUL = "Unfiled, kept private"
 
 
 class Mark(msgspec.Struct, frozen=True):
-    """A choice for one topic and all below it. None leaves the question to the topics above."""
+    """The user's choice for a topic and its subtopics. None inherits from the parent."""
 
     sealed: bool | None = None
     sensitivity: float | None = None

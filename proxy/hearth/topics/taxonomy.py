@@ -30,7 +30,7 @@ class Topic(msgspec.Struct, frozen=True):
     description: str
     hint: str
     examples: tuple[str, ...]
-    sealed: bool  # the default, inherited from above; Policy has the last word
+    sealed: bool  # the default, inherited from above; the user's Policy can override it
 
 
 class Taxonomy:

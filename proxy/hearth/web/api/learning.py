@@ -1,4 +1,4 @@
-"""What clients tell Hearth, and how far it has got with learning it."""
+"""Reporting visits, clicks and searches, and the status of learning."""
 
 from asyncio import to_thread
 from typing import Annotated, Any
