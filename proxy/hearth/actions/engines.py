@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from hearth.config import Config, ConfigFile, EngineSettings
 from hearth.engines import KINDS
-from hearth.engines.naming import names_of
+from hearth.engines.engine import names_of
 from hearth.errors import HearthError
 from hearth.search.sources import ENGINE_KEYS
 from hearth.store import Database
@@ -54,7 +54,7 @@ def place_of(engines: Sequence[EngineSettings], engine: EngineSettings) -> int:
 def engine_called(file: ConfigFile, name: str) -> EngineSettings:
     """The engine that a person means by its name or its number."""
     engines = file.read().engines
-    names = [called.name for called in names_of(engines, KINDS)]
+    names = [called.name for called in names_of(engines)]
     found = [one for n, one in enumerate(engines) if name in (one.kind, names[n], str(n + 1))]
     if len(found) != 1:
         problem = "There are several engines" if found else "There is no engine"

@@ -132,7 +132,10 @@ def set_trust(name: str, weight: float) -> None:
 @circle.command()
 @click.argument("name")
 def unfollow(name: str) -> None:
-    """Stop following a circle, and delete its opinions and its pinned key."""
+    """Stop following a circle.
+
+    Its opinions and its pinned key are deleted.
+    """
     from hearth.recommend.circles import following
 
     following.unfollow(open_profile().db, name)

@@ -150,7 +150,7 @@ def rekey(with_passphrase: bool | None) -> None:
 @click.command()
 @yes_option
 def uninstall(yes: bool) -> None:
-    """Remove your profile, its key, the settings and the login service."""
+    """Remove your profile, key, settings and login service."""
     from hearth.running import running_port, sole_server, stop_server
     from hearth.store import removal
     from hearth.system import service

@@ -70,7 +70,10 @@ def pages(topic: str | None, unfiled: bool, count: int, sealed: bool, as_json: b
 @sealed_option
 @json_option
 def find(words: tuple[str, ...], count: int, sealed: bool, as_json: bool) -> None:
-    """Show where the pages with these WORDS in their title or address are filed."""
+    """Show where the pages that match WORDS are filed.
+
+    The words are looked for in titles and addresses.
+    """
     from hearth.actions.interests import find_pages
 
     profile = open_profile()
@@ -128,7 +131,7 @@ def sites(sealed: bool) -> None:
 @count_option(20)
 @json_option
 def review(unseal: tuple[str, ...], keep: tuple[str, ...], count: int, as_json: bool) -> None:
-    """List the sealed pages that no longer look sensitive, or decide on them."""
+    """Review the sealed pages that no longer look sensitive."""
     from hearth.actions.corrections import answer_offer
     from hearth.actions.interests import pages_leaving_seal
 

@@ -154,14 +154,17 @@ def list_topics(words: tuple[str, ...], sealed: bool, as_json: bool) -> None:
 @topics.command()
 @click.argument("topic")
 def seal(topic: str) -> None:
-    """Seal TOPIC and its subtopics, so that they influence nothing that is sent."""
+    """Seal TOPIC and its subtopics.
+
+    A sealed topic influences nothing that is sent, and its pages are hidden until you ask.
+    """
     _mark(topic, sealed=True)
 
 
 @topics.command("open")
 @click.argument("topic")
 def open_topic(topic: str) -> None:
-    """Unseal TOPIC, so that it may be sent as a hint within the budget."""
+    """Unseal TOPIC, so that it may be sent as a hint."""
     _mark(topic, sealed=False)
 
 
@@ -179,7 +182,10 @@ def sensitivity(topic: str, value: float) -> None:
 @topics.command("reset")
 @click.argument("topic")
 def reset_topic(topic: str) -> None:
-    """Remove your seal and sensitivity for TOPIC, so that it inherits them again."""
+    """Reset TOPIC's seal and sensitivity.
+
+    It inherits them from its parent, or gets its defaults.
+    """
     _mark(topic, sealed=None, sensitivity=None)
 
 

@@ -204,12 +204,11 @@ def _spelt(value: object) -> str:
 
 
 def _print_engines() -> None:
-    from hearth.engines import KINDS
-    from hearth.engines.naming import names_of
+    from hearth.engines.engine import names_of
 
     listed = _file().read().engines
     rows = [
         (place + 1, called.name, listed[place].url, "" if place else "default")
-        for place, called in enumerate(names_of(listed, KINDS))
+        for place, called in enumerate(names_of(listed))
     ]
     print_table(["", "Engine", "Address", ""], rows)

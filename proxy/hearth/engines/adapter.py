@@ -1,5 +1,6 @@
 """What an adapter provides: a description of its engine, a request builder and a reply parser."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -66,3 +67,17 @@ class Kind:
 def present(**fields: str | None) -> dict[str, str]:
     """The fields that have a value."""
     return {name: value for name, value in fields.items() if value}
+
+
+def shield(text: str, commands: re.Pattern[str], mark: str) -> str:
+    """Quote with `mark` each word that the engine would take as a command of its own."""
+    words, in_phrase = [], False
+    for word in text.split(" "):
+        if commands.fullmatch(word):
+            # Commands are found inside a quoted phrase too, where a double quote would end it.
+            quote = "'" if in_phrase else mark
+            words.append(f"{quote}{word}{quote}")
+        else:
+            words.append(word)
+        in_phrase ^= word.count('"') % 2 == 1
+    return " ".join(words)

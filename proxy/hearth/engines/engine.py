@@ -1,10 +1,12 @@
 """An outside engine as the user set it up: its adapter, joined to the network."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -25,7 +27,6 @@ from hearth.engines.adapters import (
 from hearth.engines.cleaning import cleaned, cleaned_extras
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Category, Query
-from hearth.engines.naming import EngineName, operator_of
 from hearth.engines.pacing import Pacer, Priority
 from hearth.engines.paging import Pager
 from hearth.engines.pauses import EnginePause
@@ -41,6 +42,33 @@ KINDS: Mapping[str, Kind] = {adapter.KIND.name: adapter.KIND for adapter in _ADA
 
 MAX_RESULTS_PER_PAGE = 200
 _QUICK_TO_READ = 100_000  # bytes; a longer reply is parsed off the event loop
+
+
+class EngineName(NamedTuple):
+    name: str  # for parameters and JSON
+    label: str  # for people
+
+
+def names_of(engines: Sequence[EngineSettings]) -> list[EngineName]:
+    """Several of one kind are numbered (searxng, searxng-2) and labelled with their addresses."""
+    listed, names = [engine.kind for engine in engines], []
+    for place, engine in enumerate(engines):
+        name, label = KINDS[engine.kind].name, KINDS[engine.kind].label
+        if earlier := listed[:place].count(engine.kind):
+            name = f"{name}-{earlier + 1}"
+        if engine.url and listed.count(engine.kind) > 1:
+            address = urlsplit(engine.url)
+            label = f"{label} at {address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"
+        names.append(EngineName(name, label))
+    return names
+
+
+def operator_of(settings: EngineSettings) -> str:
+    if settings.kind != "searxng" or settings.url is None:
+        return settings.kind
+    address = urlsplit(settings.url)
+    port = address.port or (443 if address.scheme == "https" else 80)
+    return f"searxng at {host_of(settings.url)}:{port}"
 
 
 class Engine:

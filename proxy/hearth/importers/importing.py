@@ -8,8 +8,7 @@ from datetime import datetime
 from hearth.errors import HearthError, StorageError
 from hearth.importers.formats import Entry, Notice, Record, SkippedRecord, Source, read
 from hearth.learning.intake import FORGOTTEN, Tally, record
-from hearth.learning.own_address import local_url
-from hearth.learning.result_pages import own_search
+from hearth.learning.result_pages import local_url, own_search
 from hearth.portability.merging import restore_records
 from hearth.profile import Profile
 from hearth.visit import Visit

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from hearth.learning.own_address import local_visit
-from hearth.learning.result_pages import is_redirector, own_search, query_of, unwrap
+from hearth.learning.result_pages import is_redirector, local_visit, own_search, query_of, unwrap
 from hearth.profile import Profile
 from hearth.store import clock, history, queries
 from hearth.store.history import UNDATED, VisitRow

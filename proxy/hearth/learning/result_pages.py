@@ -1,10 +1,13 @@
-"""Reading search engines' addresses: a results page's query, and a click redirect's target."""
+"""Recognising results pages and click redirects by address, for engines and for Hearth itself."""
 
 import base64
 import re
 from urllib.parse import parse_qsl, unquote
 
+from msgspec.structs import replace
+
 from hearth.text.urls import host_of
+from hearth.visit import Visit
 
 _COUNTRY = r"(?:com|cat|(?:com?\.)?[a-z]{2})"
 _GOOGLE = rf"(?:encrypted\.)?google\.{_COUNTRY}"
@@ -91,3 +94,19 @@ def _from_base64(text: str) -> str:
         return base64.urlsafe_b64decode(text + "==").decode()
     except ValueError:
         return ""
+
+
+def local_url(url: str, public_origin: str | None) -> str:
+    """Hearth's pages at its public address, as the same pages on 127.0.0.1.
+
+    Otherwise a browser's history would bring them in as a site that the user reads, with every
+    search in their titles, private ones too.
+    """
+    if public_origin and url.startswith(f"{public_origin}/"):
+        return f"http://127.0.0.1{url.removeprefix(public_origin)}"
+    return url
+
+
+def local_visit(visit: Visit, public_origin: str | None) -> Visit:
+    referrer = visit.referrer and local_url(visit.referrer, public_origin)
+    return replace(visit, url=local_url(visit.url, public_origin), referrer=referrer)

@@ -50,7 +50,7 @@ WOULD_UNSEAL = "that would unseal what is sealed here"
 
 
 class _Refused(Exception):
-    """Holds the reason, which reads well after a count."""
+    """Its message is the reason, worded to follow a count."""
 
 
 def restore_records(profile: Profile, given: list[dict[str, Any]]) -> Counter[str]:
@@ -77,7 +77,7 @@ def merge_lines(profile: Profile, given: Iterable[lines.Line]) -> Counter[str]:
 
 def _parse(record: dict[str, Any]) -> lines.Line | None:
     try:
-        # By way of JSON, which also refuses NaN and halves of characters.
+        # Going through JSON also rejects NaN and lone surrogates.
         line: lines.Line = msgspec.json.decode(json.dumps(record), type=lines.AnyLine)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
@@ -224,8 +224,16 @@ class _Merger:
         url = f"https://{line.page}"
         key = page_key(url) if host_of(url) else line.page  # release 0.1 kept twins apart
         self._require_remembered(at, site=enclosing_sites(site), page=[key, line.page])
-        about = line.image, key, site, tidy(line.title), self._query(line.query, line.at)
-        records.add_judged_image(self._db, records.JudgedImage(*about, line.verdict, at))
+        image = records.JudgedImage(
+            image=line.image,
+            key=key,
+            site=site,
+            title=tidy(line.title),
+            query=self._query(line.query, line.at),
+            verdict=line.verdict,
+            at=at,
+        )
+        records.add_judged_image(self._db, image)
 
     @merge.register
     def _click(self, line: lines.ClickLine) -> None:
@@ -255,9 +263,16 @@ class _Merger:
         taken = line.url and any(own.url == line.url for own in followed)
         if taken or len(followed) >= MAX_CIRCLES or not all(one.is_public for one in line.opinions):
             raise _Refused(INVALID)
-        about = line.fingerprint, tidy(line.name), line.trust, line.url, _seconds(line.issued_at)
+        circle = circles.FollowedCircle(
+            fingerprint=line.fingerprint,
+            name=tidy(line.name),
+            trust=line.trust,
+            url=line.url,
+            issued_at=_seconds(line.issued_at),
+            checked_at=0,
+        )
         voices = [circles.Voice(line.fingerprint, *astuple(one)) for one in line.opinions]
-        circles.replace(self._db, circles.FollowedCircle(*about, checked_at=0), voices)
+        circles.replace(self._db, circle, voices)
 
     def _admitted(self, url: str, at: datetime) -> VisitRow:
         entry = self._intake.admit(draft(Visit(url, visited_at=at), live=False))

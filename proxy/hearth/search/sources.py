@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from hearth.config import EngineSettings
-from hearth.engines import KINDS, Category, Engine, Source
-from hearth.engines.naming import EngineName, names_of
+from hearth.engines import Category, Engine, Source
+from hearth.engines.engine import EngineName, names_of
 from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.profile import Profile
@@ -64,7 +64,7 @@ class OutsideEngines:
         keys, client = ENGINE_KEYS.get(self._profile.db), self.client()
         setups = [
             (settings, keys.get(settings.kind), client, called)
-            for settings, called in zip(wanted, names_of(wanted, KINDS), strict=True)
+            for settings, called in zip(wanted, names_of(wanted), strict=True)
         ]
         with self._lock:
             # An engine is reused while its settings are unchanged, since it holds its rate limit.

@@ -1,4 +1,4 @@
-"""The user interest hierarchy: a reader's terms, from the general to the specific."""
+"""The user interest hierarchy: the terms of the user's pages, from general to specific."""
 
 import math
 from collections import Counter, defaultdict
@@ -15,14 +15,14 @@ from hearth.uih.dhc import TermCluster, cluster_terms, max_children
 
 MAX_PAGES = 2000
 TIGHT = 30  # terms; a larger cluster is too loose for its terms to stand in for each other
-MAX_TERMS = 1500  # in the tree, whose pairs grow with the square of this
+MAX_TERMS = 1500  # in the tree; the number of pairs is quadratic in this
 
 
 class Hierarchy(msgspec.Struct, frozen=True):
     root: TermCluster = TermCluster([])
     pages: int = 0
-    frequency: dict[str, int] = {}  # pages per term or pair of terms, where there are several
-    depth: dict[str, int] = {}  # this and the rest cover the terms in the tree
+    frequency: dict[str, int] = {}  # document frequency of terms and bigrams, where it is above 1
+    depth: dict[str, int] = {}  # this and the following fields cover only the terms in the tree
     cluster_number: dict[str, int] = {}  # of its deepest tight cluster, if it is in one
     spelling: dict[str, str] = {}
     page_ids: dict[str, list[int]] = {}
@@ -49,7 +49,7 @@ class Cluster(msgspec.Struct, frozen=True):
 
 
 def with_pairs(found: Sequence[str]) -> list[str]:
-    """Terms, and then each two neighbours as one term."""
+    """The terms, followed by their bigrams."""
     return [*found, *map(" ".join, pairwise(found))]
 
 
@@ -64,7 +64,9 @@ def build_hierarchy(
     counts = Counter(chain.from_iterable(held))
     frequency = {term: count for term, count in sorted(counts.items()) if count > 1}
     spelt = [spellings(text) for text in texts]
-    vocabulary = _vocabulary(frequency, find_phrases(in_order) & _said_as_one(spelt, frequency))
+    vocabulary = _vocabulary(
+        frequency, find_phrases(in_order) & _written_unbroken(spelt, frequency)
+    )
     page_ids = defaultdict(list)
     for page, found in zip(pages, held, strict=True):
         found &= vocabulary
@@ -73,7 +75,13 @@ def build_hierarchy(
     root = _cluster(held)
     spelling = _commonest_spellings(spelt, vocabulary)
     return Hierarchy(
-        root, len(pages), frequency, root.depths(), _tight_clusters(root), spelling, page_ids
+        root=root,
+        pages=len(pages),
+        frequency=frequency,
+        depth=root.depths(),
+        cluster_number=_tight_clusters(root),
+        spelling=spelling,
+        page_ids=page_ids,
     )
 
 
@@ -96,7 +104,7 @@ def readable_clusters(hierarchy: Hierarchy, topics: Mapping[int, str | None]) ->
 
 
 def without_repeats(phrases: Sequence[str]) -> list[str]:
-    """Say each word once: in the first pair that is free to have it, or else alone."""
+    """Drop phrases that repeat a word. Two-word phrases take precedence over single words."""
     said: set[str] = set()
     kept = set()
     for phrase in sorted(phrases, key=lambda phrase: " " not in phrase):
@@ -107,19 +115,19 @@ def without_repeats(phrases: Sequence[str]) -> list[str]:
 
 
 def spellings(text: str) -> dict[str, str]:
-    """The words behind a text's terms, and behind the pairs of them that it says in one breath."""
+    """The spelling of each term in a text, and of each bigram whose words are adjacent there."""
     said, folded = [word for word in words(text) if word not in FUNCTION_WORDS], fold(text)
     spelt = zip(with_pairs([stem(word) for word in said]), with_pairs(said), strict=True)
     return {term: spelling for term, spelling in spelt if " " not in term or spelling in folded}
 
 
 def _cluster(pages: Sequence[set[str]]) -> TermCluster:
-    """DHC, set for the short texts of a history, on which AEMI finds only the commonest words."""
+    """DHC, tuned for the short texts of a history, on which AEMI finds only the commonest words."""
 
-    def wary_jaccard(a: Shares, b: Shares, both: Shares) -> Shares:
-        return jaccard(a, b, both - 0.5 / max(len(pages), 1))  # one meeting is mostly chance
+    def discounted_jaccard(a: Shares, b: Shares, both: Shares) -> Shares:
+        return jaccard(a, b, both - 0.5 / max(len(pages), 1))  # one co-occurrence may be chance
 
-    return cluster_terms(pages, wary_jaccard, partial(max_children, first=1))
+    return cluster_terms(pages, discounted_jaccard, partial(max_children, first=1))
 
 
 def _tight_clusters(root: TermCluster) -> dict[str, int]:
@@ -132,8 +140,8 @@ def _vocabulary(frequency: Mapping[str, int], phrases: set[str]) -> set[str]:
     return set(sorted(fit, key=lambda term: -frequency[term])[:MAX_TERMS])
 
 
-def _said_as_one(spelt: Sequence[dict[str, str]], frequency: Mapping[str, int]) -> set[str]:
-    """In “snakes, lizards and turtles”, neighbouring terms make no phrase."""
+def _written_unbroken(spelt: Sequence[dict[str, str]], frequency: Mapping[str, int]) -> set[str]:
+    """The terms and bigrams that are mostly written unbroken, unlike “snakes, lizards”."""
     times = Counter(chain.from_iterable(spelt))
     return {term for term, pages in frequency.items() if 2 * times[term] > pages}
 

@@ -1,4 +1,4 @@
-"""DuckDuckGo, through its page for browsers without scripts. This is no official API.
+"""DuckDuckGo, through its page for browsers without scripts. This is not an official API.
 
 A later page must be asked for with the fields of the page's own form: without their `vqd` token
 the client is taken for a robot. Images, news and videos take two requests, the first for a token.
@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlencode
 
 from msgspec import Struct
 
-from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present, shield
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Infobox, InstantAnswer, Result
 from hearth.engines.parsing import (
@@ -23,7 +23,6 @@ from hearth.engines.parsing import (
     text_of_html,
     whole_number,
 )
-from hearth.engines.shielding import shield
 from hearth.net.messages import Reply, Request
 
 if TYPE_CHECKING:
@@ -270,5 +269,5 @@ KIND = Kind(
     shield=partial(shield, commands=_COMMANDS, mark="'"),
     max_requests=4,
     needs_cursor=True,
-    requests_per_minute=12,  # it is reported to challenge about the thirteenth
+    requests_per_minute=12,  # it reportedly shows a CAPTCHA at about the thirteenth
 )

@@ -6,11 +6,10 @@ from urllib.parse import urlencode
 
 from msgspec import Struct, field
 
-from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present, shield
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Infobox, InstantAnswer, Result
 from hearth.engines.parsing import date_of, decoded, each, entries
-from hearth.engines.shielding import shield
 from hearth.net.messages import Reply, Request
 from hearth.text.urls import without_secrets
 
@@ -21,7 +20,7 @@ _TIMED_ENGINE = re.compile(r"total_\d+_([^;]+);")
 
 
 class SearxngResult(Struct):
-    """The fields are text already: `<vector>` in a title is meant."""
+    """The fields are plain text, so `<vector>` in a title is not markup."""
 
     url: str
     title: str | None = None
@@ -86,7 +85,7 @@ def parse(reply: Reply, asked: PageRequest) -> ReplyPage:
         )
     answer = decoded(reply, SearxngReply)
     results = [_result(entry) for entry in entries(answer.results, SearxngResult)]
-    # Past the last page, an engine of the instance that is always down is no news.
+    # After the last page, an engine of the instance that is always down is not a failure.
     if not results and asked.page == 1 and _is_outage(reply, answer):
         raise EngineError(
             Failure.UNAVAILABLE, "The engines behind SearXNG did not answer; try later."

@@ -31,7 +31,7 @@ class TavilyLimit(Struct):
 
 
 class TavilyRefusal(Struct):
-    """How it turns away a client that has no key."""
+    """The reply with which it refuses a client that has no key."""
 
     error: TavilyLimit
 

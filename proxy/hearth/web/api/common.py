@@ -1,4 +1,4 @@
-"""What several modules of routes take."""
+"""Request types and checks that several route modules share."""
 
 from typing import Annotated
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from hearth.app import Hearth
 from hearth.learning.intake import PAUSED
-from hearth.learning.own_address import local_url
 from hearth.learning.removals import Removal, follow_removal
+from hearth.learning.result_pages import local_url
 from hearth.store import skiplist
 from hearth.store.pairings import Pairing
 from hearth.system import packing

@@ -11,7 +11,7 @@ from hearth.actions.settings import update_settings
 from hearth.app import Hearth
 from hearth.config import Config, EngineSettings, engine_from
 from hearth.engines import KINDS, Source
-from hearth.engines.naming import names_of
+from hearth.engines.engine import names_of
 from hearth.errors import HearthError
 from hearth.store import skiplist
 from hearth.system import doctor
@@ -82,7 +82,7 @@ def list_engines(hearth: Hearth) -> object:
     ]
     named = [
         called._asdict() | {"settings": settings}
-        for settings, called in zip(listed, names_of(listed, KINDS), strict=True)
+        for settings, called in zip(listed, names_of(listed), strict=True)
     ]
     return {"engines": named, "kinds": kinds, "proposed_spare": engines.proposed_spare(listed)}
 

@@ -1,8 +1,8 @@
 import pytest
 
 from hearth.config import EngineSettings
-from hearth.engines import KINDS, Engine, Query
-from hearth.engines.naming import names_of
+from hearth.engines import Engine, Query
+from hearth.engines.engine import names_of
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_several_of_one_kind_are_told_apart():
         EngineSettings("brave", "https://gateway.example"),
         EngineSettings("searxng", "https://searx.example/b"),
     ]
-    assert names_of(engines, KINDS) == [
+    assert names_of(engines) == [
         ("searxng", "SearXNG at searx.example/a"),
         ("brave", "Brave"),
         ("searxng-2", "SearXNG at searx.example/b"),
