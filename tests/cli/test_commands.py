@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from driving import results, run_hearth
 from hearth.cli import hearth
+from hearth.config import ConfigFile
 from hearth.profile import Profile
 from hearth.store import pairings
 
@@ -105,10 +106,15 @@ def test_a_taken_port_is_named(folders):
 
 
 def test_the_demo_compares_its_readers_and_leaves_the_profile_alone(folders, engine):
+    def contents():
+        return {file.name: file.read_bytes() for file in folders.data.iterdir()}
+
+    ConfigFile(folders.config).read()  # the first read makes config.last.toml
+    before = contents()
     shown = run_hearth("demo", "jaguar", env={"COLUMNS": "400"}).stdout
     assert "The naturalist" in shown
     assert "Used Jaguar cars for sale" in shown
-    assert (list(folders.data.iterdir()), engine.log) == ([folders.config], [])
+    assert (contents(), engine.log) == (before, [])
 
 
 def test_an_engine_that_turned_one_command_away_is_left_alone_by_the_next(folders, engine):
