@@ -6,7 +6,7 @@ const RENDER_WITHIN_SECONDS = 20;
 const IDLE_AFTER_MS = 120_000;
 const FIRST_UPDATE_SECONDS = 30;
 
-/** One stay at one address. */
+/** One visit to one address. */
 class Reading {
   url = location.href;
   startedAt = new Date().toISOString();

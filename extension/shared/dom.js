@@ -41,7 +41,7 @@ export function onSubmit(id, handle) {
   };
 }
 
-// So no handler needs its own handling of a failed call.
+// Show any unhandled failure, so that no handler needs to catch a failed call.
 addEventListener("unhandledrejection", ({ reason }) => say("problem", reason.message));
 addEventListener("error", ({ message }) => say("problem", message));
 addEventListener("click", () => say("problem", ""), { capture: true });

@@ -6,7 +6,7 @@ import { api, connection, isListening } from "./hearth.js";
 const PATIENCE_MS = 15_000;
 const POLL_MS = 50;
 
-/** Whether a search may go to the port. Unpaired there is no proof, and Hearth offers help. */
+/** Whether a search may go to the port. Before pairing, the server cannot prove itself. */
 export async function canSearch() {
   const state = await connection();
   return state === "unpaired" ? isListening() : state === "connected";

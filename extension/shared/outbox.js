@@ -47,7 +47,7 @@ export function deliver(change = (parcels) => parcels) {
 }
 
 /**
- * Whether Hearth took the parcel, or never will.
+ * Whether the item needs no retry: Hearth accepted it, or refused it for good.
  * @param {Parcel} parcel
  */
 async function isSettled(parcel) {

@@ -31,7 +31,7 @@ export function rankAfresh() {
   location.reload();
 }
 
-// `view` names the very list that is shown, so Back neither searches again nor shows a new order.
+// `view` identifies the list that is shown, so Back neither searches again nor shows a new order.
 // A reload should rank afresh, but Firefox does not tell the server that it is one.
 const wasReloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
 if (recalled !== undefined && wasReloaded) rankAfresh();
@@ -51,7 +51,7 @@ form.addEventListener("change", ({ target }) => {
   location.assign(url);
 });
 
-// A page that the browser kept alive comes back with its controls as they were left.
+// A page from the back/forward cache comes back with its controls as they were left.
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted) form.reset();
   followPrivate();

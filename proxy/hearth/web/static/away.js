@@ -1,4 +1,4 @@
-// This page stands at the address of the search that failed. It never retries by itself, since a
+// This page is shown at the address of the search that failed. It never retries by itself, since a
 // search that another site started would then count as the user's own.
 
 const asked = new URLSearchParams(location.search);

@@ -1,8 +1,8 @@
-// Telling the user how much a forgetting takes.
+// Tells the user how much will be, or was, forgotten.
 
 import { confirmed, plural } from "./lib.js";
 
-/** Says how much a forgetting takes, or gives "" if it takes nothing. */
+/** The counts in words, or "" if they are all zero. */
 export function amount({ pages, visits, queries, bookmarks, decisions, requests }) {
   const counts = [
     [pages, "page"],

@@ -103,7 +103,7 @@ export async function showPairingCode(box) {
   box.replaceChildren(el("code", { class: "pairing-code" }, code), " ", terms);
 }
 
-/** Follow the switch beside the heading. Gives a function that says whether it is on. */
+/** Watch the switch for sealed subjects. Returns a function that says whether it is on. */
 export function sealedSwitch(onChange) {
   const box = $("#sealed");
   box.addEventListener("change", onChange);
@@ -186,7 +186,7 @@ export const parentOf = (path) => path.split("/").slice(0, -1).join("/");
 export const day = (time, parts = { dateStyle: "medium" }) =>
   new Date(time).toLocaleString("en-GB", parts);
 
-// So no script needs its own handling of a failed call.
+// Show any unhandled failure, so that no script needs to catch a failed call.
 function report(error) {
   if (error?.status === 401) location.assign("/pair");
   else if (error?.status === 403 && $(".app")) renewSession(); // the page then says why it is empty

@@ -1,4 +1,4 @@
-// The slider and its preview. Moving it only looks; nothing changes until it is saved.
+// The slider and its preview. Nothing changes until it is saved.
 
 import { $, api, el, empty, onSubmit, percent, plural } from "../../lib.js";
 

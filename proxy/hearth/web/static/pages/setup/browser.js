@@ -1,4 +1,4 @@
-// Living in the browser: as its search engine, and by following it or through the extension.
+// Setting up the browser: the search engine, and learning from its history or the extension.
 
 import { $, $$, api, download, el, request, showPairingCode, toast } from "../../lib.js";
 import { browserChoice, mark, openNext, remembered } from "./steps.js";

@@ -1,4 +1,4 @@
-// What Hearth made of the history, and how much of it an engine may be told.
+// The interests found in the history, and the choice of a privacy threshold.
 
 import { $, api, el, onSubmit, percent, plural, topicName } from "../../lib.js";
 import { mark, openNext, remembered } from "./steps.js";
