@@ -76,6 +76,13 @@ def plant_site(profile):
     dismissals.set_site(profile.db, f"shop.{SITE}", dismissed=True)
 
 
+def plant_bookmark(profile):
+    """A page that was read long ago, and was bookmarked with a note in the last hour."""
+    plant_page(profile)
+    noted = Visit("https://cats.example/jaguar", None, f"for {CANARY}", ago(0.01), bookmark=True)
+    record(profile, [noted])
+
+
 def plant_query(profile):
     record(profile, [Visit(f"https://www.bing.com/search?q={CANARY}+trains", visited_at=ago(2))])
     record(profile, [Visit("https://zoo.example/trains", visited_at=ago(2), query=QUERY)])
@@ -91,7 +98,7 @@ def plant_query(profile):
         (plant_query, Target(query=f" {QUERY.upper()} ")),
         (plant_query, Target(urls=[f"http://127.0.0.1:8642/search?q={CANARY}+trains"])),
         (plant_page, Target(topic=TOPIC.lower())),
-        (plant_page, Target(since="1h")),
+        (plant_bookmark, Target(since="1h")),
         (plant_site, Target(everything=True)),
     ],
     ids=["url", "urls", "site", "query", "own search", "topic", "since", "everything"],

@@ -100,3 +100,19 @@ def test_a_page_is_indexed_by_the_rules_of_its_language(hearth):
     learn(hearth, Visit(URL, "Die schönsten Wanderungen mit Kindern und Hunden"))
     indexed = hearth.profile.db.value("SELECT title FROM page_terms").split()
     assert {"kind", "hund", "kindern"} <= set(indexed)
+
+
+@pytest.mark.parametrize("days_ago", [(1, 2, 3), (3, 2, 1), (2, 1, 3)])
+def test_the_newest_pages_are_learned_first_whatever_the_order_of_the_file(profile, days_ago):
+    def waiting():
+        return [page.title for page in filings.unlearned(profile.db, 10)]
+
+    visits = [Visit(f"{URL}{n}", str(n), visited_at=NOON - timedelta(n)) for n in days_ago]
+    record(profile, [*visits, Visit(URL, "undated")])
+    assert waiting() == ["1", "2", "3", "undated"]
+    record(profile, [Visit(f"{URL}3")], live=True)
+    assert waiting() == ["3", "1", "2", "undated"]
+
+    profile.db.run("DELETE FROM pending")
+    history.queue(profile.db, profile.db.column("SELECT id FROM pages"))
+    assert waiting() == ["3", "1", "2", "undated"]

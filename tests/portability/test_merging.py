@@ -8,6 +8,7 @@ from msgspec import to_builtins
 
 from hearth.folders import Folders
 from hearth.importers.importing import Report, import_files
+from hearth.learning.forgetting import Target, forget
 from hearth.portability.exporting import export
 from hearth.portability.merging import INVALID, WOULD_UNSEAL, restore_records
 from hearth.profile import Profile
@@ -27,6 +28,13 @@ NOT_CARRIED = {"pairings", "pairing_codes", "requests", "tombstones"}
 
 def exported(profile):
     return [json.loads(line) for line in b"".join(export(profile.db)).splitlines()]
+
+
+def imported_elsewhere(profile, tmp_path, prepare=lambda other: None):
+    (path := tmp_path / "export.jsonl").write_bytes(b"".join(export(profile.db)))
+    prepare(other := Profile.open(Folders.under(tmp_path / "other")))
+    list(import_files(other, [path], Report()))
+    return other
 
 
 def unordered(lines):
@@ -58,6 +66,15 @@ def test_an_export_is_read_back_whole(profile, tmp_path):
         assert empty == NOT_CARRIED | {"pending"}
         assert pages.by_key(other.db, ["bread.example/rye"])["bread.example/rye"].topic == "Health"
         assert bangs.find(other.db, "zoo") == bangs.find(profile.db, "zoo")
+
+
+def test_an_export_keeps_a_bookmarks_note_apart_from_the_pages_text(profile, tmp_path):
+    read = Visit(LIONS.url, text="They hunt at night.", visited_at=ago(9))
+    learn(profile, [read, Visit(LIONS.url, text="For school", visited_at=ago(1), bookmark=True)])
+    with closing(imported_elsewhere(profile, tmp_path)) as other:
+        assert contents(other.db)["page_texts"] == contents(profile.db)["page_texts"]
+        forget(other, Target(since="2d"))
+        assert other.db.rows("SELECT text, note FROM page_texts") == [(read.text, "")]
 
 
 def test_an_export_holds_no_secret_and_puts_every_visit_last(profile):

@@ -57,11 +57,13 @@ def _visits(page: StoredPage) -> list[Visit]:
         )
         for visit in page.visits
     ]
+    if visits:  # the text is long, so only the last visit carries it
+        visits[-1].text = page.text or None
     if page.bookmarked_at is not None:
         when = moment(page.bookmarked_at) if page.bookmarked_at else None
-        visits.append(Visit(page.url, page.title or None, visited_at=when, bookmark=True))
-    if visits:  # the text is long, so only the last line carries it
-        visits[-1].text = page.text
+        note = page.note if visits else f"{page.note} {page.text}".strip()
+        visits.append(Visit(page.url, page.title or None, note or None, when, bookmark=True))
+    if visits:
         visits[-1].links = tuple(map(_front_page, page.linked_sites))
     return visits
 

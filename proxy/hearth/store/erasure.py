@@ -97,10 +97,7 @@ class Erasure:
         start = max(start, _FIRST_DATE)
         self._tombstones.add("time", [""], start, self._now)
         self._bury_future_visits("at >= ?1", start)
-        unmarked = self._take(
-            "UPDATE pages SET bookmarked_at = NULL WHERE bookmarked_at >= ? RETURNING id", start
-        )
-        self.gone.bookmarks += len(unmarked)
+        unmarked = self._drop_bookmarks_since(start)
         rated = self._db.column("SELECT key FROM opinions WHERE at >= ?", start)
         # A site's topic stays, since it may be a seal over pages that were read earlier.
         dated = _LIKINGS | {"image_verdicts": "true", "site_topics": "false"}
@@ -152,6 +149,21 @@ class Erasure:
                 {*asked, *judged},
             )
         )
+
+    def _drop_bookmarks_since(self, start: float) -> list[int]:
+        """Returns their pages. What was learned from a note goes now, not when it is relearned."""
+        unmarked = self._take(
+            "UPDATE pages SET bookmarked_at = NULL WHERE bookmarked_at >= ? RETURNING id", start
+        )
+        self.gone.bookmarks += len(unmarked)
+        noted = self._take(
+            f"""UPDATE page_texts SET text = ltrim(substr(text, length(note) + 1)), note = ''
+                WHERE page_id {_AMONG} AND note != '' RETURNING page_id""",
+            unmarked,
+        )
+        fulltext.unindex(self._db, "page_terms", noted)
+        self._run(f"DELETE FROM page_vectors WHERE page_id {_AMONG}", noted)
+        return unmarked
 
     def _drop_searches_spelling(self, name: str) -> None:
         self._tombstones.add("name", [name], UNDATED, self._now)

@@ -45,7 +45,7 @@ def unlearned(db: Database, limit: int) -> list[Unlearned]:
            LEFT JOIN page_texts ON page_texts.page_id = id
            LEFT JOIN filings ON filings.page_id = id
            LEFT JOIN opinions USING (key)
-           ORDER BY pending.page_id DESC LIMIT ?""",
+           ORDER BY pending.last_at DESC, pending.page_id DESC LIMIT ?""",
         limit,
     )
     return [Unlearned._make((*row, _occasions(db, row[0]))) for row in rows]

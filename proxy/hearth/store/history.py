@@ -13,7 +13,8 @@ UNDATED = 0.0
 # The extension, a browser's history and a Takeout each time the same visit a little differently.
 SAME_VISIT_SECONDS = 15
 
-_OR_COUNT_A_CHANGE = "ON CONFLICT DO UPDATE SET changes = changes + 1"
+_OR_COUNT_A_CHANGE = """ON CONFLICT DO UPDATE
+                        SET changes = changes + 1, last_at = max(last_at, excluded.last_at)"""
 
 
 class VisitRow(NamedTuple):
@@ -73,7 +74,8 @@ def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
         )
     if (new or changed) and not entry.is_results_page:
         # An import comes here for every row, and this is quicker than `queue`.
-        db.run(f"INSERT INTO pending (page_id) VALUES (?) {_OR_COUNT_A_CHANGE}", page_id)
+        queueing = f"INSERT INTO pending (page_id, last_at) VALUES (?, ?) {_OR_COUNT_A_CHANGE}"
+        db.run(queueing, page_id, entry.at)
     if not new:
         return None
     return "bookmark" if entry.bookmark else "visit"
@@ -82,8 +84,9 @@ def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
 def queue(db: Database, page_ids: list[int]) -> None:
     """Have these pages learned, or learned again."""
     db.run(
-        f"""INSERT INTO pending (page_id) SELECT value FROM json_each(?) WHERE true
-            {_OR_COUNT_A_CHANGE}""",
+        f"""INSERT INTO pending (page_id, last_at)
+            SELECT value, coalesce((SELECT max(at) FROM visits WHERE page_id = value), 0)
+            FROM json_each(?) WHERE true {_OR_COUNT_A_CHANGE}""",
         page_ids,
     )
 

@@ -26,7 +26,8 @@ class StoredVisit(NamedTuple):
 class StoredPage(NamedTuple):
     url: str
     title: str
-    text: str | None
+    text: str  # without the note
+    note: str  # of its bookmark
     bookmarked_at: float | None
     linked_sites: list[str]
     visits: list[StoredVisit]  # oldest first
@@ -50,13 +51,14 @@ def page_ranges(db: Database) -> Iterator[range]:
 
 def pages_in(db: Database, ids: range) -> list[StoredPage]:
     rows = db.rows(
-        """SELECT id, url, title, text, bookmarked_at,
+        """SELECT id, url, title, coalesce(ltrim(substr(text, length(note) + 1)), ''),
+                  coalesce(note, ''), bookmarked_at,
                   (SELECT json_group_array(site) FROM links WHERE page_id = id)
            FROM pages LEFT JOIN page_texts ON page_texts.page_id = id WHERE id >= ? AND id < ?""",
         ids.start,
         ids.stop,
     )
-    pages = {row[0]: StoredPage._make((*row[1:5], json.loads(row[5]), [])) for row in rows}
+    pages = {row[0]: StoredPage._make((*row[1:6], json.loads(row[6]), [])) for row in rows}
     for page_id, *visit in db.rows(
         """SELECT page_id, at, seconds, referrer_site, text, rank, engine_rank, source
            FROM visits LEFT JOIN queries ON id = query_id

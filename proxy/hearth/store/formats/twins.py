@@ -98,7 +98,7 @@ def _merge_into_first(db: Database, twins: list[_Twin]) -> None:
     for table in ("visits", "links"):
         db.run(f"UPDATE OR IGNORE {table} SET page_id = ? WHERE page_id {_AMONG}", first, others)
     db.run(
-        f"""INSERT OR REPLACE INTO page_texts SELECT ?, text FROM page_texts
+        f"""INSERT OR REPLACE INTO page_texts (page_id, text) SELECT ?, text FROM page_texts
             WHERE page_id {_AMONG} ORDER BY length(text) DESC LIMIT 1""",
         first,
         [first, *others],
