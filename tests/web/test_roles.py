@@ -117,11 +117,13 @@ def test_search_only_cannot_look_through_the_history_or_a_lens(reader):
 def test_a_phone_searches_the_history_but_cannot_list_it(reader):
     call, path = client(reader, Role.LEARN), "/search?categories=history&format=json"
     assert call("GET", f"{path}&q=jaguar").json()["results"]
-    for more in ("", "&q=jaguar&pageno=2", "&q=jaguar&sealed=true"):
-        assert (call("GET", path + more).status, reader.call("GET", path + more).status) == (
-            403,
-            200,
-        )
+    listings = ("", "&q=after:2020", "&q=-zebra", "&q=*", "&q=jaguar&pageno=2")
+    sealed = (f"{path}&", "/api/heat?", "/api/related?")
+    for refused in (
+        *(path + more for more in listings),
+        *(f"{start}q=jaguar&sealed=true" for start in sealed),
+    ):
+        assert (call("GET", refused).status, reader.call("GET", refused).status) == (403, 200)
 
 
 def test_a_shared_session_is_the_same_device_with_the_same_role(server):

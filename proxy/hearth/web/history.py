@@ -8,6 +8,8 @@ from hearth.search.parameters import Parameters
 from hearth.search.request import checked_page, query_text
 from hearth.search.sources import categories_of
 from hearth.store.pairings import Role
+from hearth.text.query_syntax import parse_query
+from hearth.text.terms import words
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
 from hearth.web.routing import ServerState
@@ -19,8 +21,11 @@ _LAST_PAGE = 200
 def own_history(site: ServerState, role: Role, asked: Parameters) -> object:
     hearth, text = site.hearth, query_text(asked.q) if asked.q.strip() else ""
     may_list = role is Role.FULL  # paging through the whole history would be as good as an export
-    if not may_list and (asked.sealed or asked.pageno > 1 or not text):
-        raise web.HTTPForbidden(reason="This device may search your history, but not list it")
+    has_words = bool(words(parse_query(text).text))  # operators alone list visits by day
+    if not may_list and (asked.sealed or asked.pageno > 1 or not has_words):
+        raise web.HTTPForbidden(
+            reason="This device may search your history for words, but not list it"
+        )
     found = hearth.finder.find(
         text,
         hearth.visibility(asked=asked.sealed),

@@ -2,16 +2,24 @@
 
 from typing import Annotated
 
+from aiohttp import web
 from msgspec import Meta, Struct
 
 from hearth.app import Hearth
 from hearth.errors import HearthError
+from hearth.store.pairings import Pairing, Role
 from hearth.visit import MAX_QUERY_LENGTH
 from hearth.web.routing import ServerState
 
 
 class ViewOptions(Struct):
     sealed: bool = False  # show sealed subjects too
+
+    def sealed_for(self, device: Pairing) -> bool:
+        """For routes that a lost phone can call."""
+        if self.sealed and device.role is not Role.FULL:
+            raise web.HTTPForbidden(reason="This device may not ask for sealed subjects")
+        return self.sealed
 
 
 class Asked(ViewOptions, kw_only=True):

@@ -11,6 +11,7 @@ from hearth.recommend import dismissals, images
 from hearth.recommend.discovery import USUAL_SURPRISE
 from hearth.recommend.insights import insights as current_insights
 from hearth.search.request import query_text
+from hearth.store.pairings import Pairing
 from hearth.text.urls import parse_site
 from hearth.visit import MAX_QUERY_LENGTH
 from hearth.web.api.common import Asked, ViewOptions, WhichSite
@@ -37,9 +38,9 @@ class Tuning(Struct):
     tuning: bool
 
 
-def related(hearth: Hearth, asked: Asked) -> object:
+def related(hearth: Hearth, device: Pairing, asked: Asked) -> object:
     text = query_text(asked.q)
-    visibility = hearth.visibility(asked=asked.sealed).beside_query(text)
+    visibility = hearth.visibility(asked=asked.sealed_for(device)).beside_query(text)
     found = hearth.advisor.related_queries(text, visibility)
     return {"queries": [one._asdict() for one in found]}
 

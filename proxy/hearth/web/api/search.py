@@ -9,6 +9,7 @@ from hearth.engines import Query, Result
 from hearth.history.suggestions import destinations
 from hearth.learning.result_pages import unwrap
 from hearth.search.request import SearchRequest, query_text
+from hearth.store.pairings import Pairing
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of, page_key
 from hearth.web.api.common import Asked
@@ -27,9 +28,9 @@ def suggest(hearth: Hearth, asked: Asked) -> object:
     }
 
 
-def heat(hearth: Hearth, asked: Asked) -> object:
+def heat(hearth: Hearth, device: Pairing, asked: Asked) -> object:
     text = query_text(asked.q)
-    visibility = hearth.visibility(asked=asked.sealed).beside_query(text)
+    visibility = hearth.visibility(asked=asked.sealed_for(device)).beside_query(text)
     sites = hearth.personaliser.top_sites(text, visibility)
     return {"sites": [{"site": site.site, "heat": site.heat} for site in sites]}
 
