@@ -1,6 +1,8 @@
 """Real parts throughout: the encoder, the encrypted store, the server and the browser."""
 
+import atexit
 import os
+import tempfile
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -23,6 +25,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # Neither a test nor a command that it runs may touch the developer's own keyring or profile.
+# Each test gets a home of its own below; this one is for whatever runs outside a test.
+_SPARE_HOME = tempfile.TemporaryDirectory()
+atexit.register(_SPARE_HOME.cleanup)
+os.environ["HEARTH_HOME"] = _SPARE_HOME.name
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 os.environ.pop("HEARTH_PASSPHRASE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

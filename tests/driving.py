@@ -52,12 +52,12 @@ def results(*titles):
     ]
 
 
-def run_hearth(*arguments, env=None, check=True):
+def run_hearth(*arguments, env=None, check=True, stdin=subprocess.DEVNULL):
     """The real command in a process of its own, with no terminal."""
     done = subprocess.run(
         [sys.executable, "-m", "hearth", *map(str, arguments)],
         env=os.environ | (env or {}),
-        stdin=subprocess.DEVNULL,
+        stdin=stdin,
         capture_output=True,
         encoding="utf-8",
         timeout=300,
@@ -65,6 +65,17 @@ def run_hearth(*arguments, env=None, check=True):
     assert "Traceback" not in done.stderr, done.stderr
     assert not (check and done.returncode), done.stderr
     return done
+
+
+def answer_in_terminal(answer, *arguments, env=None):
+    """The real command, with a terminal for its input on which one line is typed."""
+    keyboard, terminal = pytest.importorskip("pty").openpty()
+    try:
+        os.write(keyboard, f"{answer}\n".encode())
+        return run_hearth(*arguments, env=env, stdin=terminal)
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
 
 
 def wait_until(condition, seconds=60):

@@ -1,10 +1,14 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
-from driving import run_hearth
+from driving import answer_in_terminal, run_hearth
+from hearth.actions.importing import import_history
+from hearth.importers.importing import Report
+from hearth.profile import Profile
 from hearth.store import history
 from store.filling import damage, fill, root_page
 
@@ -51,6 +55,15 @@ def test_a_restore_after_forgetting_everything_names_the_way_on(filled, tmp_path
     assert "Visits restored: 6" in run_hearth("restore", path, "--lift", env=BACKUP).stdout
 
 
+def test_a_terminal_is_asked_whether_to_lift_and_only_yes_does(filled, tmp_path):
+    run_hearth("backup", path := tmp_path / "my.backup", env=BACKUP)
+    run_hearth("forget", "--everything", "--yes")
+    declined = answer_in_terminal("", "restore", path, env=BACKUP)
+    assert "Bring back what you told Hearth to forget?" in declined.stderr
+    assert "cats.example" not in run_hearth("export").stdout
+    assert "Visits restored: 6" in answer_in_terminal("y", "restore", path, env=BACKUP).stdout
+
+
 def test_a_damaged_profile_is_salvaged_without_a_backup(profile):
     fill(profile)
     assert "nothing to salvage" in run_hearth("salvage").stdout
@@ -95,6 +108,8 @@ def test_a_passphrase_is_added_and_taken_off(filled):
 def test_uninstalling_removes_only_what_is_hearths(filled):
     (filled.data / "notes.key").write_text("not Hearth's")
     run_hearth("extension")
+    with closing(Profile.open(filled)) as profile:  # an import that is cut short leaves a marker
+        next(import_history(profile, [filled.data / "notes.key"], [], Report()))
     assert "--yes" in refusal("uninstall") and filled.database.exists()
     assert "chrome://settings/search" in run_hearth("uninstall", "--yes").stdout
     assert [path.name for path in filled.data.iterdir()] == ["notes.key"]

@@ -7,10 +7,11 @@ import sys
 from contextlib import closing
 
 import pytest
-from aiohttp.test_utils import unused_port
 
-from driving import run_hearth, wait_until
+from driving import answer_in_terminal, free_port, run_hearth, wait_until
+from hearth.actions.importing import import_history, was_cut_short
 from hearth.importers.following import FOLLOWED
+from hearth.importers.importing import Report
 from hearth.store import history
 from histories import Chromium, move_home, stored, visit_lines
 
@@ -24,6 +25,12 @@ def browsers(folders, tmp_path, monkeypatch):
     for browser in browsers:
         browser.visit(f"https://{browser.name.lower()}.example/", "Otters hunt at dusk")
     return browsers
+
+
+def hear_signals():
+    """A test run in the background, or under nohup, would pass these on as ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def test_json_is_the_three_totals_and_a_bad_file_fails_alone(profile, tmp_path):
@@ -83,10 +90,7 @@ def test_ctrl_c_keeps_what_was_stored(profile, tmp_path):
     path.write_text(visit_lines(50_000))
     command = [sys.executable, "-m", "hearth", "import", path]
 
-    def hear_ctrl_c():  # which a test run in the background would ignore
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_signals) as process:
         wait_until(lambda: history.has_pending(profile.db))
         process.send_signal(signal.SIGINT)
         said = process.stderr.read()
@@ -96,8 +100,9 @@ def test_ctrl_c_keeps_what_was_stored(profile, tmp_path):
     assert 0 < history.status(profile.db).visits < 50_000
 
 
-def test_after_a_kill_nothing_readable_is_left_and_the_next_import_says_so(
-    profile, browsers, tmp_path, monkeypatch
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_leaves_nothing_readable_and_keeps_what_was_stored(
+    profile, browsers, tmp_path, monkeypatch, ending
 ):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
@@ -105,20 +110,20 @@ def test_after_a_kill_nothing_readable_is_left_and_the_next_import_says_so(
     with closing(sqlite3.connect(browsers[0].path)) as db, db:
         visits = ((13_400_000_000 + 100 * second) * 10**6 for second in range(200_000))
         db.executemany("INSERT INTO visits VALUES (NULL, 1, ?, 0x30000000, 0, 0)", zip(visits))
-    with subprocess.Popen([sys.executable, "-m", "hearth", "import", browsers[0].path]) as process:
-        wait_until(lambda: history.status(profile.db).visits)
-        process.kill()
+    command = [sys.executable, "-m", "hearth", "import", browsers[0].path]
+    with subprocess.Popen(command, preexec_fn=hear_signals) as process:
+        stored_before = wait_until(lambda: history.status(profile.db).visits)
+        process.send_signal(ending)
 
+    assert process.returncode == -ending
     assert not any(scratch.iterdir())
-    command = [
-        sys.executable,
-        "-m",
-        "hearth",
-        "serve",
-        "--port",
-        str(unused_port()),
-        "--no-browser",
-    ]
+    assert stored_before <= history.status(profile.db).visits < 200_000
+    assert was_cut_short(profile.folders)
+
+
+def test_the_server_and_the_next_import_say_that_one_was_cut_short(profile, browsers):
+    next(import_history(profile, [browsers[0].path], [], Report()))
+    command = [sys.executable, "-m", "hearth", "serve", "--no-browser", "--port", str(free_port())]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         said = [server.stderr.readline() for _ in range(3)]
         server.terminate()
@@ -133,11 +138,5 @@ def test_after_forgetting_everything_the_lift_is_offered(profile, browsers):
     assert "hearth forget --lift" in run_hearth("import", "--all").stderr
     assert stored(profile) == []
 
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"y\n")
-    command = [sys.executable, "-m", "hearth", "import", "--all"]
-    subprocess.run(command, stdin=terminal, check=True, capture_output=True)
-    os.close(keyboard)
-    os.close(terminal)
-
+    answer_in_terminal("y", "import", "--all")
     assert len(stored(profile)) == 2

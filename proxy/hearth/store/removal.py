@@ -9,7 +9,15 @@ from hearth.folders import Folders
 from hearth.store import files, keys
 from hearth.store.database import DamagedError
 
-_RUNTIME_FILES = ("port", "serving.*", "open.lock", "serve.lock", "learn.lock")
+_RUNTIME_FILES = (
+    "port",
+    "serving.*",
+    "open.lock",
+    "serve.lock",
+    "learn.lock",
+    "import-*.unfinished",
+    "import-*.lock",
+)
 _EXTENSIONS = ("hearth-chromium", "hearth-firefox")
 
 

@@ -3,7 +3,9 @@ from urllib.parse import quote
 import pytest
 
 from driving import wait_until
+from hearth.store import ledger
 from privacy.world import TAXONOMY, WILDLIFE, first_page_only, learn, listing, ten_interests
+from store.filling import decrypted
 
 HINT = TAXONOMY.topics[WILDLIFE].hint
 
@@ -59,8 +61,18 @@ def test_sealed_subjects_are_hidden_until_asked_for(server, name):
     assert (texts(server, name), server.api("GET", "/api/ledger/last")) == ({None}, {})
     assert "diabetes symptoms" in texts(server, name, sealed="true")
     assert WILDLIFE in str(statement(server, name, sealed="true")["tree"])
+
+
+def test_emptying_the_request_log_leaves_none_of_its_words_and_keeps_the_ledger(server, name):
+    db = server.hearth.profile.db
+    server.search("jaguar")
+    server.search("zqxwarbl")
+    wait_until(lambda: len(texts(server, name, sealed="true")) >= 3)
+    told = ledger.disclosures(db)
+    assert told and b"zqxwarbl" in decrypted(db)
     server.api("DELETE", "/api/ledger/requests")
     assert texts(server, name, sealed="true") == set()
+    assert b"zqxwarbl" not in decrypted(db) and ledger.disclosures(db) == told
 
 
 def test_a_preview_sends_and_spends_nothing(server, engine, name):

@@ -63,3 +63,4 @@ def reset(hearth: Hearth, operator: Operator) -> object:
 
 def empty_request_log(hearth: Hearth) -> None:
     ledger.expire_requests(hearth.profile.db, time.time(), keep_recent=False)
+    hearth.profile.db.empty_log()  # the write-ahead log still holds the words
