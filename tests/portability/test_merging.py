@@ -15,11 +15,13 @@ from hearth.profile import Profile
 from hearth.rules import bangs
 from hearth.store import filings, ledger, marks, opinions, pages, pairings, rules, skiplist
 from hearth.store.bangs import MAX_OWN_BANGS
-from hearth.topics import Mark
+from hearth.store.site_topics import SEALED_BY_USER
+from hearth.topics import DOUBTFUL, Mark
 from hearth.visit import Visit
 from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, ago, contents, fill, learn
 
 AT = "2026-01-01T00:00:00Z"
+DIARY = "My chemotherapy diary and its side effects"
 LIONS = Visit("https://a.example/lions", "Lions and leopards hunt zebras on the savanna")
 
 # What an export leaves out.
@@ -42,7 +44,7 @@ def unordered(lines):
 
 
 def test_an_export_keeps_a_retitled_page_sealed_and_a_skipped_sites_pages(profile, tmp_path):
-    for days, title in ((9, "My chemotherapy diary and its side effects"), (2, LIONS.title)):
+    for days, title in ((9, DIARY), (2, LIONS.title)):
         learn(profile, [Visit(LIONS.url, title, visited_at=ago(days))])
     skiplist.add(profile.db, "a.example")
     (path := tmp_path / "export.jsonl").write_bytes(b"".join(export(profile.db)))
@@ -51,6 +53,52 @@ def test_an_export_keeps_a_retitled_page_sealed_and_a_skipped_sites_pages(profil
         learn(other)
         (topic,) = other.pages_by_topic()
         assert report.visits == 2 and other.policy().is_sealed(topic)
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+@pytest.mark.parametrize(
+    "refuse_latest_visit",
+    [
+        lambda other: forget(other, Target(since="3d")),
+        lambda other: other.config.update({"privacy.retention_days": 1}),
+    ],
+    ids=["forgotten", "too old"],
+)
+def test_a_page_arrives_sealed_even_without_its_latest_visit(
+    profile, tmp_path, refuse_latest_visit, is_moved
+):
+    learn(profile, [Visit(LIONS.url, DIARY, visited_at=ago(9))])
+    later = [Visit(LIONS.url, LIONS.title, visited_at=ago(2), bookmark=b) for b in (False, True)]
+    learn(profile, later)
+    if is_moved:
+        filings.move(profile.db, "a.example/lions", "Politics")
+    with closing(imported_elsewhere(profile, tmp_path, refuse_latest_visit)) as other:
+        learn(other)
+        assert other.pages_by_topic() == profile.pages_by_topic()
+
+
+@pytest.mark.parametrize(
+    ("filed", "arrives"),
+    [("Health/Retired", "Health/Retired"), (SEALED_BY_USER, SEALED_BY_USER), (DOUBTFUL, WILDLIFE)],
+)
+def test_a_seal_outside_the_taxonomy_travels_and_a_doubt_does_not(
+    profile, tmp_path, filed, arrives
+):
+    learn(profile, [LIONS])
+    profile.db.run("UPDATE filings SET topic = ?", filed)
+    with closing(imported_elsewhere(profile, tmp_path)) as other:
+        learn(other)
+        assert other.pages_by_topic() == {arrives: 1}
+
+
+@pytest.mark.parametrize(("kind", "topic"), [("sealed", "Health"), ("moved", BIRDS)])
+def test_a_doubt_here_gives_way_to_a_seal_or_a_move(profile, kind, topic):
+    learn(profile, [Visit(LIONS.url, "Der Schneeleopard und seine Beute")])
+    assert profile.pages_by_topic() == {DOUBTFUL: 1}
+    line = {"kind": kind, "url": LIONS.url, "topic": topic, "at": AT}
+    assert not restore_records(profile, [line])
+    learn(profile, [Visit(LIONS.url, LIONS.title, visited_at=ago(1))])
+    assert profile.pages_by_topic() == {topic: 1}
 
 
 def test_an_export_is_read_back_whole(profile, tmp_path):

@@ -17,6 +17,7 @@ from hearth.store import (
     ledger,
     marks,
     opinions,
+    pages,
     records,
     rules,
     site_topics,
@@ -91,15 +92,19 @@ def _moves(db: Database) -> Iterator[Line]:
     # Subdomains come first, or an open one would seem to unseal a part of the site above it.
     for site, topic, at in sorted(site_topics.read(db), key=lambda entry: -len(entry.site)):
         yield lines.SiteTopicLine(site, topic, moment(at))
-    for url, topic, at in records.moves(db):
-        yield lines.MovedPageLine(url, topic, moment(at))
+    yield from (_page_line(lines.MovedPageLine, page) for page in records.moves(db))
 
 
 def _sealed_pages(db: Database) -> Iterator[Line]:
-    taxonomy = bundled_taxonomy()
-    sealed = list(filter(Policy(taxonomy, marks.read(db)).is_sealed, taxonomy.topics))
-    for url, topic, at in records.filed_under(db, sealed):
-        yield lines.SealedPageLine(url, topic, moment(at))
+    """A doubt is left out, since it is no seal: each profile reads the page for itself."""
+    policy = Policy(bundled_taxonomy(), marks.read(db))
+    sealed = list(filter(policy.names_sealed, pages.count_by_topic(db)))
+    return (_page_line(lines.SealedPageLine, page) for page in records.filed_under(db, sealed))
+
+
+def _page_line(kind: type[lines.PageTopicLine], page: records.PageTopic) -> Line:
+    others = (None if at is None else moment(at) for at in (page.first_at, page.bookmarked_at))
+    return kind(page.url, page.topic, moment(page.last_at), *others)
 
 
 def _rules(db: Database) -> Iterator[Line]:

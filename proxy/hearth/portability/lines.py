@@ -43,18 +43,22 @@ class SkipListLine(Line, tag="skip_list"):
     sites: list[Name]
 
 
-class MovedPageLine(Line, tag="moved"):
+class PageTopicLine(Line):
+    """The times tell a profile that has forgotten a span whether any of the page is left."""
+
     url: Address
     topic: Name
     at: Moment  # of the page's latest visit
+    first_at: Moment | None = None
+    bookmarked_at: Moment | None = None
 
 
-class SealedPageLine(Line, tag="sealed"):
+class MovedPageLine(PageTopicLine, tag="moved"):
+    """The user chose this topic."""
+
+
+class SealedPageLine(PageTopicLine, tag="sealed"):
     """A page stays sealed when its title changes, so its visits alone cannot show that it is."""
-
-    url: Address
-    topic: Name
-    at: Moment  # of the page's latest visit
 
 
 class SiteTopicLine(Line, tag="site_topic"):

@@ -7,6 +7,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from functools import singledispatchmethod
 from typing import Any
@@ -117,9 +118,9 @@ class _Merger:
 
     @merge.register
     def _moved(self, line: lines.MovedPageLine) -> None:
-        entry = self._admitted(line.url, line.at)
+        entry = self._admitted_page(line)
         chosen, filed = records.place_of(self._db, entry.key)
-        was_sealed, seals = map(self._policy.is_sealed, (chosen or filed, line.topic))
+        was_sealed, seals = map(self._policy.names_sealed, (chosen or filed, line.topic))
         if was_sealed and not seals:
             raise _Refused(WOULD_UNSEAL)
         if not entry.is_results_page and (chosen is None or (seals and not was_sealed)):
@@ -129,12 +130,12 @@ class _Merger:
     @merge.register
     def _sealed(self, line: lines.SealedPageLine) -> None:
         try:
-            entry = self._admitted(line.url, line.at)
+            entry = self._admitted_page(line)
         except _Refused:
             return  # its visits are refused too, and counted there
         chosen, filed = records.place_of(self._db, entry.key)
-        is_open = chosen is None and not self._policy.is_sealed(filed)
-        if is_open and self._policy.is_sealed(line.topic) and not entry.is_results_page:
+        is_open = chosen is None and not self._policy.names_sealed(filed)
+        if is_open and self._policy.names_sealed(line.topic) and not entry.is_results_page:
             records.reserve_page(self._db, entry)
             records.file_provisionally(self._db, entry.key, line.topic)
 
@@ -274,8 +275,16 @@ class _Merger:
         voices = [circles.Voice(line.fingerprint, *astuple(one)) for one in line.opinions]
         circles.replace(self._db, circle, voices)
 
-    def _admitted(self, url: str, at: datetime) -> VisitRow:
-        entry = self._intake.admit(draft(Visit(url, visited_at=at), live=False))
+    def _admitted_page(self, line: lines.PageTopicLine) -> VisitRow:
+        """A page whose latest visit is forgotten or too old may still arrive by another."""
+        for at, bookmark in ((line.bookmarked_at, True), (line.first_at, False)):
+            with suppress(_Refused):
+                if at:
+                    return self._admitted(line.url, at, bookmark=bookmark)
+        return self._admitted(line.url, line.at)
+
+    def _admitted(self, url: str, at: datetime, *, bookmark: bool = False) -> VisitRow:
+        entry = self._intake.admit(draft(Visit(url, visited_at=at, bookmark=bookmark), live=False))
         if isinstance(entry, str):
             raise _Refused(entry)
         return entry

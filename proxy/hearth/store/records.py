@@ -33,6 +33,14 @@ class StoredPage(NamedTuple):
     visits: list[StoredVisit]  # oldest first
 
 
+class PageTopic(NamedTuple):
+    url: str
+    topic: str
+    last_at: float
+    first_at: float | None
+    bookmarked_at: float | None
+
+
 class JudgedImage(NamedTuple):
     image: str
     key: str
@@ -69,13 +77,25 @@ def pages_in(db: Database, ids: range) -> list[StoredPage]:
     return list(pages.values())
 
 
-def moves(db: Database) -> list[tuple[str, str, float]]:
-    """(address, the topic that the user chose, the page's latest visit)."""
-    return db.rows(
-        """SELECT url, chosen_topic,
-                  coalesce((SELECT max(at) FROM visits WHERE page_id = id), bookmarked_at, 0)
-           FROM pages WHERE chosen_topic NOT NULL ORDER BY id"""
+def moves(db: Database) -> list[PageTopic]:
+    return _page_topics(db, "chosen_topic NOT NULL")
+
+
+def filed_under(db: Database, topics: Collection[str]) -> list[PageTopic]:
+    """The pages that Hearth itself filed there."""
+    among = "chosen_topic IS NULL AND topic IN (SELECT value FROM json_each(?))"
+    return _page_topics(db, among, topics)
+
+
+def _page_topics(db: Database, where: str, *parameters: object) -> list[PageTopic]:
+    rows = db.rows(
+        f"""SELECT url, coalesce(chosen_topic, topic), coalesce(max(at), bookmarked_at, 0),
+                   min(at), bookmarked_at
+            FROM pages LEFT JOIN filings ON filings.page_id = id
+            LEFT JOIN visits ON visits.page_id = id WHERE {where} GROUP BY id""",
+        *parameters,
     )
+    return [PageTopic(*row) for row in rows]
 
 
 def searches(db: Database) -> list[tuple[str, float, bool]]:
@@ -87,17 +107,6 @@ def searches(db: Database) -> list[tuple[str, float, bool]]:
                SELECT 1 FROM visits WHERE query_id = id AND at >= last_at
                UNION ALL SELECT 1 FROM image_verdicts WHERE query_id = id AND at >= last_at)
            ORDER BY key"""
-    )
-
-
-def filed_under(db: Database, topics: Collection[str]) -> list[tuple[str, str, float]]:
-    """(address, topic, the page's latest visit) of the pages that Hearth itself filed there."""
-    return db.rows(
-        """SELECT url, topic,
-                  coalesce((SELECT max(at) FROM visits WHERE page_id = id), bookmarked_at, 0)
-           FROM filings CROSS JOIN pages ON id = page_id
-           WHERE topic IN (SELECT value FROM json_each(?)) AND chosen_topic IS NULL ORDER BY key""",
-        topics,
     )
 
 
