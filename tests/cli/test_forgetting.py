@@ -1,6 +1,9 @@
 import json
 
 from driving import run_hearth
+from hearth.topics import DOUBTFUL
+from hearth.visit import Visit
+from store.filling import learn
 
 
 def refusal(*arguments):
@@ -35,3 +38,11 @@ def test_it_counts_before_it_asks_and_names_a_rating_that_went():
     assert asked.returncode and "Ratings, notes and rules to forget: 1" in asked.stderr
     done = run_hearth("forget", "--site", "rated.example")
     assert "Ratings, notes and rules forgotten: 1" in done.stdout
+
+
+def test_forgetting_a_topic_names_the_pages_that_might_be_on_it(profile):
+    learn(profile, [Visit("https://a.example/1", "Der Schneeleopard und seine Beute")])
+    said = run_hearth("forget", "--topic", "Health", "--yes").stderr
+    assert "cannot tell their topic: 1" in said and f'--topic "{DOUBTFUL}"' in said
+    done = run_hearth("forget", "--topic", DOUBTFUL, "--yes")
+    assert "Pages forgotten: 1" in done.stdout and "cannot tell" not in done.stderr

@@ -38,6 +38,7 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
     from hearth.actions import forgetting as actions
     from hearth.learning import forgetting
     from hearth.store import tombstones
+    from hearth.topics import DOUBTFUL
     from hearth.topics.model import ModelLoader
 
     if sum(map(bool, [lift, *wanted.values()])) != 1:
@@ -65,6 +66,11 @@ def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:
     else:
         for kind, count in _counts(gone):
             echo(f"{kind} forgotten: {count:,}")
+    if target.topic and (doubtful := profile.pages_by_topic().get(DOUBTFUL)):
+        note(
+            f"Pages that stay because Hearth cannot tell their topic: {doubtful:,}. "
+            f'`hearth forget --topic "{DOUBTFUL}"` forgets them all.'
+        )
     learn_pending(profile)
 
 

@@ -18,6 +18,7 @@ from hearth.store.sites import require_site
 from hearth.text.dates import parse_date
 from hearth.text.terms import tidy
 from hearth.text.urls import host_of, stored_address
+from hearth.topics import DOUBTFUL
 from hearth.visit import MAX_QUERY_LENGTH
 
 MAX_URLS = 5000
@@ -101,7 +102,8 @@ def _web_address(text: str) -> str:
 
 def known_topic(profile: Profile, path: str) -> str:
     """A topic that is no longer in the taxonomy can be forgotten while it still has pages."""
-    return path if path in profile.pages_by_topic() else profile.require_topic(path)
+    is_stored = path == DOUBTFUL or path in profile.pages_by_topic()
+    return path if is_stored else profile.require_topic(path)
 
 
 def _past(since: str | float) -> float:

@@ -14,6 +14,7 @@ import {
 import { agreesToForget, amount } from "../forgetting.js";
 import { uploadInPieces } from "../uploading.js";
 
+const DOUBTFUL = "Unfiled, kept private";
 const KINDS = {
   site: {
     label: "Site",
@@ -33,7 +34,9 @@ const KINDS = {
   topic: {
     label: "Topic",
     example: "Science/Biology",
-    reach: "Every page, search and note on that topic, or on a topic below it.",
+    reach:
+      "Every page, search and note on that topic, or on a topic below it. What Hearth could not " +
+      `read or was unsure of is under the topic “${DOUBTFUL}”.`,
   },
   since: { reach: "The visits, searches, bookmarks, ratings and pins of that time." },
   everything: {
@@ -70,7 +73,8 @@ async function showKind() {
   if (kind === "topic") {
     // The whole taxonomy, so the list says nothing to someone looking on.
     const { topics } = await api("GET", "/api/topics");
-    $("#topics").replaceChildren(...topics.map(({ path }) => el("option", { value: path })));
+    const paths = [...topics.map(({ path }) => path), DOUBTFUL];
+    $("#topics").replaceChildren(...paths.map((value) => el("option", { value })));
   }
 }
 
