@@ -33,7 +33,7 @@ def test_format_1_opens_whole(first):
     db = first.db
     maintenance.check(db)
     empty = {table for table, rows in contents(db).items() if not rows}
-    assert empty == {"front_ends", "site_topics"}
+    assert empty == {"front_ends", "site_topics", "impressions", "result_sites"}
     assert history.status(db)[:2] == (6, 6)
     assert [page.title for page in pages_with(db, "caiman")] == ["The jaguar in the wild"]
     assert ledger.told(db, "duckduckgo") == {WILDLIFE: 1.0}
