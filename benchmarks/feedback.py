@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks import load
 from benchmarks.ranking.replay import Replay
 from benchmarks.ranking.searches import regulars
-from hearth.ranking.click_model import ClickModel
+from hearth.ranking.adaptation import ClickModel
 from hearth.ranking.model import SIGNALS, Multipliers
 from hearth.ranking.wording import Matrix
 from hearth.store.impressions import KEPT_IMPRESSIONS, Impression, ShownResult

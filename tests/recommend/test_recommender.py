@@ -1,11 +1,13 @@
 import random
 import tracemalloc
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
-from hearth.recommend.recommender import Recommender
+from hearth.recommend.recommender import DEFAULT_WEIGHTS, Recommender, learn_weights
 
 SITTINGS = {
     1: ["owls", "hawks", "feeders"],
@@ -82,3 +84,16 @@ def test_memory_is_bounded_at_100_000_items_even_if_one_user_chose_them_all():
         tracemalloc.stop()
     assert ranked[0] == 2
     assert peak < 100e6
+
+
+POPULARITY = [5, 11]
+
+
+def test_a_few_sittings_keep_the_defaults():
+    assert learn_weights(sparse.csr_array(np.tri(8))).tolist() == DEFAULT_WEIGHTS.tolist()
+
+
+def test_popularity_gains_weight_where_nothing_else_explains_the_choices():
+    chosen = np.random.default_rng(0).random((200, 60)) < 0.8 / np.arange(1, 61) ** 0.6
+    weights = learn_weights(sparse.csr_array(chosen.astype(float)))
+    assert weights[POPULARITY].sum() > DEFAULT_WEIGHTS[POPULARITY].sum() + 0.2

@@ -13,7 +13,7 @@ _MODULES = {"RatingModel": "ratings", "Recommender": "recommender"}
 
 
 def __getattr__(name: str) -> object:
-    """The public classes, on demand: they bring SciPy, which light commands do without."""
+    """Import the public classes on first use, so that quick commands need not load SciPy."""
     if name not in _MODULES:
         raise AttributeError(name)
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,4 +1,4 @@
-"""The entry point for recommendations: one long-lived object per profile, shared by threads."""
+"""The entry point for recommendations. A profile has one Advisor, which all threads share."""
 
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
@@ -13,7 +13,7 @@ class Advisor:
     def __init__(self, profile: Profile, models: ModelLoader) -> None:
         self._db, self._models = profile.db, models
         self._meanings = VersionedCache[QueryMeanings]()
-        # Keyed by which sealed subjects are shown.
+        # There is one Discovery for each choice of which sealed subjects may be shown.
         self._discoveries = VersionedCache[dict[tuple[bool, str | None], Discovery]]()
 
     def related_queries(self, text: str, visibility: Visibility) -> list[Related]:
@@ -27,7 +27,7 @@ class Advisor:
         return self._discovery(beside).similar(site)
 
     def maintain(self) -> None:
-        """Free outdated models, and encode the queries that are new."""
+        """Free outdated models, and encode new queries."""
         self._discoveries.get(self._db.version(), dict)
         self._current_meanings().catch_up()
 

@@ -1,8 +1,8 @@
-"""Sites that the user has never visited, and sites like a given one."""
+"""Discover: sites that the user has never visited. Also sites that are like a given one."""
 
-import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 import msgspec
@@ -14,14 +14,14 @@ from hearth.recommend.diversity import Candidate, diversify
 from hearth.recommend.friends import Friends, site_ratings
 from hearth.recommend.remarks import MOST_REMARKS, Remark, circle_name, liking
 from hearth.recommend.sittings import Sittings
-from hearth.recommend.unopened import searches_by_site
 from hearth.rules.site_rules import Rules
-from hearth.store import Database, opinions, visits
+from hearth.store import Database, impressions, opinions, queries, visits
 from hearth.store.history import UNDATED
 from hearth.store.impressions import ResultSite
 from hearth.store.skiplist import SKIP_LIST
 from hearth.store.tombstones import Tombstones
 from hearth.text.urls import enclosing_sites, registrable_domain
+from hearth.topics import Policy
 
 USUAL_SURPRISE = 0.2
 CANDIDATES = 300  # from each source: the sittings, the circles and the searches
@@ -55,7 +55,7 @@ class Discovery:
 
     def finds(self, surprise: float) -> list[Find]:
         """`surprise` runs from familiar (0) to surprising (1)."""
-        searches = searches_by_site(self._db, self._visibility.policy)
+        searches = _searches_by_site(self._db, self._visibility.policy)
         ordered = diversify(self._candidates(searches), surprise, liked=0)
         shown = islice(self._showable(candidate.item for candidate in ordered), FINDS)
         return [self._find(site, searches.get(site, ())) for site in shown]
@@ -95,7 +95,7 @@ class Discovery:
         friends, appeal = self._friends, dict(self._appeal)
         for site in islice(filter(self._is_new, searches), CANDIDATES):
             prominence = sum(search.prominence for search in searches[site])
-            appeal[site] = appeal.get(site, 0) + SEARCHES * math.tanh(prominence)
+            appeal[site] = appeal.get(site, 0) + SEARCHES * prominence / (1 + prominence)
         by_domain: dict[str, str] = {}
         for site in sorted(self._welcome(filter(self._is_new, appeal)), key=lambda s: -appeal[s]):
             by_domain.setdefault(registrable_domain(site), site)
@@ -175,3 +175,22 @@ class Discovery:
 
 def _some(names: Iterable[str]) -> str:
     return " and ".join(islice(names, NAMED))
+
+
+def _searches_by_site(db: Database, policy: Policy) -> dict[str, list[ResultSite]]:
+    """The searches in which each site came up, the newest first.
+
+    A search is left out if it is on a sealed or muted subject, or led to a page that is. That holds
+    even when the user asks to see sealed subjects.
+    """
+
+    @cache
+    def is_open(query_id: int, topic: str | None) -> bool:
+        topics = {topic, *queries.led_to(db, query_id)}
+        return not any(policy.is_sealed(one) or policy.is_muted(one) for one in topics)
+
+    found: dict[str, list[ResultSite]] = defaultdict(list)
+    for row in impressions.result_sites(db):
+        if row.is_usable and is_open(row.query_id, row.query_topic):
+            found[row.site].append(row)
+    return dict(found)

@@ -39,7 +39,10 @@ RANKINGS = (by_popularity, by_variance, by_prediction)
 
 def appraise(model: RatingModel[User, Item], user: User, item: Item) -> Candidate[Item]:
     return Candidate(
-        item, model.predict(user, item), model.popularity(item), model.disagreement(user, item)
+        item,
+        predicted=model.predict(user, item),
+        popularity=model.popularity(item),
+        disagreement=model.disagreement(user, item),
     )
 
 

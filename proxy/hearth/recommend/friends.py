@@ -39,7 +39,7 @@ class Friends:
     def endorsed(self, count: int) -> dict[str, float]:
         """Sites that the user has not rated, each with its support from 0 to 1."""
         found = self._social.recommend(ME, count)
-        # Diffusion sees only how trust is shared out, so a lone circle would always count in full.
+        # Diffusion uses only relative trust. Without this scale, a lone circle would count in full.
         scale = max(self._trust.values()) / found[0].heat if found else 0
         return {endorsement.item: endorsement.heat * scale for endorsement in found}
 
@@ -48,7 +48,7 @@ class Friends:
         return self._ratings.predict(ME, site) if self._ratings.popularity(site) else None
 
     def above_usual(self, site: str) -> float:
-        """By how many stars the prediction beats that for a site that nobody knows."""
+        """How many stars higher the predicted rating is than that of an unrated site."""
         return self._ratings.predict(ME, site) - self._ratings.predict(ME, "")
 
     def disagreement(self, site: str) -> float:
@@ -60,7 +60,7 @@ class Friends:
 
 
 def site_ratings(opinions: Iterable[Opinion | Voice]) -> dict[str, float]:
-    """One person's rating of each site: of the whole, or else the mean for its pages."""
+    """One person's rating of each site. If they rated only its pages, it is their mean."""
     whole: dict[str, float] = {}
     pages: dict[str, list[int]] = defaultdict(list)
     for opinion in opinions:

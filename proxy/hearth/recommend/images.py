@@ -15,12 +15,12 @@ from hearth.text.terms import FUNCTION_WORDS, stem, terms, tidy, words
 from hearth.text.urls import host_of, page_key, site_of
 from hearth.topics import DOUBTFUL
 
-REMEMBERED = 200  # the newest verdicts
+REMEMBERED = 200  # how many of the newest likes and dislikes are used
 TAGS_NAMED = 3
-FAINT = 0.002  # heat that moves an image by half of the most that heat can
+FAINT = 0.002  # this much heat moves an image half of the way through the list
 
 Node = tuple[str, str]  # ("image", its address) or ("tag", a stem or a site)
-Tags = dict[str, str]  # each with the word to show for it
+Tags = dict[str, str]  # from a tag to the word that a reason shows for it
 
 
 def judge(db: Database, picture: Result, query: str, verdict: int) -> None:
@@ -28,13 +28,14 @@ def judge(db: Database, picture: Result, query: str, verdict: int) -> None:
     if not (picture.image and host_of(picture.image) and host_of(picture.url)):
         raise HearthError("An image and its page each need an http(s) address.")
     key, site, title = page_key(picture.url), site_of(picture.url), tidy(picture.title[:300])
-    images.write(db, Verdict(picture.image, key, site, title, query, verdict))
+    judged = Verdict(picture.image, key=key, site=site, title=title, query=query, verdict=verdict)
+    images.write(db, judged)
 
 
 def images_in_order(
     db: Database, visibility: Visibility, query: str, ranked: Sequence[Ranked], like: str | None
 ) -> list[Ranked]:
-    """More like one image of the list, or else the personal order."""
+    """Order by likeness to the image `like` if it is in the list, and otherwise by taste."""
     if like and any(item.result.image == like for item in ranked):
         return more_like(like, query, ranked)
     return personal_order(db, visibility, query, ranked)
@@ -97,7 +98,7 @@ def _address(item: Ranked) -> str:
 
 
 def _tags_shown(query: str, ranked: Sequence[Ranked]) -> dict[str, Tags]:
-    """The query's own words are left out: they tell none of its results from another."""
+    """The query's own words are left out: every result has them."""
     asked, shown = set(terms(query)), {}
     for item in ranked:
         tags = _tags(item.result.title, site_of(item.result.url))

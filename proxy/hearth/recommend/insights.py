@@ -7,8 +7,14 @@ from statistics import fmean
 
 import msgspec
 
-from hearth.ranking.adaptation import TUNING, Adaptation
-from hearth.ranking.click_model import FEWEST_CLICKS, ClickModel, OrderComparison, Verdict
+from hearth.ranking.adaptation import (
+    FEWEST_CLICKS,
+    TUNING,
+    Adaptation,
+    ClickModel,
+    OrderComparison,
+    Verdict,
+)
 from hearth.ranking.model import PERSONAL_SIGNALS, Signal
 from hearth.store import Database, visits
 from hearth.store.visits import ClickRanks
@@ -93,10 +99,10 @@ def _evidence(comparison: OrderComparison, clicks: int) -> str:
     gain, low, high = (round(100 * share) for share in comparison)
     how_often = f"in {abs(gain)} {'more' if gain > 0 else 'fewer'} searches out of 100 than"
     return (
-        "Personalising puts the result that you want first "
+        "The best estimate is that personalising puts the result that you want first "
         f"{how_often if gain else 'about as often as'} the engine does "
-        f"(95% interval: {low:+} to {high:+}). This is estimated from your last {clicks} clicks, "
-        "allowing for the pull of whatever is on top."
+        f"(95% interval: {low} to {high}). This rests on your last {clicks} clicks, "
+        "and allows for the pull of whatever is on top."
     )
 
 

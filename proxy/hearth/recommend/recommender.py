@@ -1,4 +1,7 @@
-"""Top-N recommendation from who chose what. On one device, a sitting plays the part of a user."""
+"""Top-N recommendation from who chose what. On one device, a sitting plays the part of a user.
+
+The weight of each signal is learned by hiding some of the users' items and finding them again.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Generic, Self
@@ -6,9 +9,17 @@ from typing import Generic, Self
 import numpy as np
 
 from hearth.heat.kernel import Indices, Vector
-from hearth.recommend.blend import DEFAULT_WEIGHTS, MOST_TRIALS, SHORTLIST, learn_weights
-from hearth.recommend.matrix import Item, Names, User, best, dense_row, tabulate
+from hearth.recommend.matrix import Item, Matrix, Names, User, best, dense_row, tabulate
 from hearth.recommend.signals import Signals
+
+# The features are the logarithms of the five signals and of popularity, then those six unchanged.
+DEFAULT_WEIGHTS = np.array([0.4] * 5 + [0.0] * 7)
+REGULARISATION = 5.0  # keeps the weights near the defaults when there is little data
+SHORTLIST = 100
+HIDDEN_SHARE = 0.2
+FEWEST_ITEMS = 3  # a user with fewer has none to spare for hiding
+FEWEST_TRIALS, MOST_TRIALS = 30, 1000
+WORK_LIMIT = 150_000_000  # on trials × pairs; a time limit would make fits unrepeatable
 
 
 class Recommender(Generic[User, Item]):
@@ -56,3 +67,47 @@ class Recommender(Generic[User, Item]):
             return np.empty(0, np.intp)
         items, features = self._signals.shortlist(taste, max(count, SHORTLIST))
         return items[best(np.exp(features @ self._weights), count)]
+
+
+def learn_weights(chosen: Matrix, most_trials: int = MOST_TRIALS) -> Vector:
+    """One weight for each feature of `Signals.shortlist`."""
+    trials = _trials(chosen, most_trials)
+    if len(trials) < FEWEST_TRIALS:
+        return DEFAULT_WEIGHTS
+    from scipy.optimize import minimize  # slow to import, and a search never needs it
+    from scipy.special import log_softmax
+
+    # Short lists are padded to one length, with entries that can never be picked.
+    features = np.zeros((len(trials), SHORTLIST, len(DEFAULT_WEIGHTS)))
+    wanted, listed = np.zeros((2, len(trials), SHORTLIST), bool)
+    for trial, (rows, hidden) in enumerate(trials):
+        filled = np.s_[trial, : len(rows)]
+        features[filled], wanted[filled], listed[filled] = rows, hidden, True
+
+    def loss_and_gradient(weights: Vector) -> tuple[float, Vector]:
+        log_chances = log_softmax(np.where(listed, features @ weights, -np.inf), axis=1)
+        excess = np.exp(log_chances) * wanted.sum(axis=1, keepdims=True) - wanted
+        drift = weights - DEFAULT_WEIGHTS
+        loss = REGULARISATION * (drift @ drift) / 2 - log_chances[wanted].sum()
+        return float(loss), REGULARISATION * drift + np.tensordot(excess, features, 2)
+
+    return minimize(loss_and_gradient, DEFAULT_WEIGHTS, jac=True, method="L-BFGS-B").x
+
+
+def _trials(chosen: Matrix, most: int) -> list[tuple[Vector, Vector]]:
+    """For a sample of users: their shortlist's features, and which of its items were hidden."""
+    random, counts = np.random.default_rng(0), np.diff(chosen.indptr)
+    users = random.permutation(np.flatnonzero(counts >= FEWEST_ITEMS))
+    users = users[: min(most, WORK_LIMIT // max(chosen.nnz, 1))]
+    shown = chosen.copy()
+    for user in users:
+        hidden = random.permutation(counts[user])[: max(1, int(HIDDEN_SHARE * counts[user]))]
+        shown.data[shown.indptr[user] + hidden] = 0
+    shown.eliminate_zeros()
+    signals, trials = Signals(shown), []
+    for user in users.tolist():
+        items, features = signals.shortlist(dense_row(shown, user), SHORTLIST)
+        wanted = dense_row(chosen, user)[items]
+        if wanted.any():
+            trials.append((features, wanted))
+    return trials

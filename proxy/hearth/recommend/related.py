@@ -21,11 +21,11 @@ from hearth.topics.model import ModelLoader
 SUGGESTIONS = 6
 REMEMBERED = 1000  # past queries that can be found by meaning; older ones are found by their words
 LEAST_LIKENESS = 0.4
-FEWEST_LETTERS = 4  # the encoder makes no sense of a shorter prefix
+FEWEST_LETTERS = 4  # shorter text means nothing to the encoder
 SEEDS = 4
 SIMILAR_SHARE = 0.25  # the most heat that a similar query starts with; the query itself has 1
 CLICKS_PER_HOP = 150
-LEAST_HEAT = 0.002  # of the hottest query's
+LEAST_HEAT = 0.002  # as a share of the hottest query's heat
 
 
 class Related(NamedTuple):
@@ -113,7 +113,7 @@ def _overlap(one: set[str], other: set[str]) -> float:
 def _surroundings(
     db: Database, seeds: Mapping[int, float], admits: Callable[[ClickEdge], bool]
 ) -> list[ClickEdge]:
-    """Twice from queries to their pages and back, nearest first."""
+    """The clicks within two steps of the seeds. A step goes to a page and on to its queries."""
     edges: dict[tuple[int, int], ClickEdge] = {}
     asked = sorted(seeds, key=lambda query_id: -seeds[query_id])
     met = set(asked)

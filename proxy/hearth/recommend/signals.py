@@ -1,7 +1,7 @@
-"""The recommenders' signals: five ways to score how well each item goes with a set of items.
+"""Collaborative filtering signals, each of which scores every item for a taste.
 
-Each takes a taste, which is one weight per item, and is a few passes over the sparse user-by-item
-matrix. No item-by-item matrix is stored, so memory is linear in the number of pairs.
+A taste is one weight per item. A signal takes a few passes over the sparse user-by-item matrix.
+No item-by-item matrix is ever stored, so memory grows only with the number of pairs.
 """
 
 import numpy as np
@@ -11,8 +11,8 @@ from hearth.heat import HeatGraph
 from hearth.heat.kernel import Indices, Vector
 from hearth.recommend.matrix import Matrix, best, times
 
-NEIGHBOUR_FOCUS = 4  # the power of similarity that a user's vote is weighed by
-FAINT = 0.05  # a signal counts by its logarithm down to this share of its strongest value
+NEIGHBOUR_FOCUS = 4  # a user's vote is weighted by their similarity, raised to this power
+FAINT = 0.05  # below this share of a signal's maximum, its logarithmic feature turns linear
 RARE = 0.001  # the same for popularity
 
 
@@ -41,16 +41,16 @@ class Signals:
         return self._graph.diffuse(sources)[: len(taste)] * self._rarity
 
     def neighbours(self, taste: Vector) -> Vector:
-        """User-based filtering: a vote that the most similar users dominate."""
+        """User-to-user filtering: a vote in which the most similar users dominate."""
         likeness = times(self._chosen, taste * self._rarity) / self._user_norms
         return times(self._choosers, np.maximum(likeness, 0) ** NEIGHBOUR_FOCUS)
 
     def sharp_regression(self, taste: Vector) -> Vector:
-        """Suits data in which particular items go together."""
+        """Lightly regularised, for data in which particular items go together."""
         return self._regression(taste, ridge=0.5, steps=8) * self.popularity**0.5
 
     def smooth_regression(self, taste: Vector) -> Vector:
-        """Suits data in which broad tastes decide."""
+        """Heavily regularised, for data in which broad tastes decide."""
         return self._regression(taste, ridge=4, steps=4) * self.popularity**0.1
 
     def shortlist(self, taste: Vector, count: int) -> tuple[Indices, Vector]:
@@ -78,7 +78,7 @@ class Signals:
         This is the idea of EASE (Steck, 2019), but solved for one taste by conjugate gradients
         rather than for all by inversion. The ridge is relative, to suit any amount of data.
         """
-        from scipy.sparse.linalg import LinearOperator, cg  # large, and a search never needs it
+        from scipy.sparse.linalg import LinearOperator, cg  # slow to import; not used in a search
 
         def gram(weights: Vector) -> Vector:
             together = self._rarity * self._together(self._rarity * weights)

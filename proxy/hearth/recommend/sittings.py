@@ -14,8 +14,8 @@ from hearth.store import Database, visits
 from hearth.store.history import UNDATED
 from hearth.store.visits import SiteVisit
 
-VISITS = LINKS = 20_000  # the newest
-TRIALS = 50  # for tuning the blend; few, because the user is waiting
+VISITS = LINKS = 20_000  # how many of the newest are used
+TRIALS = 50  # few, because the user waits while the weights are learned
 # A site that half of all sites link to is a sharing button or a licence.
 BOILERPLATE_SHARE, BOILERPLATE_LINKERS = 0.5, 10
 
@@ -40,7 +40,7 @@ class Sittings:
         self.model = Recommender[int, str]().fit(pairs, TRIALS)
 
     def taste(self, opinions: Mapping[str, float]) -> dict[str, float]:
-        """Each read site's weight: from habit, unless an opinion from -1 to 1 says otherwise."""
+        """A weight for each site: the user's opinion (-1 to 1), or else how often they read it."""
         habit = {site: math.log1p(len(sittings)) for site, sittings in self._read_in.items()}
         strongest = max(habit.values(), default=1)
         taste = {site: amount / strongest / 2 for site, amount in habit.items()}
@@ -56,7 +56,7 @@ class Sittings:
 
 
 def numbered(steps: Sequence[SiteVisit]) -> Iterator[tuple[int, SiteVisit]]:
-    """Steps in order of time, each with its sitting. An undated one is a sitting of its own."""
+    """Each visit with the number of its sitting. An undated visit is a sitting of its own."""
     sitting, previous = 0, math.inf
     for step in steps:
         sitting += step.at == UNDATED or abs(previous - step.at) > SITTING_SECONDS

@@ -1,7 +1,7 @@
 """Social recommendation: heat finds the people close to a user, and their opinions rank items.
 
-Heat flows along trust, and through the items that two people both like. It is never negative, so
-a dislike counts against its item without turning the opinions of others upside down.
+Heat flows along trust, and through the items that two people both like. Closeness is never
+negative, so disagreeing with someone does not make their dislikes count as recommendations.
 """
 
 from collections.abc import Iterable

@@ -3,10 +3,11 @@ import pytest
 from driving import results
 from hearth.engines import Query
 from hearth.learning.forgetting import Target, forget
-from hearth.learning.intake import record_search
+from hearth.learning.intake import record, record_search
 from hearth.recommend.dismissals import set_dismissed
 from hearth.search.request import SearchRequest
 from hearth.store import impressions, skiplist
+from hearth.visit import Visit
 
 QUERY = "grey heron habitat"
 
@@ -29,8 +30,8 @@ def offered(hearth, asked=False):
     return [find.site for find in hearth.advisor.discover(0, hearth.visibility(asked=asked))]
 
 
-async def test_unopened_results_are_offered(hearth, search, read):
-    read("site0.example/", "Herons and other wading birds")
+async def test_unopened_results_are_offered(hearth, search):
+    record(hearth.profile, [Visit("https://site0.example/", "Herons and other wading birds")])
     assert offered(hearth) == []
     await search()
     assert offered(hearth) == ["site1.example", "site2.example"]

@@ -11,7 +11,7 @@ from benchmarks.feedback import (
     reciprocal_rank,
     simulate,
 )
-from hearth.ranking.click_model import FEWEST_CLICKS, ClickModel
+from hearth.ranking.adaptation import FEWEST_CLICKS, ClickModel
 from hearth.ranking.model import PERSONAL_SIGNALS, SIGNALS
 from hearth.store.impressions import Impression, ShownResult
 
