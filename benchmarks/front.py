@@ -24,13 +24,13 @@ def run(data: Path) -> dict[str, float]:
         SearxngStandIn() as engine,
         scratch_profile(engine) as profile,
         serve_apart(profile) as (server, _),
-        caddy(server.site.port, profile.folders.data / "front") as front,
+        caddy(server.state.port, profile.folders.data / "front") as front,
     ):
         engine.answer = lambda query, page: results(*TITLES) if page == 1 else []
         profile.config.update({"network.public_url": f"https://localhost:{front.port}"})
         trust = ssl.create_default_context(cafile=front.certificate)
         connections = {
-            "local": HTTPConnection("127.0.0.1", server.site.port),
+            "local": HTTPConnection("127.0.0.1", server.state.port),
             "front": HTTPSConnection("localhost", front.port, context=trust),
         }
         times: dict[str, list[float]] = {name: [] for name in connections}

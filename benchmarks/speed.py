@@ -78,7 +78,7 @@ def _searching(server: Driver, engine: Replay, ambiguous: list[str], clear: list
     """Whole searches, from the request to the last byte of the page, each beside searx's."""
     new, as_json, paged = ambiguous[0::3], ambiguous[1::3], ambiguous[2::3]
     with running_searx(engine) as port:
-        searx = Driver(SimpleNamespace(**vars(server.site) | {"port": port}))
+        searx = Driver(SimpleNamespace(**vars(server.state) | {"port": port}))
         figures = _compared("50 new results at once", server, searx, engine, new)
         figures["search again, page"] = _each(partial(_page, server), new)
         engine.is_paged = True

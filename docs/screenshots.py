@@ -11,7 +11,7 @@ from playwright.sync_api import Page
 
 from hearth.config import Config
 from hearth.folders import Folders
-from hearth.web.launch import demo_site
+from hearth.web.launch import demo_server
 
 DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent / "tests"))
@@ -49,7 +49,7 @@ def first_run() -> Iterator[Driver]:
 
 def main() -> None:
     with launch_chromium() as browser:
-        with in_thread(demo_site(0, Config())) as site:
+        with in_thread(demo_server(0, Config())) as site:
             page = Driver(site).pair(browser.new_page())
             for name, (path, ready) in DEMO_PAGES.items():
                 page.goto(site.address + path)

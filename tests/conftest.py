@@ -18,7 +18,7 @@ from hearth.folders import Folders
 from hearth.profile import Profile
 from hearth.topics import Taxonomy
 from hearth.topics.model import load_model
-from hearth.web.launch import demo_site
+from hearth.web.launch import demo_server
 from standins import SearxngStandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -107,14 +107,14 @@ def server(folders):
 @pytest.fixture
 def front(server, tmp_path):
     """Caddy, forwarding `server`'s public address."""
-    with caddy(server.site.port, tmp_path / "front") as front:
+    with caddy(server.state.port, tmp_path / "front") as front:
         server.hearth.profile.config.update({"network.public_url": front.address})
         yield front
 
 
 @pytest.fixture
 def demo(model):
-    with in_thread(demo_site(0, Config())) as site:
+    with in_thread(demo_server(0, Config())) as site:
         yield Driver(site)
 
 

@@ -22,7 +22,7 @@ from playwright.sync_api import sync_playwright
 from hearth.privacy.visibility import Visibility
 from hearth.store import pairings
 from hearth.topics.model import ModelLoader
-from hearth.web.launch import user_site
+from hearth.web.launch import user_server
 
 QUIET_CHROMIUM = [
     "--disable-background-networking",
@@ -130,15 +130,15 @@ def in_thread(opening):
 
 
 def serve(folders, port=0):
-    return in_thread(user_site(folders, port, lambda reason, address: None))
+    return in_thread(user_server(folders, port, lambda reason, address: None))
 
 
 @contextmanager
 def serve_apart(profile):
     """`hearth serve` in a process of its own, once it is ready. Yields a `Driver` and its pid."""
     port = free_port()
-    site = SimpleNamespace(port=port, address=f"http://127.0.0.1:{port}", pairings=profile.db)
-    server, home = Driver(site), {"HEARTH_HOME": str(profile.folders.data)}
+    state = SimpleNamespace(port=port, address=f"http://127.0.0.1:{port}", pairings=profile.db)
+    server, home = Driver(state), {"HEARTH_HOME": str(profile.folders.data)}
     command = [sys.executable, "-m", "hearth", "serve", "--no-browser", "--port", str(port)]
     with subprocess.Popen(command, env=os.environ | home) as process:
         try:
@@ -165,18 +165,18 @@ class Reply:
 class Driver:
     """A client of one running server."""
 
-    def __init__(self, site):
-        self.site = site
-        self.address = site.address
-        self.token = pairings.script_token(site.pairings)
+    def __init__(self, state):
+        self.state = state
+        self.address = state.address
+        self.token = pairings.script_token(state.pairings)
 
     @property
     def hearth(self):
-        return self.site.hearth
+        return self.state.hearth
 
     def fetch(self, method, path, body=None, headers=None):
         """A bare request, with no token."""
-        connection = HTTPConnection("127.0.0.1", self.site.port, timeout=60)
+        connection = HTTPConnection("127.0.0.1", self.state.port, timeout=60)
         try:
             connection.request(method, path, body, headers or {})
             response = connection.getresponse()
@@ -209,7 +209,7 @@ class Driver:
         wait_until(lambda: not self.api("GET", "/api/status")["pending"])
 
     def pair(self, page):
-        page.goto(f"{self.address}/pair#{pairings.new_code(self.site.pairings)}")
+        page.goto(f"{self.address}/pair#{pairings.new_code(self.state.pairings)}")
         page.wait_for_url(lambda url: "/pair" not in url)
         return page
 

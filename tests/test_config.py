@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.config import SETTINGS, Config, ConfigFile, EngineSettings, value_from_text, value_of
+from hearth.config import SETTINGS, Config, EngineSettings, value_from_text, value_of
+from hearth.config_file import ConfigFile
 from hearth.errors import HearthError
 
 COMMENTED = """\

@@ -2,7 +2,7 @@
 
 import os
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.errors import HearthError
 from hearth.folders import Folders
 from hearth.store import Database, marks, pages

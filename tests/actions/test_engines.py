@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hearth.actions import engines
-from hearth.config import ConfigFile, EngineSettings
+from hearth.config import EngineSettings
+from hearth.config_file import ConfigFile
 from hearth.errors import HearthError
 
 INSTANCES = [EngineSettings("searxng", f"http://127.0.0.1:{8880 + n}") for n in range(8)]

@@ -18,7 +18,7 @@ OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clie
 
 def pair(browser, front, server, role=None):
     page = browser.new_page()
-    page.goto(f"{front.address}/pair#{pairings.new_code(server.site.pairings, role)}")
+    page.goto(f"{front.address}/pair#{pairings.new_code(server.state.pairings, role)}")
     expect(page.locator("#paired")).to_contain_text("It is paired")
     return page
 

@@ -21,7 +21,7 @@ def open_step(page):
 
 
 def test_the_offer_is_ticked_when_the_history_calls_for_it(page, server, held_download):
-    page.goto(f"{server.site.address}/setup")
+    page.goto(f"{server.state.address}/setup")
     expect(open_step(page)).not_to_be_checked()
     expect(page.locator("#languages-note")).to_contain_text("476 MB")
 
@@ -38,7 +38,7 @@ def test_the_offer_is_ticked_when_the_history_calls_for_it(page, server, held_do
 
 def test_the_browsers_language_ticks_it_and_a_refusal_is_remembered(page, server, held_download):
     page.add_init_script("Object.defineProperty(navigator, 'language', {value: 'de-AT'})")
-    page.goto(f"{server.site.address}/setup")
+    page.goto(f"{server.state.address}/setup")
     expect(box := open_step(page)).to_be_checked()
     box.uncheck()
     expect(open_step(page)).not_to_be_checked()

@@ -111,7 +111,7 @@ def test_nor_at_the_public_address(server, front, engine, host, tmp_path):
         front.chromium(also_trusting=its_front) as browser,
     ):
         page = browser.new_page()
-        code = pairings.new_code(server.site.pairings, pairings.Role.FULL)
+        code = pairings.new_code(server.state.pairings, pairings.Role.FULL)
         page.goto(f"{front.address}/pair#{code}")
         page.wait_for_url("**/this-device")
         wait_until(lambda: page.evaluate(WORKER_IS_READY))  # it stands between every navigation

@@ -74,7 +74,7 @@ def test_a_search_waits_for_the_passphrase_and_then_goes_on(chromium, folders, e
     with closing(Profile.open(folders, "the right one")) as profile:
         pairing = pairings.redeem(profile.db, pairings.new_code(profile.db), "A browser")
     with serve_locked(folders) as server:
-        cookie = {"name": f"hearth-{server.site.port}", "value": pairing.cookie}
+        cookie = {"name": f"hearth-{server.state.port}", "value": pairing.cookie}
         chromium.add_cookies([cookie | {"url": server.address}])
         page = chromium.new_page()
         page.add_init_script(f"localStorage.setItem('token', '{pairing.token}')")

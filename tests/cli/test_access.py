@@ -98,7 +98,7 @@ header_up -X-Forwarded-Proto"""
     ids=["rewrites Host", "lacks a header", "hides"],
 )
 def test_the_doctor_checks_the_path(server, tmp_path, options, state, detail):
-    with caddy(server.site.port, tmp_path / "front", options) as front:
+    with caddy(server.state.port, tmp_path / "front", options) as front:
         public = {"network.public_url": f"https://localhost:{front.port}"}
         server.hearth.profile.config.update(public)
         trust = {"SSL_CERT_FILE": str(front.certificate)}

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from driving import results, run_hearth
 from hearth.cli import hearth
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.profile import Profile
 from hearth.store import pairings
 

@@ -14,7 +14,7 @@ from histories import move_home
 
 def test_doctor_fails_only_when_a_check_does(server, engine):
     engine.answer = lambda query, page: results("Forecast")
-    assert f"running on port {server.site.port}" in run_hearth("doctor").stdout
+    assert f"running on port {server.state.port}" in run_hearth("doctor").stdout
 
     done = run_hearth("doctor", "--json", env={"HEARTH_PASSPHRASE": "wrong"}, check=False)
     assert (done.returncode, done.stderr) == (1, "hearth: Failed: Key storage.\n")

@@ -29,7 +29,7 @@ class Proxy:
         self._running.close()
 
     def code(self):
-        return pairings.new_code(self.server.site.pairings)
+        return pairings.new_code(self.server.state.pairings)
 
     def pages(self):
         """What is stored, by address: title, text and the longest stay."""

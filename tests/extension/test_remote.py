@@ -41,7 +41,7 @@ def _world(proxy, front, web, engine):
 
 
 def test_it_pairs_searches_teaches_waits_and_is_shut_out(browser, proxy, front, engine):
-    _, device = pairings.read(proxy.server.site.pairings)
+    _, device = pairings.read(proxy.server.state.pairings)
     assert device.role is Role.LEARN and device.name.endswith("on Linux, with the extension")
 
     tab = browser.open(f"{front.address}/search?q=owls")
@@ -93,7 +93,7 @@ def test_another_program_behind_the_front_is_sent_nothing_but_the_challenge(brow
 
 @only_chromium
 def test_a_search_only_browser_reads_no_page(unpaired, proxy):
-    unpaired.pair(pairings.new_code(proxy.server.site.pairings, Role.SEARCH))
+    unpaired.pair(pairings.new_code(proxy.server.state.pairings, Role.SEARCH))
     unpaired.setup.wait_for("#state", "Paired")
     unpaired.open(OWLS).wait_for("p")
     popup = unpaired.popup()

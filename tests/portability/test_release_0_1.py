@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from driving import run_hearth
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.profile import Profile
 from hearth.search.sources import ENGINE_KEYS
 from hearth.store import ledger, maintenance

@@ -7,7 +7,7 @@ from queue import Queue
 from types import SimpleNamespace
 
 from driving import Driver
-from hearth.web.launch import user_site
+from hearth.web.launch import user_server
 
 
 class Locked(Driver):
@@ -22,7 +22,7 @@ class Locked(Driver):
 @contextmanager
 def serve_locked(folders):
     async def hold():
-        async with user_site(folders, 0, lambda *news: said.put(news)):
+        async with user_server(folders, 0, lambda *news: said.put(news)):
             await asyncio.Event().wait()
 
     def run():

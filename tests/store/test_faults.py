@@ -146,7 +146,7 @@ def test_damage_deep_inside_is_one_line_when_it_is_reached(profile):
 
 def test_a_second_server_names_the_first(server):
     done = run_hearth("serve", "--no-browser", check=False)
-    assert done.returncode == 1 and f"on port {server.site.port}" in done.stderr
+    assert done.returncode == 1 and f"on port {server.state.port}" in done.stderr
     assert server.call("GET", "/api/status").status == 200
 
 

@@ -139,14 +139,14 @@ def test_rekeying_waits_for_no_other_user_of_the_file(folders):
 
 
 @pytest.mark.parametrize(
-    "step", ["database.Database.copy_to", "files.Path.replace", "keys.discard_key"]
+    "step", ["database.Database.copy_to", "maintenance.Path.replace", "keys.discard_key"]
 )
 def test_a_crash_while_rekeying_leaves_a_profile_that_opens(folders, step):
     create(folders)
     crash = f"""
 import os
 from hearth.folders import Folders
-from hearth.store import database, files, keys
+from hearth.store import database, keys, maintenance
 {step} = lambda *_: os._exit(9)
 keys.rekey(Folders.of_user(), None, "a passphrase")
 """

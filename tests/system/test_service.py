@@ -89,7 +89,7 @@ def test_a_running_server_is_neither_doubled_nor_stopped(
     machine.become(system)
 
     file = Path(server.api("PUT", "/api/service")["file"])
-    assert str(server.site.port) in file.read_text()
+    assert str(server.state.port) in file.read_text()
     assert not server.api("DELETE", "/api/service")["installed"]
 
     assert enabling in machine.ran()

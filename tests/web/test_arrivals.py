@@ -34,7 +34,7 @@ def seen_at(server, headers):
 
 def test_nothing_forwarded_is_answered_by_default(server):
     assert seen_at(server, {}) == server.address
-    for host in ("hearth.example.org", f"127.0.0.1:{server.site.port}"):
+    for host in ("hearth.example.org", f"127.0.0.1:{server.state.port}"):
         assert seen_at(server, forwarded(host=host)) is None
 
 
@@ -61,13 +61,13 @@ def test_the_public_address_is_spelled_as_browsers_do(profile):
 
 
 def test_only_the_public_name_over_https_is_added(public):
-    rewritten = forwarded(host=f"127.0.0.1:{public.site.port}")
+    rewritten = forwarded(host=f"127.0.0.1:{public.state.port}")
     for headers, address in [
         ({}, public.address),
         ({"Referer": f"{PUBLIC_URL}.other.example/"}, public.address),
         (forwarded(), PUBLIC_URL),
         (rewritten, PUBLIC_URL),
-        (forwarded(host=f"localhost:{public.site.port}"), PUBLIC_URL),
+        (forwarded(host=f"localhost:{public.state.port}"), PUBLIC_URL),
         (rewritten | {"X-Forwarded-Host": "hearth.example.org"}, PUBLIC_URL),
         (rewritten | {"X-Forwarded-Host": "other.example"}, None),
         (forwarded(host="other.example"), None),
@@ -83,13 +83,13 @@ def test_only_the_public_name_over_https_is_added(public):
 
 
 def test_a_front_that_rewrites_host_and_adds_no_header_is_not_taken_for_local(public):
-    with socket.create_connection(("127.0.0.1", public.site.port)) as nginx:
-        nginx.sendall(f"GET / HTTP/1.0\r\nHost: 127.0.0.1:{public.site.port}\r\n\r\n".encode())
+    with socket.create_connection(("127.0.0.1", public.state.port)) as nginx:
+        nginx.sendall(f"GET / HTTP/1.0\r\nHost: 127.0.0.1:{public.state.port}\r\n\r\n".encode())
         assert nginx.makefile().readline().split()[1] == "421"
 
 
 def test_a_remote_device_gets_a_host_cookie_and_may_search_and_learn(public, engine):
-    reply = offer(public, pairings.new_code(public.site.pairings), forwarded())
+    reply = offer(public, pairings.new_code(public.state.pairings), forwarded())
     cookie, *attributes = reply.headers["Set-Cookie"].split("; ")
     assert reply.json()["role"] == "learn" and cookie.startswith("__Host-")
     assert {"Secure", "HttpOnly", "SameSite=Strict", "Path=/"} <= set(attributes)
@@ -97,9 +97,11 @@ def test_a_remote_device_gets_a_host_cookie_and_may_search_and_learn(public, eng
         headers = forwarded() | ADDRESS_BAR | {"Cookie": sent}
         assert public.fetch("GET", "/search?q=a", None, headers).status == status
 
-    chosen = pairings.new_code(public.site.pairings, Role.FULL)
+    chosen = pairings.new_code(public.state.pairings, Role.FULL)
     assert offer(public, chosen, forwarded()).json()["role"] == "everything"
-    assert offer(public, pairings.new_code(public.site.pairings), {}).json()["role"] == "everything"
+    assert (
+        offer(public, pairings.new_code(public.state.pairings), {}).json()["role"] == "everything"
+    )
 
 
 def test_links_name_the_address_that_was_asked(public):
@@ -129,7 +131,7 @@ def test_the_identity_proof_covers_the_public_address(public):
 
 
 def test_a_stranger_who_guesses_codes_is_stopped_and_spoils_none(public):
-    code = pairings.new_code(public.site.pairings)
+    code = pairings.new_code(public.state.pairings)
     # Neither a claimed address nor another one of the same network makes a new client.
     guesses = [
         offer(public, "2222-2222-2222", forwarded(f"198.51.100.{number}, 2001:db8::{number}"))

@@ -22,7 +22,7 @@ def offer(server, code, headers=JSON):
 
 
 def paired(server):
-    reply = offer(server, pairings.new_code(server.site.pairings))
+    reply = offer(server, pairings.new_code(server.state.pairings))
     return reply.json(), {"Cookie": reply.headers["Set-Cookie"].partition(";")[0]}
 
 
@@ -67,7 +67,7 @@ async def test_a_handler_that_is_missing_from_the_table_is_refused(server):
     async def forgotten(request):
         return web.Response(text="personal")
 
-    app = create_app(server.site)
+    app = create_app(server.state)
     app.router.add_get("/api/forgotten", forgotten)
     async with TestClient(TestServer(app)) as client:
         reply = await client.get(
@@ -112,14 +112,14 @@ def test_an_unpaired_window_is_offered_the_engine_itself(server, engine):
 
 
 def test_a_code_works_once_however_it_is_typed(server):
-    code = pairings.new_code(server.site.pairings)
+    code = pairings.new_code(server.state.pairings)
     typed = f" {code.lower().replace('-', ' ')}\n"
     assert [offer(server, typed).status, offer(server, code).status] == [200, 400]
 
 
 def test_wrong_codes_use_up_the_tries_but_another_page_cannot_send_any(server):
     for headers, status in (({"Content-Type": "text/plain"}, 200), (JSON, 400)):
-        code = pairings.new_code(server.site.pairings)
+        code = pairings.new_code(server.state.pairings)
         for _ in range(10):
             offer(server, "2222-2222-2222", headers)
         assert offer(server, code).status == status
@@ -136,12 +136,12 @@ def test_revoking_shuts_out_token_and_cookie(server):
 def test_the_identity_proof_covers_the_port(server):
     pairing, _ = paired(server)
     body = json.dumps({"id": pairing["id"], "nonce": "n"})
-    expected = hmac.new(pairing["token"].encode(), f"n:{server.site.port}".encode(), "sha256")
+    expected = hmac.new(pairing["token"].encode(), f"n:{server.state.port}".encode(), "sha256")
     assert server.fetch("POST", "/api/hello", body, JSON).json() == {"proof": expected.hexdigest()}
 
 
 def test_other_host_names(server):
-    port = server.site.port
+    port = server.state.port
     assert server.fetch("GET", "/", None, {"Host": f"rebound.example:{port}"}).status == 421
     moved = server.fetch("GET", "/search?q=a", None, {"Host": f"localhost:{port}"})
     assert moved.headers["Location"] == f"{server.address}/search?q=a"

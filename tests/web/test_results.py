@@ -239,7 +239,7 @@ def test_a_sum_is_answered_even_when_the_engine_is_down(server, engine):
 
 def test_a_search_only_device_sees_sums_and_corrections(server, engine):
     engine.answer = lambda query, page: (200, {"results": [], "corrections": ["42"]})
-    token = pairings.add(server.site.pairings, "Television", Role.SEARCH).token
+    token = pairings.add(server.state.pairings, "Television", Role.SEARCH).token
     reply = server.fetch("GET", "/search?q=6*7", headers={"Authorization": f"Bearer {token}"})
     assert "6*7 = 42" in reply.text and "Did you mean" in reply.text
 

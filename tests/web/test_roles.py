@@ -24,7 +24,7 @@ NOT_FOR_A_LOST_PHONE = (
 
 
 def client(server, role):
-    device = pairings.add(server.site.pairings, "A device", role)
+    device = pairings.add(server.state.pairings, "A device", role)
     headers = {"Authorization": f"Bearer {device.token}", "Content-Type": "application/json"}
     return lambda method, path, body=None: server.fetch(
         method, path, body and json.dumps(body), headers
@@ -131,7 +131,7 @@ def test_a_shared_session_is_the_same_device_with_the_same_role(server):
     code = call("POST", "/api/session/code").json()["code"]
     assert server.api("POST", "/api/pair", {"code": code}) == call("POST", "/api/session").json()
     call("DELETE", "/api/session")
-    assert [device.id for device in pairings.read(server.site.pairings)] == ["scripts"]
+    assert [device.id for device in pairings.read(server.state.pairings)] == ["scripts"]
 
 
 @pytest.mark.parametrize("ending", [("DELETE", None), ("PATCH", {"role": "learn"})])
@@ -148,7 +148,7 @@ def test_revoking_or_limiting_a_device_ends_the_codes_that_it_made(server, endin
 
 def test_devices_have_distinct_names_and_a_time_of_last_use(server):
     used, _ = client(server, Role.LEARN), client(server, Role.LEARN)
-    db = server.site.pairings  # a use that finds the learner writing is noted the next time
+    db = server.state.pairings  # a use that finds the learner writing is noted the next time
     wait_until(lambda: used("GET", "/api/status") and pairings.read(db)[1].used_at)
     _, first, second = server.api("GET", "/api/pairings")["pairings"]
     assert (first["name"], second["name"]) == ("A device", "A device (2)")
@@ -159,5 +159,5 @@ def test_devices_have_distinct_names_and_a_time_of_last_use(server):
 
 def test_a_search_does_not_wait_to_note_the_time_of_use(server):
     call = client(server, Role.SEARCH)
-    with server.site.pairings.transaction():  # as a long import holds it
+    with server.state.pairings.transaction():  # as a long import holds it
         assert call("GET", "/config").status == 200

@@ -4,7 +4,7 @@ import pytest
 
 from driving import run_hearth, wait_until
 from fronts import PUBLIC_URL, forwarded
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.profile import Profile
 from hearth.web.server import listen
 from store.keyrings import fake_keyring

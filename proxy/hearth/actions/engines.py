@@ -6,7 +6,8 @@ address. So a page that shows an older list cannot undo what was changed elsewhe
 
 from collections.abc import Callable, Sequence
 
-from hearth.config import Config, ConfigFile, EngineSettings
+from hearth.config import Config, EngineSettings
+from hearth.config_file import ConfigFile
 from hearth.engines import KINDS
 from hearth.engines.engine import names_of
 from hearth.errors import HearthError

@@ -15,7 +15,7 @@ from hearth.portability.exporting import export
 from hearth.portability.restoring import RestoreReport
 from hearth.profile import Profile
 from hearth.running import sole_server
-from hearth.store import files, keys, maintenance
+from hearth.store import keys, maintenance
 from hearth.store.database import DamagedError
 
 _PIECE_BYTES = 1 << 20
@@ -45,7 +45,7 @@ def open_sound_profile(
             is_damaged = isinstance(error, DamagedError)
             agree_to_set_aside(f"{folders.database} is damaged." if is_damaged else str(error))
             with keys.sole_opener(folders):
-                files.set_aside(folders.database)
+                maintenance.set_aside(folders.database)
     return Profile(folders, keys.open_database(folders, passphrase))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hearth.config import Config, ConfigFile
+from hearth.config import Config
+from hearth.config_file import ConfigFile
 from hearth.net.model import require_model_name
 
 

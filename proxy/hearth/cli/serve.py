@@ -26,9 +26,9 @@ browser_option = click.option("--no-browser", is_flag=True, help="Do not open th
 @browser_option
 def serve(port: int | None, no_browser: bool) -> None:
     """Serve Hearth, and open it in your browser."""
-    from hearth.config import ConfigFile
+    from hearth.config_file import ConfigFile
     from hearth.running import running_port
-    from hearth.web.launch import user_site
+    from hearth.web.launch import user_server
 
     folders, open_browser = Folders.of_user(), not no_browser and _has_desktop()
     port = port or ConfigFile(folders.config).read().network.port
@@ -40,7 +40,7 @@ def serve(port: int | None, no_browser: bool) -> None:
         if open_browser:
             click.launch(address)
 
-    _run(user_site(folders, port, on_locked, passphrase), folders, open_browser=open_browser)
+    _run(user_server(folders, port, on_locked, passphrase), folders, open_browser=open_browser)
 
 
 @click.command()
@@ -62,14 +62,14 @@ def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
     """
     import asyncio
 
-    from hearth.config import ConfigFile
-    from hearth.web.launch import demo_site
+    from hearth.config_file import ConfigFile
+    from hearth.web.launch import demo_server
 
     config = ConfigFile(Folders.of_user().config).read()
     if query:
         asyncio.run(_compare(" ".join(query), config))
     else:
-        _run(demo_site(port or 0, config), None, open_browser=not no_browser and _has_desktop())
+        _run(demo_server(port or 0, config), None, open_browser=not no_browser and _has_desktop())
 
 
 def _has_desktop() -> bool:

@@ -18,7 +18,8 @@ from hearth.cli.common import (
 from hearth.folders import Folders
 
 if TYPE_CHECKING:
-    from hearth.config import Config, ConfigFile
+    from hearth.config import Config
+    from hearth.config_file import ConfigFile
 
 
 @listing_group
@@ -178,7 +179,7 @@ config.add_command(skip)
 
 def _file() -> "ConfigFile":
     """Needs no key, so the settings of a locked profile can still be changed."""
-    from hearth.config import ConfigFile
+    from hearth.config_file import ConfigFile
 
     return ConfigFile(Folders.of_user().config)
 

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from hearth.app import Hearth
-from hearth.config import Config, ConfigFile
+from hearth.config import Config
+from hearth.config_file import ConfigFile
 from hearth.demo.engine import EmbeddedEngine
 from hearth.demo.samples import Cast, SampleReader, sample_cast, sample_web
 from hearth.engines import Source

@@ -118,9 +118,9 @@ def _rules(db: Database) -> Iterator[Line]:
 
 
 def _bangs(db: Database) -> Iterator[Line]:
-    for shelf in (bangs.OWN, bangs.IMPORTED):
-        for bang in shelf.values(db):
-            yield lines.BangLine(**asdict(bang), imported=shelf is bangs.IMPORTED)
+    for bang_map in (bangs.OWN, bangs.IMPORTED):
+        for bang in bang_map.values(db):
+            yield lines.BangLine(**asdict(bang), imported=bang_map is bangs.IMPORTED)
 
 
 def _opinions(db: Database) -> Iterator[Line]:

@@ -21,9 +21,9 @@ from hearth.portability.merging import merge_lines
 from hearth.profile import Profile
 from hearth.store import (
     Database,
-    files,
     keys,
     ledger,
+    maintenance,
     marks,
     pairings,
     records,
@@ -132,7 +132,9 @@ def salvage(profile: Profile, passphrase: str | None) -> RestoreReport:
 
 def awaiting_salvage(profile: Profile) -> list[Path]:
     done = _SALVAGED.get(profile.db)
-    return [path for path in files.all_aside(profile.folders.database) if path.name not in done]
+    return [
+        path for path in maintenance.all_aside(profile.folders.database) if path.name not in done
+    ]
 
 
 def _despite_damage() -> AbstractContextManager[None]:

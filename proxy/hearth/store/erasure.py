@@ -30,7 +30,7 @@ _LIKINGS = {
 
 
 class Forgotten(Struct):
-    """How many of each kind of thing went."""
+    """How many of each kind of record were deleted."""
 
     pages: int = 0
     visits: int = 0
@@ -41,7 +41,7 @@ class Forgotten(Struct):
 
 
 class Erasure:
-    """The steps of one forgetting, and a count of what went. `erasing` makes one."""
+    """The deletions of one request to forget, with their counts. `erasing` creates one."""
 
     def __init__(self, db: Database) -> None:
         self.gone = Forgotten()
@@ -71,7 +71,7 @@ class Erasure:
         self._drop_searches_spelling(name_of(site))
 
     def of_likings(self, sites: Collection[str]) -> None:
-        """Drop what the user said of these sites."""
+        """Drop the user's ratings, notes and favourable rules for these sites."""
         self._drop_likings(f"site {_AMONG}", sites)
 
     def of_queries(self, keys: Collection[str]) -> None:
@@ -96,7 +96,7 @@ class Erasure:
     def since(self, start: float) -> None:
         start = max(start, _FIRST_DATE)
         self._tombstones.add("time", [""], start, self._now)
-        self._bury_future_visits("at >= ?1", start)
+        self._tombstone_future_visits("at >= ?1", start)
         unmarked = self._drop_bookmarks_since(start)
         rated = self._db.column("SELECT key FROM opinions WHERE at >= ?", start)
         # A site's topic stays, since it may be a seal over pages that were read earlier.
@@ -105,7 +105,7 @@ class Erasure:
             deletion = f"DELETE FROM {table} WHERE at >= ? AND {forgettable}"
             self.gone.decisions += self._run(deletion, start)
         unrated = self._db.column(f"SELECT id FROM pages WHERE key {_AMONG}", rated)
-        self._settle({*unmarked, *unrated, *self._drop_visits("at >= ?1", start)})
+        self._drop_or_relearn({*unmarked, *unrated, *self._drop_visits("at >= ?1", start)})
         self._drop_queries(f"last_at >= ?1 AND NOT EXISTS ({_VISITS_FROM_QUERY})", start)
         self._run(
             """UPDATE queries SET last_at = (SELECT max(at) FROM visits WHERE query_id = queries.id)
@@ -125,7 +125,7 @@ class Erasure:
     def before(self, cutoff: float) -> None:
         """Drop what retention no longer allows. Intake refuses such visits without a tombstone."""
         added = "(SELECT added_at FROM pages WHERE id = page_id)"
-        self._settle(self._drop_visits(f"at < ?1 AND (at > 0 OR {added} < ?1)", cutoff))
+        self._drop_or_relearn(self._drop_visits(f"at < ?1 AND (at > 0 OR {added} < ?1)", cutoff))
         self._drop_queries(f"last_at < ?1 AND NOT EXISTS ({_VISITS_FROM_QUERY})", cutoff)
         self._db.run("DELETE FROM requests WHERE at < ?", cutoff)
         self._drop_impressions("at < ?1", cutoff)
@@ -133,7 +133,7 @@ class Erasure:
     def _drop_with_queries(self, where: str, parameter: object) -> None:
         """Drop pages and their images, and the queries that led nowhere else."""
         page_ids = self._db.column(f"SELECT id FROM pages WHERE {where}", parameter)
-        self._bury_future_visits(f"page_id {_AMONG}", page_ids)
+        self._tombstone_future_visits(f"page_id {_AMONG}", page_ids)
         asked = self._db.column(f"SELECT query_id FROM visits WHERE page_id {_AMONG}", page_ids)
         judged = self._take(
             f"DELETE FROM image_verdicts WHERE {where} RETURNING query_id", parameter
@@ -190,7 +190,7 @@ class Erasure:
         self._run(f"DELETE FROM result_sites WHERE site {_AMONG}", emptied)
 
     def _drop_visits(self, where: str, parameter: object) -> set[int]:
-        """Returns the pages that lost any."""
+        """Returns the ids of the pages that lost visits."""
         visited = self._take(f"DELETE FROM visits WHERE {where} RETURNING page_id", parameter)
         self.gone.visits += len(visited)
         return set(visited)
@@ -204,7 +204,7 @@ class Erasure:
         self._run(f"UPDATE visits SET rank = NULL, engine_rank = NULL WHERE query_id {_AMONG}", ids)
         fulltext.unindex(self._db, "query_terms", ids)
         self.gone.queries += self._run(f"DELETE FROM queries WHERE id {_AMONG}", ids)
-        self._settle(set(reached))
+        self._drop_or_relearn(set(reached))
 
     def _drop_likings(self, where: str, *parameters: object) -> None:
         for table, forgettable in _LIKINGS.items():
@@ -214,7 +214,7 @@ class Erasure:
             self.gone.decisions += len(sites)
             self._tombstones.add("liking", set(sites), UNDATED, self._now)
 
-    def _settle(self, page_ids: set[int]) -> None:
+    def _drop_or_relearn(self, page_ids: set[int]) -> None:
         """Drop the pages that have no visit or bookmark left, and have the rest learned again."""
         self._drop_pages(
             self._db.column(
@@ -226,8 +226,8 @@ class Erasure:
         kept = f"SELECT id FROM pages WHERE id {_AMONG} AND query_id IS NULL"
         history.queue(self._db, self._db.column(kept, page_ids))
 
-    def _bury_future_visits(self, where: str, parameter: object) -> None:
-        """A wrong clock dates some visits after any span that ends now, so each gets its own."""
+    def _tombstone_future_visits(self, where: str, parameter: object) -> None:
+        """Add a tombstone for each visit dated in the future, which no span up to now covers."""
         for key, at in self._db.rows(
             f"""SELECT key, at FROM visits CROSS JOIN pages ON id = page_id
                 WHERE {where} AND at > ?2""",
@@ -262,7 +262,7 @@ class _RollBack(Exception):
 def erasing(db: Database, *, dry_run: bool = False) -> Iterator[Erasure]:
     """One transaction, which a dry run undoes so that only the counts remain.
 
-    If anything went, so does all that was computed or is held in memory.
+    If anything was deleted, all derived data and every in-memory cache is invalidated.
     """
     with suppress(_RollBack):
         with db.transaction():

@@ -28,7 +28,7 @@ class Unlearned(NamedTuple):
 
 class Filing(NamedTuple):
     topic: str | None
-    proposed_topic: str | None  # where it would go but for its seal; "" for unfiled
+    proposed_topic: str | None  # the classifier's topic, if a seal overrides it; "" for unfiled
     worth: float
     last_at: float
     title_terms: list[str]
@@ -84,7 +84,7 @@ def save(db: Database, page: Unlearned, filing: Filing, model: str, revision: in
 
 
 def queue_outdated(db: Database, model: str) -> None:
-    """Have all that another model or taxonomy filed learned again."""
+    """Queue everything that another model or taxonomy filed, to be learned again."""
     outdated = db.column("SELECT page_id FROM filings WHERE reader != ?", model)
     with db.transaction():
         still_here = "SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?))"
@@ -93,7 +93,7 @@ def queue_outdated(db: Database, model: str) -> None:
 
 
 def move(db: Database, key: str, topic: str) -> bool:
-    """File a page where the user says. It takes effect at once, as it may be a move under seal."""
+    """File a page under the user's topic at once, since that topic may be sealed."""
     with db.change() as revision:
         page_id = db.value(
             "UPDATE pages SET chosen_topic = ? WHERE key = ? RETURNING id", topic, key

@@ -1,4 +1,4 @@
-"""Pages and visits, as they arrive."""
+"""Storing pages and visits, and queueing them for the learner."""
 
 import time
 from collections.abc import Collection
@@ -82,7 +82,7 @@ def add(db: Database, entry: VisitRow) -> Literal["visit", "bookmark"] | None:
 
 
 def queue(db: Database, page_ids: list[int]) -> None:
-    """Have these pages learned, or learned again."""
+    """Queue these pages for the learner."""
     db.run(
         f"""INSERT INTO pending (page_id, last_at)
             SELECT value, coalesce((SELECT max(at) FROM visits WHERE page_id = value), 0)

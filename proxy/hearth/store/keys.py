@@ -17,7 +17,7 @@ from filelock import FileLock
 from hearth.drafts import discard_drafts, drafted, write_whole
 from hearth.errors import HearthError, LockedError, StorageError
 from hearth.folders import Folders
-from hearth.store import files, maintenance, system_keyring
+from hearth.store import maintenance, system_keyring
 from hearth.store.database import (
     SALT_BYTES,
     DamagedError,
@@ -43,7 +43,9 @@ def open_database(folders: Folders, passphrase: str | None) -> Database:
     """Open the profile, or create it if there is none. An existing file is never replaced."""
     with sole_opener(folders):
         if not folders.database.exists():
-            files.set_aside(folders.database)  # a log without its database would damage a new one
+            maintenance.set_aside(
+                folders.database
+            )  # a log without its database would damage a new one
             with drafted(folders.database) as draft:
                 Database(draft, _new_key(folders, passphrase)).close()
         return open_file(folders, folders.database, passphrase)

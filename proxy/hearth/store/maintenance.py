@@ -1,6 +1,9 @@
-"""Checking the database file, and taking sole use of it."""
+"""The database's files: checking them, taking sole use of them, and setting them aside."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
 
 from hearth.errors import HearthError, StorageError
 from hearth.store.database import DamagedError, Database
@@ -31,3 +34,23 @@ def claim(db: Database) -> None:
         raise HearthError(
             "Another Hearth command is using the profile; try again when it is done."
         ) from None
+
+
+def with_logs(database: Path) -> list[Path]:
+    """A database and the files that SQLite keeps beside it."""
+    return [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
+
+
+def set_aside(database: Path) -> Path:
+    """Rename a database, with its logs, to a name that is free."""
+    stem = f"set-aside-{time.strftime('%Y%m%d')}"
+    names = (database.with_name(f"{stem}-{number}.db") for number in count(1))
+    aside = next(name for name in names if not any(map(Path.exists, with_logs(name))))
+    for file, new_name in zip(with_logs(database), with_logs(aside), strict=True):
+        if file.exists():
+            file.rename(new_name)
+    return aside
+
+
+def all_aside(database: Path) -> list[Path]:
+    return sorted(database.parent.glob("set-aside-*-*.db"))

@@ -4,9 +4,9 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.folders import Folders
-from hearth.store import files, keys
+from hearth.store import keys, maintenance
 from hearth.store.database import DamagedError
 
 _RUNTIME_FILES = (
@@ -25,11 +25,13 @@ def remove_profile(folders: Folders) -> bool:
     """Delete the databases, their keys and the settings. False if a locked keyring kept a key."""
     discarded = []
     with keys.sole_opener(folders):
-        for database in filter(Path.exists, [folders.database, *files.all_aside(folders.database)]):
+        for database in filter(
+            Path.exists, [folders.database, *maintenance.all_aside(folders.database)]
+        ):
             salt = None
             with suppress(DamagedError):
                 salt = keys.salt_of(database)
-            for file in files.with_logs(database):
+            for file in maintenance.with_logs(database):
                 file.unlink(missing_ok=True)
             discarded.append(salt is None or keys.discard_key(folders, salt))
     ConfigFile(folders.config).remove()

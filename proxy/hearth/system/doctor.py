@@ -10,7 +10,7 @@ from typing import Literal
 
 import msgspec
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.engines import Query, Source
 from hearth.errors import HearthError
 from hearth.folders import Folders

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.drafts import write_whole
 from hearth.errors import HearthError
 from hearth.folders import Folders

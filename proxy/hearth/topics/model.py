@@ -6,7 +6,7 @@ import threading
 from functools import cache
 from typing import TYPE_CHECKING
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.errors import HearthError
 from hearth.net.model import (
     ModelFiles,

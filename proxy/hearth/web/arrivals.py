@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import HttpVersion10, web
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.errors import HearthError
 
 _FORWARDING_HEADERS = (

@@ -7,7 +7,8 @@ import traceback
 from aiohttp import web
 
 from hearth.actions.devices import NoSuchDeviceError
-from hearth.config import ConfigFile, SettingError
+from hearth.config import SettingError
+from hearth.config_file import ConfigFile
 from hearth.errors import HearthError, StorageError
 from hearth.web import credentials
 from hearth.web.arrivals import arrival_of

@@ -18,8 +18,8 @@ _PAGE_SIZE = 50
 _LAST_PAGE = 200
 
 
-def own_history(site: ServerState, role: Role, asked: Parameters) -> object:
-    hearth, text = site.hearth, query_text(asked.q) if asked.q.strip() else ""
+def own_history(server: ServerState, role: Role, asked: Parameters) -> object:
+    hearth, text = server.hearth, query_text(asked.q) if asked.q.strip() else ""
     may_list = role is Role.FULL  # paging through the whole history would be as good as an export
     has_words = bool(words(parse_query(text).text))  # operators alone list visits by day
     if not may_list and (asked.sealed or asked.pageno > 1 or not has_words):
@@ -43,5 +43,5 @@ def own_history(site: ServerState, role: Role, asked: Parameters) -> object:
         categories=categories_of(hearth.sources, asked.engines),
         marked=marked,
         has_more=may_list and len(found.pages) == _PAGE_SIZE and asked.pageno < _LAST_PAGE,
-        **surroundings(site),
+        **surroundings(server),
     )

@@ -16,7 +16,7 @@ from hearth.web.unlock import OnLocked, unlocked_profile
 
 
 @asynccontextmanager
-async def user_site(
+async def user_server(
     folders: Folders, port: int, on_locked: OnLocked, passphrase: str | None = None
 ) -> AsyncIterator[ServerState]:
     with sole_server(folders) as publish_port, listen(port) as listener:
@@ -25,7 +25,7 @@ async def user_site(
         folders.end_pauses()  # a restart is how the user says "try again"
         profile = await unlocked_profile(folders, listener, on_locked, passphrase)
         async with Hearth(profile) as hearth:
-            server = ServerState(hearth, profile.db, port, demo_site)
+            server = ServerState(hearth, profile.db, port, demo_server)
             hearth.background.start()
             server.children.callback(asyncio.create_task(hearth.keep_feeds_fresh()).cancel)
             async with serving(create_app(server), listener):
@@ -34,14 +34,14 @@ async def user_site(
 
 
 @asynccontextmanager
-async def demo_site(port: int, config: Config) -> AsyncIterator[ServerState]:
+async def demo_server(port: int, config: Config) -> AsyncIterator[ServerState]:
     with listen(port) as listener:
         async with open_demo(config) as demo:
             for hearth in demo.hearths.values():
                 hearth.background.start()
             first = next(iter(demo.hearths.values()))
             server = ServerState(
-                first, first.profile.db, listener.getsockname()[1], demo_site, demo
+                first, first.profile.db, listener.getsockname()[1], demo_server, demo
             )
             async with serving(create_app(server), listener):
                 yield server

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.errors import HearthError
 from hearth.web import guards
 from hearth.web.routes import ROUTES

@@ -9,7 +9,7 @@ from contextlib import suppress
 from aiohttp import web
 from msgspec import Struct
 
-from hearth.config import ConfigFile
+from hearth.config_file import ConfigFile
 from hearth.engines import Engine
 from hearth.errors import LockedError
 from hearth.folders import Folders

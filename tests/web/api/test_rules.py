@@ -87,7 +87,7 @@ def test_a_site_says_which_rule_it_inherits(server):
 
 
 def test_a_device_that_only_learns_cannot_send_links_elsewhere(server):
-    device = pairings.add(server.site.pairings, "A phone", Role.LEARN)
+    device = pairings.add(server.state.pairings, "A phone", Role.LEARN)
     headers = {"Authorization": f"Bearer {device.token}", "Content-Type": "application/json"}
     bodies = '{"front_end": "b.example"}', '{"rule": "pin", "front_end": null}'
     assert [server.fetch("PUT", SITE, body, headers).status for body in bodies] == [403, 200]

@@ -34,7 +34,7 @@ class WhichSite(Struct):
     site: str
 
 
-def not_in_demo(site: ServerState) -> Hearth:
-    if site.demo:
+def not_in_demo(server: ServerState) -> Hearth:
+    if server.demo:
         raise HearthError("The demo has nothing to set up; run `hearth` for a profile of your own.")
-    return site.hearth
+    return server.hearth
