@@ -1,12 +1,13 @@
 import pytest
 
-from driving import results
+from driving import results, wait_until
 from hearth.engines import Query
 from hearth.learning.forgetting import Target, forget
 from hearth.learning.intake import record, record_search
 from hearth.recommend.dismissals import set_dismissed
 from hearth.search.request import SearchRequest
-from hearth.store import impressions, skiplist
+from hearth.store import impressions, pairings, skiplist
+from hearth.store.pairings import Role
 from hearth.visit import Visit
 
 QUERY = "grey heron habitat"
@@ -62,3 +63,15 @@ async def test_a_dismissed_search_leaves_discover_and_the_completions(hearth, pr
     assert hearth.personaliser.suggestions("grey", hearth.visibility()) == [QUERY]
     set_dismissed(profile.db, "query", QUERY, dismissed=True)
     assert hearth.personaliser.suggestions("grey", hearth.visibility()) == offered(hearth) == []
+
+
+def test_a_search_only_device_adds_nothing(server, engine):
+    engine.answer = lambda query, page: results("Herons") * (page == 1)
+    hearth, device = server.hearth, pairings.add(server.site.pairings, "A television", Role.SEARCH)
+    record_search(hearth.profile, "herons")
+    headers = {"Authorization": f"Bearer {device.token}"}
+    assert server.fetch("GET", "/search?q=herons&format=json", None, headers).status == 200
+    hearth.result_sites.save()
+    assert impressions.result_sites(hearth.profile.db) == []
+    server.search("herons")
+    wait_until(lambda: impressions.result_sites(hearth.profile.db))
