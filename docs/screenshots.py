@@ -43,16 +43,16 @@ def first_run() -> Iterator[Driver]:
         os.environ["HEARTH_PASSPHRASE"] = "kept out of the keyring"
         folders = Folders.under(Path(home))
         write_config(folders, engine, threshold=None)
-        with serve(folders) as site:
-            yield Driver(site)
+        with serve(folders) as state:
+            yield Driver(state)
 
 
 def main() -> None:
     with launch_chromium() as browser:
-        with in_thread(demo_server(0, Config())) as site:
-            page = Driver(site).pair(browser.new_page())
+        with in_thread(demo_server(0, Config())) as state:
+            page = Driver(state).pair(browser.new_page())
             for name, (path, ready) in DEMO_PAGES.items():
-                page.goto(site.address + path)
+                page.goto(state.address + path)
                 take(page, name, ready)
         with first_run() as server:
             page = server.pair(browser.new_page())

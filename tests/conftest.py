@@ -100,8 +100,8 @@ async def hearth(profile):
 @pytest.fixture
 def server(folders):
     """The whole server in a thread, on a free port."""
-    with serve(folders) as site:
-        yield Driver(site)
+    with serve(folders) as state:
+        yield Driver(state)
 
 
 @pytest.fixture
@@ -114,8 +114,8 @@ def front(server, tmp_path):
 
 @pytest.fixture
 def demo(model):
-    with in_thread(demo_server(0, Config())) as site:
-        yield Driver(site)
+    with in_thread(demo_server(0, Config())) as state:
+        yield Driver(state)
 
 
 @pytest.fixture

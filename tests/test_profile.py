@@ -25,8 +25,8 @@ def test_searching_goes_on_during_a_download(stalled_hub, profile, engine):
     stand_in, release = stalled_hub
     engine.answer = lambda query, page: results("Found")
     profile.config.update({"ranking.model": "owner/slow"})
-    with serve(profile.folders) as site:
-        server = Driver(site)
+    with serve(profile.folders) as state:
+        server = Driver(state)
         wait_until(lambda: stand_in.log)
         assert server.urls("a") == ["https://site0.example/"]
         assert "being downloaded" in server.api("GET", "/api/status")["problem"]
@@ -39,8 +39,8 @@ def test_a_model_that_turns_up_later_is_put_to_use(profile, engine, tmp_path):
     titles = "Used Jaguar cars for sale", "Jaguar, a predator of the rainforest"
     engine.answer = lambda query, page: results(*titles)
     profile.config.update({"ranking.model": str(tmp_path / "model")})
-    with serve(profile.folders) as site:
-        server = Driver(site)
+    with serve(profile.folders) as state:
+        server = Driver(state)
         server.learn([{"url": "https://a.example/", "title": "Leopard: a wild big cat"}])
         assert len(server.urls("jaguar")) == 2
         assert profile.pages_by_topic() == {}

@@ -36,15 +36,15 @@ def test_two_profiles_exchange_a_circle(server, page, chromium, engine, tmp_path
     fingerprint = page.locator("#own code").inner_text()
 
     write_config(folders := Folders.under(tmp_path / "friend"), engine)
-    with serve(folders) as site:
-        friend = Driver(site).pair(chromium.new_page())
-        friend.goto(f"{site.address}/circles")
+    with serve(folders) as state:
+        friend = Driver(state).pair(chromium.new_page())
+        friend.goto(f"{state.address}/circles")
         open_circle(friend, forged)
         expect(friend.get_by_role("alert")).to_contain_text("changed after it was signed")
         open_circle(friend, signed)
         expect(friend.locator(".circle")).to_contain_text(fingerprint)
 
-        friend.goto(f"{site.address}/discover")
+        friend.goto(f"{state.address}/discover")
         find = friend.locator("#finds li")
         for text in ("birds.example", "Liked by Field club", NOTE):
             expect(find).to_contain_text(text)

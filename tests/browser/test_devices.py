@@ -90,8 +90,8 @@ def test_the_engine_is_offered_while_hearth_cannot_be_reached(folders, profile, 
     with caddy(port, tmp_path / "front") as front, front.chromium() as browser:
         settings = {"network.public_url": front.address, "engines": [{"kind": "duckduckgo"}]}
         profile.config.update(settings)  # the engine is only linked to, and never asked
-        with serve(folders, port) as site:
-            page = pair(browser, front, Driver(site))
+        with serve(folders, port) as state:
+            page = pair(browser, front, Driver(state))
             wait_until(lambda: page.evaluate(WORKER_IS_READY))
         page.goto(f"{front.address}/search?q=owls+%26+herons&private=true*")
         expect(page.get_by_role("heading")).to_have_text("Hearth cannot be reached")

@@ -16,7 +16,7 @@ class Locked(Driver):
     def __init__(self, reason, address):
         self.said = reason
         self.address = address
-        self.site = SimpleNamespace(port=int(self.address.rpartition(":")[2]))
+        self.state = SimpleNamespace(port=int(self.address.rpartition(":")[2]))
 
 
 @contextmanager
