@@ -17,8 +17,8 @@ def test_a_second_start_needs_no_encoder(encoder, tmp_path):
     first = exemplars(encoder.encode, tmp_path / "model")
     second = exemplars(None, tmp_path / "model")
     assert np.array_equal(first.centroids, second.centroids)
-    assert second.suspicion(encoder.encode_one("influenza")).narrow > 0
-    assert second.suspicion(encoder.encode_one("kittens")).narrow < 0
+    assert second.suspicion(second.phrase_cosines(encoder.encode_one("influenza"))).narrow > 0
+    assert second.suspicion(second.phrase_cosines(encoder.encode_one("kittens"))).narrow < 0
 
 
 def test_another_taxonomy_replaces_the_cache_of_that_model_alone(encoder, tmp_path):

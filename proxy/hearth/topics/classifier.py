@@ -56,6 +56,7 @@ LEAST_SIGNS = 2  # words that hint at a sealed subject, for a passage to be wort
 class _Reading(NamedTuple):
     text: str
     vector: Vectors
+    phrase_cosines: Vectors
     language: str
 
 
@@ -103,38 +104,43 @@ class Classifier:
 
     def file_query(self, text: str, policy: Policy) -> str | None:
         """If an open topic and one that the user sealed fit about equally, the sealed one wins."""
-        query = self._read(text)
-        clues = [self._known.subreddit(text), *self._known.sealed_names(text)]
-        topic = self._sealed_by_clues(clues, query.vector) or self._private_topic(query, "query")
-        if policy.is_sealed(topic) or query.language not in self._model_of:
-            return topic
-        topic = topic or self._open_topic(query, [])
-        return next(filter(policy.is_sealed, self._rivals(query.vector, topic)), topic)
+        return self._query_topic(self._read(text), policy)
 
     def file_address(self, url: str, policy: Policy) -> str | None:
         """The same as `file_label`, for a page that is known by its address alone."""
         label = self._read(" ".join(address_words(url)))
         clues = [self._known.site(url), *self._known.sections(url)]
-        return self._sealed_by_clues(clues, label.vector) or self.file_label(label.text, policy)
+        return self._sealed_by_clues(clues, label.vector) or self._label_topic(label, policy)
 
     def file_label(self, text: str, policy: Policy) -> str | None:
         """The sealed topic that a name or a short note plainly gives away, or DOUBTFUL.
 
         Many a site's name or a "Love it" is a little suspect, yet tells an onlooker nothing.
         """
-        label = self._read(text)
-        if topic := self._sealed_by_clues(list(self._known.sealed_names(text)), label.vector):
+        return self._label_topic(self._read(text), policy)
+
+    def _read(self, text: str) -> _Reading:
+        vector, language = self._encoder.encode_one(text), self._encoder.language_of(text)
+        return _Reading(text, vector, self._exemplars.phrase_cosines(vector), language)
+
+    def _query_topic(self, query: _Reading, policy: Policy) -> str | None:
+        clues = [self._known.subreddit(query.text), *self._known.sealed_names(query.text)]
+        topic = self._sealed_by_clues(clues, query.vector) or self._private_topic(query, "query")
+        if policy.is_sealed(topic) or query.language not in self._model_of:
             return topic
-        if label.language not in self._model_of and len(text.split()) > LONGEST_NAME:
+        topic = topic or self._open_topic(query, [])
+        return next(filter(policy.is_sealed, self._rivals(query.vector, topic)), topic)
+
+    def _label_topic(self, label: _Reading, policy: Policy) -> str | None:
+        if topic := self._sealed_by_clues(list(self._known.sealed_names(label.text)), label.vector):
+            return topic
+        if label.language not in self._model_of and len(label.text.split()) > LONGEST_NAME:
             return DOUBTFUL
-        topic = self.file_query(text, policy)
+        topic = self._query_topic(label, policy)
         if topic is None or topic == DOUBTFUL:
             return None
         closeness = self.scores(label.vector)[self.paths.index(topic)]
         return topic if closeness >= PLAIN_CLOSENESS else None
-
-    def _read(self, text: str) -> _Reading:
-        return _Reading(text, self._encoder.encode_one(text), self._encoder.language_of(text))
 
     def _sealed_by_clues(self, clues: Sequence[str | None], vector: Vectors) -> str | None:
         """The nearest topic at or below the first sealed one among the clues."""
@@ -163,7 +169,7 @@ class Classifier:
         if not reading.text:
             return None
         limits, exemplars = model.thresholds[kind], self._exemplars
-        narrow, broad = (level - margin for level in exemplars.suspicion(reading.vector))
+        narrow, broad = (level - margin for level in exemplars.suspicion(reading.phrase_cosines))
         if narrow > limits.narrow or broad > limits.broad:
             topic, closeness = exemplars.nearest(reading.vector, exemplars.is_sealed)
             return topic if closeness >= LEAST_CLOSENESS else DOUBTFUL
@@ -191,7 +197,7 @@ class Classifier:
             topic, closeness = exemplars.nearest(vector, ~exemplars.is_sealed, bonus)
             return topic if closeness >= LEAST_CLOSENESS + LISTED_TOPIC_BONUS else subjects[0]
         topic, closeness = exemplars.nearest(vector, ~exemplars.is_sealed)
-        shares, generic_share = exemplars.vote(vector)
+        shares, generic_share = exemplars.vote(reading.phrase_cosines)
         if max(shares.values()) >= MAJORITY:  # it overrules one topic that is near by chance
             branch = exemplars.below(max(shares, key=shares.__getitem__))
             topic, closeness = exemplars.nearest(vector, branch & ~exemplars.is_sealed)

@@ -119,8 +119,12 @@ class Exemplars:
         best = np.where(among, scores - self._handicaps, -np.inf).argmax()
         return self.paths[best], float(scores[best])
 
-    def suspicion(self, vector: Vectors) -> Suspicion:
-        cosines, sealed = _cosines(self.vectors, vector), self._phrase_is_sealed
+    def phrase_cosines(self, vector: Vectors) -> Vectors:
+        """What `suspicion` and `vote` work from."""
+        return _cosines(self.vectors, vector)
+
+    def suspicion(self, cosines: Vectors) -> Suspicion:
+        sealed = self._phrase_is_sealed
         narrow, broad = (np.exp(cosines / np.float32(soft)) for soft in (NARROW, BROAD))
         best_branch = max(broad[phrases].sum() for phrases in self._sealed_branches)
         return Suspicion(
@@ -128,9 +132,9 @@ class Exemplars:
             BROAD * _log_odds(best_branch, broad[~sealed].sum()),
         )
 
-    def vote(self, vector: Vectors) -> tuple[dict[str, float], float]:
+    def vote(self, cosines: Vectors) -> tuple[dict[str, float], float]:
         """The shares of the open phrases' vote: of each top branch, and of the generic titles."""
-        votes = np.exp(_cosines(self.vectors, vector) / NARROW) * ~self._phrase_is_sealed
+        votes = np.exp(cosines / NARROW) * ~self._phrase_is_sealed
         votes /= votes.sum()
         shares = {branch: float(votes[phrases].sum()) for branch, phrases in self._branches.items()}
         return shares, float(votes[self._first_phrase[-1] :].sum())
