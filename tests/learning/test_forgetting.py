@@ -278,6 +278,32 @@ def test_searches_that_spell_a_site_go_with_it_and_stay_out(profile, site, gone,
     assert queries(profile) == set(kept)
 
 
+@pytest.mark.parametrize(("other_sites", "kept"), [(2, set()), (3, {"weather in leeds"})])
+def test_a_name_that_is_an_ordinary_word_leaves_the_searches_on_its_subject(
+    profile, other_sites, kept
+):
+    titled = [Visit(f"https://news{n}.example/", "Today's Weather") for n in range(other_sites)]
+    record(profile, [*titled, Visit("https://mill.example/", "Weatherboards")])
+    for text in ("weather in leeds", "Weather", "weather.com login", "site:weather.com radar"):
+        record_search(profile, text)
+    forget(profile, Target(site="weather.com"))
+    assert queries(profile) == kept
+
+
+def test_words_typed_into_a_site_go_with_it_even_if_they_led_elsewhere(profile):
+    own_search = f"https://{SITE}/find"
+    visits = [
+        Visit(own_search, visited_at=ago(3), query="only there"),
+        Visit("https://a.example/", visited_at=ago(3), referrer=own_search, query="only there"),
+        Visit("https://b.example/", visited_at=ago(2), referrer=own_search, query="elsewhere too"),
+        Visit("https://c.example/", visited_at=ago(1), query="elsewhere too"),
+    ]
+    record(profile, visits)
+    assert forget(profile, Target(site=SITE)) == Forgotten(pages=1, visits=1, queries=1)
+    record(profile, visits)
+    assert queries(profile) == {"elsewhere too"} and len(urls(profile)) == 3
+
+
 def test_a_dry_run_gives_the_same_count_and_changes_nothing(profile):
     fill(profile)
     before = contents(profile.db)

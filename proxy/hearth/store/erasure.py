@@ -11,10 +11,12 @@ from hearth.store import clock, fulltext, history
 from hearth.store.database import Database
 from hearth.store.history import UNDATED
 from hearth.store.tombstones import Tombstones
-from hearth.text.site_names import name_of, spells
-from hearth.text.urls import is_public_suffix
+from hearth.text.site_names import has_word, letters_of, name_of, spells
+from hearth.text.urls import is_public_suffix, registrable_domain
 
 _AMONG = "IN (SELECT value FROM json_each(?1))"
+# A site's name that is a word in the titles of this many other sites is an ordinary word too.
+_SITES_SHARING_A_WORD = 3
 _FIRST_DATE = UNDATED + 0.001
 _VISITS_FROM_QUERY = "SELECT 1 FROM visits WHERE query_id = queries.id"
 
@@ -60,6 +62,7 @@ class Erasure:
         alone = is_public_suffix(site)
         matches = _equals if alone else _at_or_under
         self._tombstones.add("host" if alone else "site", [site], UNDATED, self._now)
+        self._drop_searches_typed_on(matches("referrer_site"), site)
         # A twin such as youtu.be has its own site, and a key that starts with its owner's.
         twins = "(key >= ?1 || '/' AND key < ?1 || '0')"  # "0" is the character after "/"
         self._drop_with_queries(f"({matches('site')} OR {twins})", site)
@@ -68,7 +71,7 @@ class Erasure:
         self._run(f"DELETE FROM links WHERE {matches('site')}", site)
         self._run(f"DELETE FROM result_sites WHERE {matches('site')}", site)
         self._drop_likings(matches("site"), site)
-        self._drop_searches_spelling(name_of(site))
+        self._drop_searches_spelling(site)
 
     def of_likings(self, sites: Collection[str]) -> None:
         """Drop the user's ratings, notes and favourable rules for these sites."""
@@ -140,13 +143,26 @@ class Erasure:
         )
         self.gone.decisions += len(judged)
         self._drop_pages(page_ids)
+        self._drop_unless_led_elsewhere({*asked, *judged})
+
+    def _drop_searches_typed_on(self, where: str, site: str) -> None:
+        """A visit with both a query and a referrer came from that site's own search box."""
+        typed_there = f"{where} AND query_id NOT NULL"
+        asked = self._db.column(f"SELECT query_id FROM visits WHERE {typed_there}", site)
+        reached = self._take(
+            f"UPDATE visits SET query_id = NULL WHERE {typed_there} RETURNING page_id", site
+        )
+        self._settle(set(reached))
+        self._drop_unless_led_elsewhere(set(asked))
+
+    def _drop_unless_led_elsewhere(self, query_ids: set[int]) -> None:
         self.of_queries(
             self._db.column(
                 f"""SELECT key FROM queries WHERE id {_AMONG} AND NOT EXISTS (
                         SELECT 1 FROM visits CROSS JOIN pages ON pages.id = page_id
                         WHERE visits.query_id = queries.id AND pages.query_id IS NULL
                         UNION ALL SELECT 1 FROM image_verdicts WHERE query_id = queries.id)""",
-                {*asked, *judged},
+                query_ids,
             )
         )
 
@@ -165,10 +181,22 @@ class Erasure:
         self._run(f"DELETE FROM page_vectors WHERE page_id {_AMONG}", noted)
         return unmarked
 
-    def _drop_searches_spelling(self, name: str) -> None:
+    def _drop_searches_spelling(self, site: str) -> None:
+        """Forgetting weather.com should not take every search about the weather."""
+        if self._is_ordinary_word(name := name_of(site)):
+            self.of_queries([name])
+            name = letters_of(site)
         self._tombstones.add("name", [name], UNDATED, self._now)
         searched = self._db.column("SELECT key FROM queries UNION SELECT query_key FROM requests")
         self.of_queries([key for key in searched if spells(key, name)])
+
+    def _is_ordinary_word(self, name: str) -> bool:
+        """Searches that keep such a word show no more than the remaining titles do."""
+        titled = self._db.rows(
+            "SELECT site, title FROM pages WHERE query_id IS NULL AND instr(lower(title), ?)", name
+        )
+        owners = {registrable_domain(site) for site, title in titled if has_word(title, name)}
+        return len(owners) >= _SITES_SHARING_A_WORD
 
     def _drop_requests(self, where: str, parameter: object) -> None:
         self.gone.requests += self._run(f"DELETE FROM requests WHERE {where}", parameter)

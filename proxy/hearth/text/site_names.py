@@ -16,9 +16,13 @@ def name_of(site: str) -> str:
     The suffix stays where the rest would say too little, as in x.com and about.com.
     """
     suffix = "" if is_public_suffix(site) else registrable_domain(site).partition(".")[2]
-    name = _letters(site.removesuffix(f".{suffix}"))
+    name = letters_of(site.removesuffix(f".{suffix}"))
     is_telling = len(name) > 2 and name not in FUNCTION_WORDS and not name.isdigit()
-    return name if is_telling else _letters(site)
+    return name if is_telling else letters_of(site)
+
+
+def has_word(text: str, word: str) -> bool:
+    return word in _WORD.findall(fold(text))
 
 
 def names_spelled_in(text: str) -> set[str]:
@@ -36,7 +40,8 @@ def spells(text: str, name: str) -> bool:
     return name in "".join(_WORD.findall(fold(text))) and name in names_spelled_in(text)
 
 
-def _letters(host: str) -> str:
+def letters_of(host: str) -> str:
+    """The whole host without punctuation: `weathercom` for weather.com."""
     with suppress(UnicodeError):
         host = host.encode().decode("idna")
     return "".join(_WORD.findall(fold(host)))
