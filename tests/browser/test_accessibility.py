@@ -6,6 +6,7 @@ import pytest
 
 from driving import lacking
 from hearth.web.pages import SHELLS
+from histories import move_home
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SEARCHES = [f"/search?q=bass&categories={tab}" for tab in ("general", "images", "history")]
@@ -16,9 +17,10 @@ PATHS = ["/", *SEARCHES, "/search?q=a&pageno=0", *(f"/{name}" for name in SHELLS
     ("profile_of", "scheme", "width"),
     [("demo", "light", 1280), ("demo", "dark", 380), ("server", "light", 380)],
 )
-def test_every_page(request, chromium, profile_of, scheme, width):
+def test_every_page(request, chromium, profile_of, scheme, width, tmp_path, monkeypatch):
     if not AXE.exists():
         lacking("run `npm install` for axe-core")
+    move_home(monkeypatch, tmp_path / "user")  # the setup page lists the browsers that it finds
     driver = request.getfixturevalue(profile_of)
     page = driver.pair(chromium.new_page())
     page.emulate_media(color_scheme=scheme)

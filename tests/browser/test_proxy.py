@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from driving import results
+from histories import move_home
 
 
 def test_changing_settings(server, page, engine, folders):
@@ -66,7 +67,10 @@ def test_a_tab_with_an_older_list_keeps_an_engine_that_was_added_elsewhere(serve
     assert server.hearth.profile.config.read().engines[0].requests_per_second == 20
 
 
-def test_setup_proposes_a_spare_by_name_and_adds_it_only_when_asked(server, page):
+def test_setup_proposes_a_spare_by_name_and_adds_it_only_when_asked(
+    server, page, tmp_path, monkeypatch
+):
+    move_home(monkeypatch, tmp_path / "user")
     page.goto(f"{server.address}/setup")
     expect(page.locator("#engines b")).to_have_text(["SearXNG"])
     page.locator("#engine > summary").click()
