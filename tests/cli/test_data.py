@@ -72,7 +72,8 @@ def test_a_damaged_profile_is_salvaged_without_a_backup(profile):
     damage(profile.folders.database, page)
     assert "`hearth salvage`" in refusal("export")
     assert "--yes" in refusal("salvage")
-    assert "Visits restored: 6" in run_hearth("salvage", "--yes").stdout
+    said = run_hearth("salvage", "--yes").stdout
+    assert "Visits restored: 6" in said and "damaged file: the topics that you sealed" in said
     assert any("cats.example/jaguar" in line for line in exported())
 
 

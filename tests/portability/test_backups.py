@@ -99,7 +99,8 @@ def test_salvage_loses_only_the_pages_at_the_damage(profile):
     profile.close()
     damage(profile.folders.database, middle)
     with closing(open_sound_profile(profile.folders, None, lambda problem: None)) as new:
-        assert 95 <= restoring.salvage(new, None).added.visits < 100
+        report = restoring.salvage(new, None)
+        assert 95 <= report.added.visits < 100 and report.lost == ["some pages"]
         assert not restoring.awaiting_salvage(new)
 
 

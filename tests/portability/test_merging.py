@@ -12,7 +12,7 @@ from hearth.learning.forgetting import Target, forget
 from hearth.portability.exporting import export
 from hearth.portability.merging import INVALID, WOULD_UNSEAL, restore_records
 from hearth.profile import Profile
-from hearth.rules import bangs
+from hearth.rules import bangs, subscriptions
 from hearth.store import filings, ledger, marks, opinions, pages, pairings, rules, skiplist
 from hearth.store.bangs import MAX_OWN_BANGS
 from hearth.store.site_topics import SEALED_BY_USER
@@ -158,6 +158,15 @@ def test_a_moved_page_is_never_filed_elsewhere_first_nor_moved_from_under_a_seal
     learn(profile, [LIONS])
     assert restore_records(profile, [moved | {"topic": WILDLIFE}]) == {WOULD_UNSEAL: 1}
     assert profile.pages_by_topic() == {"Health": 1}
+
+
+def test_a_list_counts_towards_the_limits_whatever_its_line_says(profile):
+    counted = subscriptions.add_list(profile.db, b"/farm\\d+/\n/[a-m].{20}/", "Farms")
+    (line,) = (line for line in exported(profile) if line["kind"] == "rule_list")
+    subscriptions.remove_list(profile.db, counted.id)
+    line["about"] |= {"regexes": 0, "broad_steps": 0}
+    restore_records(profile, [line])
+    assert counted.broad_steps and rules.LISTS.get(profile.db) == {counted.id: counted}
 
 
 def test_ledgers_are_united_and_never_rewound(profile):

@@ -62,6 +62,7 @@ def describe_restore(report: RestoreReport) -> list[str]:
             for pair in settings.differing.items()
         ),
         *filter(None, [settings.problem]),
+        *(f"Could not be read from the damaged file: {part}" for part in report.lost),
         *(
             f"The ledger in {path} could not be read, so engines may know more than Hearth shows."
             for path in report.unread

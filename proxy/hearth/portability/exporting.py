@@ -33,7 +33,7 @@ def export(db: Database) -> Iterator[bytes]:
     """Yield the export in pieces. Each piece may be requested from a different thread."""
     encode = msgspec.json.Encoder().encode_lines
     yield encode([lines.HeaderLine(format=1)])
-    for part in PARTS:
+    for part in PARTS.values():
         yield encode(list(part(db)))
     for ids in records.page_ranges(db):
         yield encode(visits_in(db, ids))
@@ -162,16 +162,16 @@ def _circles(db: Database) -> Iterator[Line]:
 
 
 # All of these come before any visit, so a page is sealed before it can count towards a hint.
-PARTS: tuple[Callable[[Database], Iterator[Line]], ...] = (
-    _marks,
-    _ledger,
-    _skip_list,
-    _moves,
-    _sealed_pages,
-    _rules,
-    _bangs,
-    _opinions,
-    _searches,
-    _impressions,
-    _circles,
-)
+PARTS: dict[str, Callable[[Database], Iterator[Line]]] = {
+    "the topics that you sealed, muted or weighed": _marks,
+    "the ledger": _ledger,
+    "the skip list": _skip_list,
+    "the pages and sites that you moved or sealed": _moves,
+    "which pages were sealed": _sealed_pages,
+    "rules": _rules,
+    "bangs": _bangs,
+    "ratings and notes": _opinions,
+    "searches": _searches,
+    "result lists": _impressions,
+    "circles": _circles,
+}

@@ -21,6 +21,7 @@ from hearth.learning.site_filing import set_site_topic
 from hearth.portability import lines
 from hearth.profile import Profile
 from hearth.recommend.circles.following import MAX_CIRCLES
+from hearth.rules import ublacklist
 from hearth.rules.front_ends import parse_front_end
 from hearth.rules.site_rules import hide_phrase
 from hearth.store import (
@@ -177,6 +178,8 @@ class _Merger:
         if not about.id.isalnum() or (about.url and not host_of(about.url)):
             raise _Refused(INVALID)
         updated_at = min(max(about.updated_at, 0), time.time())
+        found = ublacklist.parse(line.text)  # the limits must not rest on the file's own counts
+        about = replace(about, regexes=len(found.regexes), broad_steps=found.broad_steps)
         rules.write_list(self._db, replace(about, updated_at=updated_at), line.text)
 
     @merge.register

@@ -4,9 +4,10 @@ An empty profile becomes an exact copy of the backup. Any other profile gets a m
 deletes nothing, unseals nothing, and does not bring back what was forgotten.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -86,6 +87,7 @@ class RestoreReport:
     added: Tally = field(default_factory=Tally)
     settings: SettingsReport = field(default_factory=SettingsReport)
     unread: list[Path] = field(default_factory=list)  # set-aside files whose ledger is lost
+    lost: list[str] = field(default_factory=list)  # the parts of a set-aside file that are damaged
 
     @property
     def forgotten(self) -> int:
@@ -122,7 +124,7 @@ def salvage(profile: Profile, passphrase: str | None) -> RestoreReport:
         try:
             wanted = passphrase if keys.key_source(path) is KeySource.PASSPHRASE else None
             with closing(keys.open_file(profile.folders, path, wanted)) as damaged:
-                _merge(profile, damaged, report.added, attempt=_despite_damage)
+                _merge(profile, damaged, report.added, attempt=partial(_despite_damage, report))
                 _SALVAGED.set(profile.db, _SALVAGED.get(profile.db) | {path.name})
                 ledger.disclosures(damaged)
         except (DamagedError, LockedError):
@@ -137,35 +139,44 @@ def awaiting_salvage(profile: Profile) -> list[Path]:
     ]
 
 
-def _despite_damage() -> AbstractContextManager[None]:
-    return suppress(DamagedError, msgspec.DecodeError)
+@contextmanager
+def _despite_damage(report: RestoreReport, part: str | None) -> Iterator[None]:
+    try:
+        yield
+    except (DamagedError, msgspec.DecodeError):
+        if part and part not in report.lost:
+            report.lost.append(part)
 
 
 def _merge(
     profile: Profile,
     source: Database,
     tally: Tally,
-    attempt: Callable[[], AbstractContextManager[object]],
+    attempt: Callable[[str | None], AbstractContextManager[object]],
 ) -> None:
-    """Each step is a transaction that can safely be repeated, so restoring again resumes."""
+    """Each step is a transaction that can safely be repeated, so restoring again resumes.
+
+    `attempt` is given the name of what would be lost if the step failed.
+    """
 
     def merge_pages(ids: range) -> None:
-        with attempt():
+        with attempt("some pages" if len(ids) == 1 else None):
             record(profile, exporting.visits_in(source, ids), tally, restoring=True)
             return
         if len(ids) > 1:  # bisect to find the intact pages around the damage
             merge_pages(ids[: len(ids) // 2])
             merge_pages(ids[len(ids) // 2 :])
 
-    for part in exporting.PARTS:
-        with attempt():
+    for name, part in exporting.PARTS.items():
+        with attempt(name):
             tally.skipped.update(merge_lines(profile, list(part(source))))
-    with attempt():
+    with attempt("some pages"):
         for ids in records.page_ranges(source):
             merge_pages(ids)
-    with attempt():  # if done earlier, the source's tombstones could block its own rules
+    # Any earlier, and the source's tombstones could block its own rules.
+    with attempt("what you had asked to forget"):
         tombstones.unite(profile.db, source)
-    with attempt():
+    with attempt("API keys and preferences"):
         records.merge_preferences(profile.db, source, _is_merged_whole)
 
 
