@@ -152,7 +152,7 @@ class Erasure:
         reached = self._take(
             f"UPDATE visits SET query_id = NULL WHERE {typed_there} RETURNING page_id", site
         )
-        self._settle(set(reached))
+        self._drop_or_relearn(set(reached))
         self._drop_unless_led_elsewhere(set(asked))
 
     def _drop_unless_led_elsewhere(self, query_ids: set[int]) -> None:
