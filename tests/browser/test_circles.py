@@ -15,7 +15,7 @@ def open_circle(page, file):
 def test_two_profiles_exchange_a_circle(server, page, chromium, engine, tmp_path):
     server.learn(
         [
-            {"url": "https://birds.example/", "title": "Herons and other wading birds"},
+            {"url": "https://birds.example/", "title": "Birdwatching: a guide to herons"},
             {"url": "https://quiet.example/", "title": "Insulin doses for type 2 diabetes"},
         ]
     )
@@ -55,7 +55,7 @@ def test_two_profiles_exchange_a_circle(server, page, chromium, engine, tmp_path
 
 
 def test_an_unticked_opinion_is_still_unticked_on_the_next_visit(server, page):
-    server.learn([{"url": "https://birds.example/", "title": "Herons and other wading birds"}])
+    server.learn([{"url": "https://birds.example/", "title": "Birdwatching: a guide to herons"}])
     server.api("PUT", "/api/sites/birds.example", {"rating": 5})
     page.goto(f"{server.address}/circles")
     with page.expect_response("**/api/share/withheld"):
