@@ -1,7 +1,7 @@
 from store.filling import ago
 
 WORD = "zqxwarbl"
-PAGE = {"url": f"https://{WORD}.example/", "title": f"{WORD} diary"}
+PAGE = {"url": f"https://{WORD}.example/", "title": f"{WORD} guide to herons and wading birds"}
 
 
 def test_a_forgotten_site_leaves_every_answer_at_once(server):
