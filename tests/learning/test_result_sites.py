@@ -67,7 +67,7 @@ async def test_a_dismissed_search_leaves_discover_and_the_completions(hearth, pr
 
 def test_a_search_only_device_adds_nothing(server, engine):
     engine.answer = lambda query, page: results("Herons") * (page == 1)
-    hearth, device = server.hearth, pairings.add(server.site.pairings, "A television", Role.SEARCH)
+    hearth, device = server.hearth, pairings.add(server.state.pairings, "A television", Role.SEARCH)
     record_search(hearth.profile, "herons")
     headers = {"Authorization": f"Bearer {device.token}"}
     assert server.fetch("GET", "/search?q=herons&format=json", None, headers).status == 200
