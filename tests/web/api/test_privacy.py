@@ -49,7 +49,8 @@ def test_a_hint_is_on_the_ledger_until_it_is_reset(server, name):
     server.api("PATCH", "/api/settings", {"changes": {"engines": [{"kind": "wikipedia"}]}})
     assert server.api("GET", "/api/ledger")["engines"][-1] == account
     assert server.api("POST", "/api/ledger/reset", {"engine": name}) == {"topics": 1}
-    assert [row["topics"] for row in server.api("GET", "/api/ledger")["engines"]] == [[]]
+    wait_until(lambda: texts(server, name))  # its logged requests keep the removed engine listed
+    assert [row["topics"] for row in server.api("GET", "/api/ledger")["engines"]] == [[], []]
 
 
 def test_sealed_subjects_are_hidden_until_asked_for(server, name):
