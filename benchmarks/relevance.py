@@ -66,7 +66,9 @@ def _orders(
             for signal in FITTED_SIGNALS:
                 yield f"no {signal}", search, _order(scoring.finish({signal: 0}, model))
         for search, scoring in replay.searches(person, as_served=True, with_vectors=False):
-            yield "no encoder", search, _order(scoring.finish(model=by_terms[_fold(search)]))
+            model = by_terms[_fold(search)]
+            yield "no encoder", search, _order(scoring.finish(model=model))
+            yield "no encoder or clusters", search, _order(scoring.finish({"clusters": 0}, model))
         for search, scoring in replay.searches(person, as_served=True, method="classic"):
             yield "classic", search, _order(scoring.finish())
 

@@ -40,8 +40,8 @@ RANK_DECAY = 1.2
 # These weights may depend on a few facts only. The simulated readers have large histories and no
 # favourite sites, so a free fit would conclude that sites stop mattering as a history grows.
 _FEW_FACTS = {
-    "site": ["first title is the query", "history certainty"],
-    "section": ["first title is the query", "history certainty"],
+    "site": ["first title is the query"],
+    "section": ["first title is the query"],
     "familiar": ["first title is the query", "history certainty", "history size"],
     "query's cluster": [],
     "just left": [],
@@ -158,8 +158,11 @@ def _adam(gradient: Any, weights: Any, batches: Any) -> Any:
 def _target(search: Search) -> Any:
     """The chance that each result is the one wanted."""
     gains = 2.0 ** np.array(search.grades) - 1
+    by_rank = np.arange(1, len(gains) + 1) ** -RANK_DECAY
     if search.kind == "no interest":
-        gains = np.arange(1, len(gains) + 1) ** -RANK_DECAY
+        gains = by_rank
+    elif search.kind == "by name":  # or the order of all but the first would be left to chance
+        gains += by_rank / by_rank.sum() / 2
     return gains / (gains.sum() or 1)
 
 

@@ -30,6 +30,7 @@ def find_lookalikes(context: Context, entries: Sequence[Entry], read: Sequence[P
     }
     asked = set(terms(context.query.text))
     titles = [set(terms(page.title)) - asked for page in read]
+    titles = [title for title in titles if len(title) >= _COPIED_TERMS]
     return [
         entry.domain not in known
         and (
@@ -47,7 +48,8 @@ def brand_of(domain: str) -> str:
 
 
 def _copies(title: frozenset[str], original: set[str]) -> bool:
-    return len(title & original) >= max(_COPIED_TERMS, _COPIED_SHARE * len(original))
+    shared = len(title & original)
+    return shared >= _COPIED_TERMS and shared >= _COPIED_SHARE * len(original)
 
 
 def _borrows_a_name(entry: Entry, names: set[str]) -> bool:
@@ -58,7 +60,7 @@ def _borrows_a_name(entry: Entry, names: set[str]) -> bool:
 
 def _is_one_slip(one: str, other: str) -> bool:
     """Whether one letter was added, dropped or changed."""
-    if abs(len(one) - len(other)) > 1:
+    if abs(len(one) - len(other)) > 1 or (one[:2] != other[:2] and one[-2:] != other[-2:]):
         return False
     shorter, longer = sorted((one, other), key=len)
     at = next((i for i, letter in enumerate(shorter) if letter != longer[i]), len(shorter))

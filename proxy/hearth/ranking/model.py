@@ -49,7 +49,7 @@ FEATURES = RESULT_FEATURES | SUPPORT_FEATURES
 # The public data has no repeated searches, ratings or friends, so these log-odds are set by hand.
 UNFITTED_FEATURES: dict[str, tuple[Signal, float]] = {
     "chosen": ("choices", 3.0),
-    "read before": ("choices", 1.0),
+    "returned to": ("choices", 1.0),
     "rating": ("ratings", 3.0),
     "circles": ("circles", 2.0),
 }

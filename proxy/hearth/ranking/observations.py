@@ -140,7 +140,7 @@ def _own_verdicts(context: Context, entries: Sequence[Entry]) -> Columns:
     circles = context.circle_ratings
     return {
         "chosen": is_still_wanted * [context.choices.share(entry.key) for entry in entries],
-        "read before": is_still_wanted * np.log1p([min(entry.days_read, 10) for entry in entries]),
+        "returned to": np.log(np.clip([entry.days_read for entry in entries], 1, 10)),
         "rating": [heat_at(entry.site, context.rating_heat) for entry in entries],
         "circles": circles([entry.result for entry in entries]) if circles else 0,
     }

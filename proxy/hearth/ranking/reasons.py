@@ -18,7 +18,8 @@ from hearth.text.urls import enclosing_sites
 from hearth.topics.taxonomy import bundled_taxonomy
 
 TELLING = 0.4  # a contribution that makes a result half as likely again
-ALIKE = 0.25  # the likeness from which a person, too, sees what two pages have in common
+# The likeness from which a person, too, sees what two pages have in common.
+ALIKE, ALIKE_WITH_A_SHARED_TERM = 0.4, 0.25
 _TITLE_WIDTH = 60
 
 
@@ -66,7 +67,9 @@ class Reasons:
                 return self._from_site(entry)
             case "choices":
                 chosen = self._context.choices.share(entry.key)
-                return ["You chose this before" if chosen else "You have read this before"]
+                return [
+                    "You chose this before" if chosen else "You have come back to this page before"
+                ]
             case "ratings":
                 return self._from_rating(entry)
         return []  # circles are named beside the result, whether or not they moved it
@@ -105,7 +108,8 @@ class Reasons:
         is_shown = np.array([self._context.scope.shows(one.page.topic) for one in picked])
         if support @ is_shown <= support @ ~is_shown:
             return []
-        is_telling = is_shown & (alike >= ALIKE) & (support >= support.max() / 4)
+        least = np.where(likeness["terms"][i] > 0, ALIKE_WITH_A_SHARED_TERM, ALIKE)
+        is_telling = is_shown & (alike >= least) & (support >= support.max() / 4)
         strongest = np.argsort(-support, kind="stable")
         return [picked[p] for p in strongest if is_telling[p] and picked[p].page.title]
 

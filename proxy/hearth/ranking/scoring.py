@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from hearth.engines.model import Result
+from hearth.privacy.clarity import is_clear
 from hearth.ranking import senses
 from hearth.ranking.affinity import diffusion_among
 from hearth.ranking.classic import classic_points
@@ -131,9 +132,10 @@ class Scoring:
         ]
 
     def senses(self) -> list[str]:
-        """A short label for each group of similar results."""
-        spelt = [entry.spelling for entry in self._entries]
-        return senses.label(self._context.query.text, spelt, *self._senses)
+        """A short label for each group of similar results. A clear search has just one sense."""
+        query, spelt = self._context.query.text, [entry.spelling for entry in self._entries]
+        labels = senses.label(query, spelt, *self._senses)
+        return [""] * len(labels) if is_clear(query, [e.result for e in self._entries]) else labels
 
     def _observe(self) -> tuple[Observations, Comparison]:
         if self._observed is None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from hearth.engines.model import Result
 from hearth.ranking.wording import ADDRESS_NOISE, MAX_CHARACTERS, Matrix
+from hearth.text.function_words import FUNCTION_WORDS_BY_LANGUAGE
 from hearth.text.terms import terms
 from hearth.uih.hierarchy import spellings, without_repeats
 
@@ -15,12 +16,14 @@ MAX_SENSES = 6
 FEWEST_RESULTS = 2
 LEAST_LIKENESS = 0.08  # the mean over all pairs across two groups, for them to merge
 OTHER = "other"
-FILLERS = terms(
-    """web site website home official welcome online information find first free include known like
-    made make may must new next one others previous see shall two use way well"""
-)
+_FILLERS = """web site website home official welcome online information find first free include known
+    like made make may must new next one others previous see shall two use way well get provide
+    search contact pdf wikipedia encyclopedia dont"""
+# Results come in any language, whatever the query's is.
+_IDLE = frozenset(terms(" ".join([_FILLERS, *FUNCTION_WORDS_BY_LANGUAGE.values()]))) | ADDRESS_NOISE
 # A group is worth a name when one term is in this much of it, and this much of its use is there.
-LEAST_COVER, LEAST_OWNERSHIP = 0.25, 0.6
+LEAST_COVER, LEAST_OWNERSHIP = 0.4, 0.7
+_RESULTS_PER_USE = 12  # so in fifty results a term must be in four, and in ten in two
 
 
 def group(mutual: Matrix) -> tuple[list[int], int]:
@@ -62,7 +65,8 @@ def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays
 
     A group with no such term is a chance likeness, and its label is empty.
     """
-    idle = {*terms(query), *ADDRESS_NOISE, *FILLERS}
+    idle = _IDLE.union(terms(query))
+    fewest = max(FEWEST_RESULTS, len(spelt) // _RESULTS_PER_USE)
     everywhere = Counter(term for words in spelt for term in words)
     labels = []
     for sense in range(strays):
@@ -71,7 +75,7 @@ def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays
         telling = [
             term
             for term, count in here.items()
-            if count >= max(2, LEAST_COVER * len(members), LEAST_OWNERSHIP * everywhere[term])
+            if count >= max(fewest, LEAST_COVER * len(members), LEAST_OWNERSHIP * everywhere[term])
             and idle.isdisjoint(term.split())
         ]
         best = nlargest(3, telling, key=lambda term: here[term] ** 2 / everywhere[term])

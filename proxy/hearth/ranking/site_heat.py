@@ -16,11 +16,12 @@ from hearth.text.urls import enclosing_sites, registrable_domain
 from hearth.text.vectors import Vectors
 
 SEED_PAGES = 200  # so that a share of them means the same in any size of history
-ON_THE_SUBJECT = 0.3  # a cosine with the query, which a page that holds its words is given too
-NEARBY = 0.15
+# Cosines with the query. A page that holds the query's words counts as on the subject.
+ON_THE_SUBJECT, NEARBY = 0.4, 0.25
 _TILT = 0.3  # a page counts e times as much for each such step in its cosine
 _CHOICE = 6.0  # a result chosen for this very query, against an unrelated page
 _UNSEEN = 10.0  # a pseudo-count of other pages, so that one page does not make a habit
+_SEVERAL = 3  # so many nearby pages make up for one on the subject
 _OTHER_HOST = 0.5  # of the same domain
 _BY_RATING = {1: -1.0, 2: -0.5, 3: 0.0, 4: 0.25, 5: 0.5}
 _PAGE_RATING = 0.5  # what a page's rating says of its site
@@ -43,7 +44,8 @@ class UsualSites:
         rows = np.argsort(-weights, kind="stable")[:SEED_PAGES]
         addresses = library.addresses(db, candidates.ids[rows].tolist())
         self.worth: dict[str, float] = defaultdict(float)  # of each site's seed pages
-        self.relatedness: dict[str, float] = defaultdict(float)  # their best cosine
+        self._relatedness: dict[str, float] = defaultdict(float)  # their best cosine
+        self._nearby_pages = Counter[str]()
         self._seeds: dict[str, float] = defaultdict(float)
         self._sections: dict[str, float] = defaultdict(float)
         for page_id, weight, worth, cosine in zip(
@@ -58,10 +60,11 @@ class UsualSites:
                 self._seeds[site] += weight
                 self._sections[section_of(key)] += weight
                 self.worth[site] += worth
-                self.relatedness[site] = max(self.relatedness[site], cosine)
+                self._nearby_pages[site] += cosine >= NEARBY
+                self._relatedness[site] = max(self._relatedness[site], cosine)
         for site, amount in choices.by_site.items():
             self._seeds[site] += _CHOICE * amount
-            self.relatedness[site] = max(self.relatedness[site], ON_THE_SUBJECT)
+            self._relatedness[site] = max(self._relatedness[site], ON_THE_SUBJECT)
         self._total = sum(self._seeds.values()) + _UNSEEN
         self._graph = graph
         self._domains: dict[str, float] = defaultdict(float)
@@ -91,10 +94,10 @@ class UsualSites:
         sources = {
             site: seed / self._total
             for site, seed in self._seeds.items()
-            if self.relatedness[site] >= ON_THE_SUBJECT
+            if self._relatedness[site] >= ON_THE_SUBJECT or self._nearby_pages[site] >= _SEVERAL
         }
         heat = self._diffused(sources)
-        return {site: heat[site] for site in heat if self.relatedness.get(site, 0) >= NEARBY}
+        return {site: heat[site] for site in heat if self._relatedness.get(site, 0) >= NEARBY}
 
 
 def section_of(page_key: str) -> str:

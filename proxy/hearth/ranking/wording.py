@@ -102,5 +102,6 @@ def same_phrase(results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:
 
 
 def _address_terms(url: str) -> list[str]:
-    found = terms(unquote(url.partition("//")[2][:200]))
+    host, _, path = url.partition("//")[2][:200].partition("/")
+    found = terms(unquote(f"{host.rpartition('.')[0]} {path}"))
     return [t for t in found if len(t) > 2 and t.isalpha() and t not in ADDRESS_NOISE]
