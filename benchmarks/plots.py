@@ -11,16 +11,22 @@ rcParams.update({"axes.spines.top": False, "axes.spines.right": False, "legend.f
 
 
 def relevance(figures: dict[str, Any]) -> Figure:
-    figure = Figure(figsize=(9, 3.8), layout="constrained")
-    titles = {"familiar": "Familiar subject", "never read": "Query word never read"}
-    for axes, (setting, title) in zip(
-        figure.subplots(1, 2, sharey=True), titles.items(), strict=True
+    figure = Figure(figsize=(10, 3.4), layout="constrained")
+    titles = {
+        "regulars, reciprocal rank": "Real people's later links",
+        "sittings, nDCG@10": "Real sittings",
+        "familiar, nDCG@10": "Ambiguous word",
+    }
+    for axes, (measure, title) in zip(
+        figure.subplots(1, 3, sharey=True), titles.items(), strict=True
     ):
         for method, row in reversed(figures.items()):
-            mean, low, high = row[f"{setting}, nDCG@10"].values()
+            mean, low, high = row[measure].values()
             colour = EMBER if method == "Hearth" else GREY
             axes.barh(method, mean, xerr=[[mean - low], [high - mean]], color=colour)
-        axes.set(title=title, xlabel="nDCG@10, with its 95% interval", xlim=(0, 1))
+        axes.set(
+            title=title, xlabel=f"{measure.partition(', ')[2]}, with its 95% interval", xlim=(0, 1)
+        )
     return figure
 
 

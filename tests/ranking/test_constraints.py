@@ -66,11 +66,19 @@ def test_a_lookalike_never_rises(person, imitator):
     assert (last.engine_rank, last.heat, last.why) == (7, 0, [])
 
 
+def test_a_copy_of_a_page_read_once_does_not_rise_either(person):
+    title = "Download Conecast media player, the best free player"
+    person.reads([(title, "It plays most video files.")], site="conecast")
+    results = listed(*(f"site{n}.example/|Players, part {n}|Football transfers." for n in range(5)))
+    copy = listed(f"get-it-now.example/|{title}|It plays most video files.")
+    assert engine_ranks(person.searches(results + copy, query="player"))[-1] == 6
+
+
 def test_the_users_own_sign_in_page_is_no_lookalike(person):
     for _ in range(6):
         person.visits("https://townbank.example/", "Online banking | Townbank")
     person.learns()
-    own = listed("login.townbank.example/|Log in to online banking | Townbank".replace(" | ", ": "))
+    own = listed("login.townbank.example/|Log in to online banking: Townbank")
     assert engine_ranks(person.searches(BANK + own, query="online banking")).index(7) < 3
 
 

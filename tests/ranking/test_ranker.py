@@ -48,6 +48,7 @@ def test_the_readers_sense_comes_first_with_reasons(naturalist):
     assert set(sites(ranked)[:2]) == CAT_RESULTS
     assert first.why[0] == "You read about Wildlife"
     assert first.why[1] in [f"Like “{title}”, which you read" for title, _ in CATS]
+    assert first.like_url.startswith("https://read.example/")
     assert 1 >= second.heat > 0.5 > max(r.heat for r in rest)
     assert not any(r.why for r in rest)
 

@@ -15,6 +15,7 @@ from hearth.errors import HearthError
 from hearth.privacy.clarity import is_clear
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.lookalikes import brand_of
+from hearth.ranking.site_heat import REGULAR
 from hearth.ranking.wording import Matrix
 from hearth.store.skiplist import SKIP_LIST
 from hearth.text.query_syntax import ParsedQuery
@@ -28,7 +29,6 @@ _SAYS_FRESH = re.compile(
     r"\b(\d+|an?) (min(ute)?|hour|hr)s? ago\b|\b(1|a) day ago\b", re.IGNORECASE
 )
 _SHORTEST_BRAND = 3
-_REGULAR = 1.5  # a site's worth, which is more than that of one plain visit
 
 Flags = NDArray[np.bool_]
 
@@ -124,7 +124,7 @@ def _names_the_first_site(
 def _with_own_branch_first(context: Context, entries: Sequence[Entry], scores: Matrix) -> Matrix:
     """Of the sites that carry a word of the query in their names, the user's own scores best."""
     scores = scores.copy()
-    is_own = np.array([context.usual_sites.worth.get(e.site, 0) >= _REGULAR for e in entries])
+    is_own = np.array([context.usual_sites.worth.get(e.site, 0) >= REGULAR for e in entries])
     labels = [re.split(r"[.-]", entry.site)[:-1] for entry in entries]
     for word in dict.fromkeys(words(context.query.text)) if is_own.any() else ():
         has_it = np.array([any(label.startswith(word) for label in its) for its in labels])

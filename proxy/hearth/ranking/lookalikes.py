@@ -1,15 +1,18 @@
 """Results that may be imitating a page or a site that the user knows.
 
 Likeness to the user's reading is exactly what a phishing page aims for, so it must earn nothing.
-A false alarm costs little: the result keeps the place that the engine gave it.
+A false alarm costs little: the result stays at or below the place that the engine gave it. Pages
+and sites that the user keeps returning to are the ones worth faking, so they are guarded most.
 """
 
 import re
 from collections.abc import Sequence
 
 from hearth.ranking.context import Context, Entry
+from hearth.ranking.evidence import EvidencePage
+from hearth.ranking.site_heat import REGULAR
 from hearth.store import visits
-from hearth.store.pages import Page
+from hearth.text.site_names import names_spelled_in
 from hearth.text.terms import fold, terms
 from hearth.text.urls import registrable_domain
 
@@ -21,21 +24,23 @@ _SHORTEST_NAME = 5  # a shorter one is inside many an innocent name
 _COPIED_TERMS, _COPIED_SHARE = 3, 0.75
 
 
-def find_lookalikes(context: Context, entries: Sequence[Entry], read: Sequence[Page]) -> list[bool]:
+def find_lookalikes(
+    context: Context, entries: Sequence[Entry], read: Sequence[EvidencePage]
+) -> list[bool]:
     """`read` are the user's pages that are most like the results."""
     visited = visits.visited_sites(context.db, {entry.site for entry in entries})
-    known = {registrable_domain(site) for site in {*visited, *(page.site for page in read)}}
-    names = {
-        name for name in map(brand_of, known) if len(name) >= _SHORTEST_NAME and name.isalpha()
-    }
+    sites = {*visited, *(one.page.site for one in read)}
+    known, names = set(map(registrable_domain, sites)), _guarded_names(context, sites)
+    titles = [frozenset(terms(one.page.title)) for one in read]
+    whole_titles = {title for title in titles if len(title) >= _COPIED_TERMS}
     asked = set(terms(context.query.text))
-    titles = [set(terms(page.title)) - asked for page in read]
-    titles = [title for title in titles if len(title) >= _COPIED_TERMS]
+    habitual = [t - asked for t, one in zip(titles, read, strict=True) if one.worth >= REGULAR]
     return [
         entry.domain not in known
         and (
             bool(_SIGN_IN.search(fold(f"{entry.result.title} {entry.key}")))
-            or any(_copies(entry.title_terms, title) for title in titles)
+            or entry.title_terms in whole_titles
+            or any(_copies_most_of(entry.title_terms, title) for title in habitual)
             or _borrows_a_name(entry, names)
         )
         for entry in entries
@@ -47,19 +52,34 @@ def brand_of(domain: str) -> str:
     return domain.partition(".")[0].replace("-", "")
 
 
-def _copies(title: frozenset[str], original: set[str]) -> bool:
-    shared = len(title & original)
-    return shared >= _COPIED_TERMS and shared >= _COPIED_SHARE * len(original)
+def _guarded_names(context: Context, sites: set[str]) -> set[str]:
+    """One visit to jaguar.com does not make every site with "jaguar" in its name suspect."""
+    in_query, worth = names_spelled_in(context.query.text), context.usual_sites.worth
+    return {
+        name
+        for site in sites
+        if len(name := brand_of(registrable_domain(site))) >= _SHORTEST_NAME and name.isalpha()
+        if name not in in_query or worth.get(site, 0) >= REGULAR
+    }
+
+
+def _copies_most_of(title: frozenset[str], original: frozenset[str]) -> bool:
+    return len(title & original) >= max(_COPIED_TERMS, _COPIED_SHARE * len(original))
 
 
 def _borrows_a_name(entry: Entry, names: set[str]) -> bool:
-    host, own = entry.site.replace("-", ""), brand_of(entry.domain).replace("rn", "m")
+    host, own = entry.site.replace("-", ""), brand_of(entry.domain)
+    spellings = {own, own.replace("rn", "m")}
     has_foreign_letters = entry.domain.startswith("xn--") and entry.result.title.isascii()
-    return has_foreign_letters or any(name in host or _is_one_slip(own, name) for name in names)
+    return (
+        has_foreign_letters
+        or any(name in host for name in names)
+        or any(_is_one_slip(spelt, name) for spelt in spellings for name in names)
+    )
 
 
 def _is_one_slip(one: str, other: str) -> bool:
-    """Whether one letter was added, dropped or changed."""
+    """Whether at most one letter was added, dropped or changed."""
     if abs(len(one) - len(other)) > 1 or (one[:2] != other[:2] and one[-2:] != other[-2:]):
         return False
     shorter, longer = sorted((one, other), key=len)

@@ -33,6 +33,7 @@ class Reasons:
     ) -> None:
         self._context, self._entries = context, entries
         self._comparison, self._shares = comparison, shares
+        self.quoted: dict[int, str] = {}  # by entry, the address of the page that a reason names
 
     def of_all(self, order: Sequence[int], contributions: Matrix) -> list[list[str]]:
         """For each entry. `contributions` are result × signal, with the user's multipliers."""
@@ -43,18 +44,20 @@ class Reasons:
             # A sealed page is scored on its stored text, so any reason would give that away.
             if entry.page and not is_visited(self._context, entry):
                 continue
-            causes: list[Signal] = []
-            choices = self._context.choices
-            was_lifted = place < i and contributions[i, SIGNALS.index("choices")] >= TELLING
-            if choices.habit(entry.key) or (was_lifted and choices.share(entry.key)):
-                causes = ["choices"]
+            if self._context.choices.habit(entry.key):
+                found[i] = self._said("choices", i)
             elif place < i:
                 lead = scores[i] - scores[order[place + 1 :]].max()
-                strongest = np.argsort(-contributions[i], kind="stable")
-                least = max(TELLING, min(lead, contributions[i].max()), contributions[i].max() / 2)
-                causes = [SIGNALS[s] for s in strongest if contributions[i, s] >= least]
-            found[i] = list(dict.fromkeys(why for s in causes for why in self._said(s, i)))
+                causes = self._causes(entry, contributions[i], lead)
+                found[i] = list(dict.fromkeys(why for s in causes for why in self._said(s, i)))
         return found
+
+    def _causes(self, entry: Entry, parts: Matrix, lead: float) -> list[Signal]:
+        """The strongest signal, and others near it without which the result would lose its lead."""
+        if self._context.choices.share(entry.key) and parts[SIGNALS.index("choices")] >= TELLING:
+            return ["choices"]
+        least = max(TELLING, parts.max() / 2, min(lead, parts.max()))
+        return [SIGNALS[s] for s in np.argsort(-parts, kind="stable") if parts[s] >= least]
 
     def _said(self, signal: Signal, i: int) -> list[str]:
         entry = self._entries[i]
@@ -78,6 +81,7 @@ class Reasons:
         alike = self._alike_pages(i, shares)
         if not alike:
             return []
+        self.quoted.setdefault(i, alike[0].page.url)
         when = "just read" if alike[0].newness else "read"
         why = [f"Like “{_shortened(alike[0].page.title)}”, which you {when}"]
         # One page is too often misfiled to be quoted on its topic.

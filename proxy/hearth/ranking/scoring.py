@@ -47,6 +47,7 @@ class Ranked(msgspec.Struct, frozen=True):
     sense: int  # its position in `Scoring.senses()`
     # In log-odds, before the user's multipliers. The classic method has none.
     contributions: dict[Signal, float] = {}
+    like_url: str | None = None  # the read page that `why` names
 
 
 class Scoring:
@@ -102,7 +103,7 @@ class Scoring:
         seen, comparison = self._observe()
         model = model or fitted_model("with vectors" if self.has_vectors else "terms alone")
         judgement = model.judge(seen)
-        lookalikes = find_lookalikes(context, entries, [one.page for one in comparison.pages])
+        lookalikes = find_lookalikes(context, entries, comparison.pages)
         parts = contributions(seen, judgement)
         parts[lookalikes, 1:] = np.minimum(parts[lookalikes, 1:], 0)  # all but the engine's
         weighted = parts * [(multipliers or {}).get(signal, 1.0) for signal in SIGNALS]
@@ -114,7 +115,8 @@ class Scoring:
             heat = np.tanh(np.maximum(weighted[:, 1:].sum(axis=1), 0) / HOT)
         is_sure = judgement.shares.sum(axis=0).max() > SURE
         order = constrained_order(context, entries, scores, lookalikes, knows_the_sense=is_sure)
-        why = Reasons(context, entries, comparison, judgement.shares).of_all(order, weighted)
+        reasons = Reasons(context, entries, comparison, judgement.shares)
+        why = reasons.of_all(order, weighted)
         return [
             Ranked(
                 result=entries[i].result,
@@ -122,6 +124,7 @@ class Scoring:
                 hinted=entries[i].hinted,
                 heat=float(heat[i]),
                 why=why[i],
+                like_url=reasons.quoted.get(i),
                 visited=is_visited(context, entries[i]),
                 sense=self._senses[0][i],
                 contributions={}

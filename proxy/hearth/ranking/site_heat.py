@@ -18,6 +18,7 @@ from hearth.text.vectors import Vectors
 SEED_PAGES = 200  # so that a share of them means the same in any size of history
 # Cosines with the query. A page that holds the query's words counts as on the subject.
 ON_THE_SUBJECT, NEARBY = 0.4, 0.25
+REGULAR = 1.5  # the worth of a page or a site that has had more than one plain visit
 _TILT = 0.3  # a page counts e times as much for each such step in its cosine
 _CHOICE = 6.0  # a result chosen for this very query, against an unrelated page
 _UNSEEN = 10.0  # a pseudo-count of other pages, so that one page does not make a habit

@@ -33,6 +33,7 @@ class Hit(msgspec.Struct, frozen=True):
     hinted: bool = False
     heat: float = 0.0
     why: Sequence[str] = ()
+    like_url: str | None = None  # the read page that `why` names
     visited: bool = False
     sense: int = 0
     rule: Rule = "normal"
@@ -82,6 +83,7 @@ def arranged(
             hinted=item.hinted,
             heat=item.heat,
             why=[_BECAUSE[rule], *item.why] if rule in _BECAUSE else item.why,
+            like_url=item.like_url,
             visited=item.visited,
             sense=item.sense,
             rule=rule,
