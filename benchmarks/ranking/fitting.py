@@ -25,23 +25,25 @@ from hearth.ranking.model import (
 
 # How much each kind counts, whatever the number of its searches. Chosen by cross-validation.
 KINDS = {
-    "by name": 1.0,
-    "regulars": 2.5,
-    "sittings": 0.8,
+    "by name": 0.4,
+    "regulars": 3.5,
+    "sittings": 1.0,
     "change of mind": 0.5,
     "earlier queries": 0.2,
-    "familiar": 1.0,
+    "familiar": 1.6,
     "never read": 2.0,
     "broad interest": 0.2,
-    "no interest": 2.2,
+    "no interest": 2.4,
 }
+# The weights for terms alone serve the clear searches, so there those count for more.
+KINDS_BY_VARIANT = {"with vectors": KINDS, "terms alone": KINDS | {"by name": 2.5}}
 # With no interest, the chance of a result being wanted falls with this power of its rank.
 RANK_DECAY = 1.2
 # These weights may depend on a few facts only. The simulated readers have large histories and no
 # favourite sites, so a free fit would conclude that sites stop mattering as a history grows.
 _FEW_FACTS = {
-    "site": ["first title is the query"],
-    "section": ["first title is the query"],
+    "site": ["first title is the query", "history certainty"],
+    "section": ["first title is the query", "history certainty"],
     "familiar": ["first title is the query", "history certainty", "history size"],
     "query's cluster": [],
     "just left": [],
@@ -55,7 +57,8 @@ _PAGES = evidence.EVIDENCE_PAGES + sitting.PAGES
 class Examples:
     """Searches with their observations, padded to one size and stacked."""
 
-    def __init__(self, observed: Sequence[tuple[Search, Observations]]) -> None:
+    def __init__(self, observed: Sequence[tuple[Search, Observations]], variant: Variant) -> None:
+        self.variant = variant
         self.searches = [search for search, _ in observed]
         n, m = FIRST_RESULTS, _PAGES
         shapes = Observations((), (n,), (n,), (m,), (m,), (m,), (len(LIKENESSES), n, m))
@@ -71,7 +74,8 @@ def observe_all(replay: Replay, people: Sequence[Person], variant: Variant) -> E
             (search, scoring.observations())
             for person in people
             for search, scoring in replay.searches(person, with_vectors=variant == "with vectors")
-        ]
+        ],
+        variant,
     )
 
 
@@ -79,7 +83,7 @@ def fit(examples: Examples, rows: Sequence[int]) -> Model:
     """On these rows of the examples. The same examples always give the same model."""
     seen, kinds = examples.seen, [examples.searches[row].kind for row in rows]
     sizes = Counter(kinds)
-    chances = np.array([KINDS[kind] / sizes[kind] for kind in kinds])
+    chances = np.array([KINDS_BY_VARIANT[examples.variant][kind] / sizes[kind] for kind in kinds])
     page_facts = seen.pages[rows][seen.origins[rows].any(axis=-1)]
     scales = _Scales(page_facts, seen.search[rows])
     start, unflatten = flatten(_starting_point())

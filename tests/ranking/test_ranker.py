@@ -238,8 +238,9 @@ def test_on_one_subject_the_engines_first_result_stays_near_the_top(naturalist):
     assert "r0" in sites(naturalist.searches(results, query="panthera"))[:3]
 
 
-def test_site_heat_starts_at_choices_and_reaches_neighbours(person):
-    person.visits("https://next.example/", "Tyres", topic=SPORTS_CARS, referrer=JAGUAR[5].url)
+def test_site_heat_starts_at_choices_and_reaches_related_neighbours(person):
+    for site, title in [("next", "Tyres and brakes for your car"), ("astray", "Knitting socks")]:
+        person.visits(f"https://{site}.example/", title, topic=SPORTS_CARS, referrer=JAGUAR[5].url)
     person.visits(JAGUAR[5].url, "", links=("https://never-read.example/",))
     person.chooses("garage", query="jaguar repairs")
     same, similar = (person.top_sites(query) for query in ("jaguar repairs", "repairs"))
@@ -251,10 +252,10 @@ def test_site_heat_starts_at_choices_and_reaches_neighbours(person):
 def test_top_sites_are_those_that_the_query_reaches_whatever_is_rated(naturalist):
     naturalist.reads(BREAD, site="bakery")
     naturalist.rates("bakery", 5)
-    [plain] = naturalist.top_sites("jaguar")
+    [plain] = naturalist.top_sites("big cats")
     naturalist.rates("read", 5)
     naturalist.searches()
-    [liked] = naturalist.top_sites("jaguar")
+    [liked] = naturalist.top_sites("big cats")
     assert plain.site == liked.site == "read.example"
     assert liked.heat > plain.heat
 

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from hearth.ranking.senses import LEAST_LIKENESS, group
+from hearth.engines import Result
+from hearth.ranking.senses import LEAST_LIKENESS, group, label, telling_words
+from readers import JAGUAR
 
 
 @given(st.integers(2, 12), st.integers(0, 99))
@@ -25,3 +27,16 @@ def test_ranking_loads_no_more_of_scipy_than_its_sparse_arrays():
     program = "import sys, hearth.ranking.ranker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert {"scipy.special", "scipy.sparse.linalg"}.isdisjoint(loaded)
+
+
+def test_a_function_word_of_any_language_names_no_sense():
+    texts = ["Katze und Beute", "Katze und Wald", "Auto und Motor", "Motor und Reifen"]
+    spelt = [telling_words(Result("https://a.example/", text)) for text in texts]
+    assert label("jaguar", spelt, [0, 0, 1, 1], 2) == ["katze", "motor"]
+    assert label("jaguar", spelt[1:3], [0, 0], 1) == [""]
+
+
+def test_a_clear_search_has_no_chips(person):
+    scoring = person.begins("what does a jaguar cost to keep in a year")
+    person.adds(scoring, JAGUAR)
+    assert not any(scoring.senses())

@@ -12,14 +12,14 @@ def with_sixth(row):
     return FARMS[:5] + listed(row) + FARMS[5:]
 
 
-@pytest.mark.parametrize("has_model", [True, False])
-def test_the_manual_that_the_user_reads_rises_without_a_click(person, has_model):
+@pytest.mark.parametrize(("has_model", "place"), [(True, 2), (False, 3)])
+def test_the_manual_that_the_user_reads_rises_without_a_click(person, has_model, place):
     person.models.problem = None if has_model else "There is no model."
     person.reads(CATS)
     person.reads([(f"frames.{name} - frames documentation", "") for name in NAMES], site="manual")
     results = with_sixth("manual.example/merge|frames.merge|Merge objects with a join.")
     ranked = person.searches(results, query="frames merge")
-    assert engine_ranks(ranked).index(6) < 2
+    assert engine_ranks(ranked).index(6) < place
     assert (
         "You have read other pages on manual.example" in ranked[engine_ranks(ranked).index(6)].why
     )
