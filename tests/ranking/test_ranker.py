@@ -239,7 +239,10 @@ def test_on_one_subject_the_engines_first_result_stays_near_the_top(naturalist):
 
 
 def test_site_heat_starts_at_choices_and_reaches_related_neighbours(person):
-    for site, title in [("next", "Tyres and brakes for your car"), ("astray", "Knitting socks")]:
+    for site, title in [
+        ("next", "How a car mechanic replaces worn brakes"),
+        ("astray", "Knitting socks"),
+    ]:
         person.visits(f"https://{site}.example/", title, topic=SPORTS_CARS, referrer=JAGUAR[5].url)
     person.visits(JAGUAR[5].url, "", links=("https://never-read.example/",))
     person.chooses("garage", query="jaguar repairs")

@@ -18,8 +18,8 @@ def test_groups_are_those_of_scipys_average_linkage(size, seed):
     tree = linkage(2 - mutual[np.triu_indices(size, 1)], "average")
     expected = fcluster(tree, 2 - LEAST_LIKENESS, "distance")
     senses, strays = group(mutual)
-    for sense, label in zip(senses, expected, strict=True):
-        together = (expected == label).tolist()
+    for sense, number in zip(senses, expected, strict=True):
+        together = (expected == number).tolist()
         assert sum(together) == 1 if sense == strays else together == [s == sense for s in senses]
 
 

@@ -101,7 +101,7 @@ def _fresh_news(entries: Sequence[Entry], now: float) -> Flags:
             for result in (entry.result for entry in entries)
         ]
     )
-    return fresh & bool(fresh[0] or fresh[:5].sum() > 1)
+    return fresh if fresh[0] or fresh[:5].sum() > 1 else np.zeros_like(fresh)
 
 
 def _names_the_first_site(

@@ -129,7 +129,8 @@ def contributions(seen: Observations, judgement: Judgement) -> Matrix:
         [weight * (signal == its) for signal in SIGNALS]
         for its, weight in UNFITTED_FEATURES.values()
     ]
-    return judgement.features @ np.array(fitted, float) + seen.unfitted @ np.array(unfitted)
+    parts: Matrix = judgement.features @ np.array(fitted) + seen.unfitted @ np.array(unfitted)
+    return parts
 
 
 class NamedWeights(msgspec.Struct):
