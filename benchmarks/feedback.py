@@ -19,7 +19,7 @@ from benchmarks.ranking.replay import Replay
 from benchmarks.ranking.searches import regulars
 from hearth.ranking.adaptation import ClickModel
 from hearth.ranking.model import SIGNALS, Multipliers
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 from hearth.store.impressions import KEPT_IMPRESSIONS, Impression, ShownResult
 from hearth.text.urls import site_of
 

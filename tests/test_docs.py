@@ -42,6 +42,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
+def test_the_source_files_that_are_named_exist():
+    named = set(re.findall(r"(?<![\w/.-])(?:\w+/)*\w+\.(?:py|sql)\b", MANUAL))
+    folders = [ROOT / name for name in ("proxy", "tests", "benchmarks", "docs")]
+    files = [path.as_posix() for folder in folders for path in folder.rglob("*.*")]
+    missing = [name for name in named if not any(file.endswith(f"/{name}") for file in files)]
+    assert [name for name in missing if not re.search(r"\b[A-Z]+\.", name)] == []  # as in NAME.py
+
+
 def test_the_architecture_lists_the_layers_that_are_enforced():
     tool = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]
     enforced = [layer.split(" | ") for layer in tool["importlinter"]["contracts"][0]["layers"]]

@@ -85,7 +85,7 @@ def test_without_a_model_pages_stay_unfiled_and_can_be_found(hearth, tmp_path):
 def test_refiling_offers_a_way_out_of_a_seal_and_takes_none(hearth):
     db = hearth.profile.db
     learn(hearth, Visit(URL, LEOPARD))
-    db.run("UPDATE filings SET topic = 'Adult', reader = 'an earlier classifier'")
+    db.run("UPDATE filings SET topic = 'Adult', model = 'an earlier classifier'")
     hearth.learner.catch_up()
     assert learn(hearth).topic == "Adult"
     assert db.value("SELECT proposed_topic FROM filings") == "Science/Biology/Wildlife"

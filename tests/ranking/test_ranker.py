@@ -309,7 +309,7 @@ def test_what_another_process_learns_or_forgets_shows_at_once(person, folders):
 
 
 def test_vectors_of_another_model_do_not_count(naturalist):
-    naturalist.profile.db.run("UPDATE filings SET reader = 'another'")
+    naturalist.profile.db.run("UPDATE filings SET model = 'another'")
     assert sites(Person(naturalist.profile).searches()) == ENGINE_ORDER
 
 

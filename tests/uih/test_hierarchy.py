@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from hearth.ranking.wording import TermSpace
+from hearth.ranking.term_space import TermSpace
 from hearth.store.pages import Page
 from hearth.uih.correlation import find_phrases
 from hearth.uih.hierarchy import build_hierarchy, readable_clusters, without_repeats

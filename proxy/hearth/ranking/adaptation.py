@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from hearth.ranking.model import PERSONAL_SIGNALS, SIGNALS, Multipliers
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 from hearth.store import Database, impressions
 from hearth.store.cache import VersionedCache
 from hearth.store.impressions import Impression

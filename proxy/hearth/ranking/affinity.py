@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from hearth.heat import HeatGraph
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 
 NEIGHBOURS = 8
 CONDUCTIVITY = 1.2

@@ -8,7 +8,7 @@ import numpy as np
 
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.site_heat import heat_at
-from hearth.ranking.wording import MAX_CHARACTERS, Matrix
+from hearth.ranking.term_space import MAX_CHARACTERS, Matrix
 from hearth.text.terms import terms
 from hearth.uih.hierarchy import with_pairs
 

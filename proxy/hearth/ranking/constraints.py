@@ -16,7 +16,7 @@ from hearth.privacy.clarity import is_clear
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.lookalikes import brand_of
 from hearth.ranking.site_heat import REGULAR
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 from hearth.store.skiplist import SKIP_LIST
 from hearth.text.query_syntax import ParsedQuery
 from hearth.text.site_names import names_spelled_in

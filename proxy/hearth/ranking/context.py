@@ -10,7 +10,7 @@ from hearth.ranking.library import CandidatePages, Library
 from hearth.ranking.scope import Scope
 from hearth.ranking.site_heat import UsualSites
 from hearth.ranking.sitting import Sitting
-from hearth.ranking.wording import Bag, TermSpace
+from hearth.ranking.term_space import Bag, TermSpace
 from hearth.store import Database
 from hearth.store.pages import Page
 from hearth.text.query_syntax import ParsedQuery
@@ -35,7 +35,7 @@ class Context:
     query: ParsedQuery
     query_vector: Vectors | None
     candidates: CandidatePages
-    wording: TermSpace
+    term_space: TermSpace
     sitting: Sitting
     earlier_query_vectors: Vectors | None
     usual_sites: UsualSites

@@ -8,7 +8,7 @@ import numpy as np
 
 from hearth.ranking.context import Context, Entry
 from hearth.ranking.meaning import common_ground, cosines_apart_from, familiarity, mean_of_largest
-from hearth.ranking.wording import Bag, Matrix, same_phrase
+from hearth.ranking.term_space import Bag, Matrix, same_phrase
 from hearth.store import library, pages
 from hearth.store.pages import Page
 from hearth.text.vectors import Vectors
@@ -56,7 +56,7 @@ class EvidencePages:
 
     def follow_terms(self, entries: Sequence[Entry]) -> None:
         """Without vectors, the full-text index finds the pages."""
-        recurring = self._context.wording.recurring([entry.bag for entry in entries])
+        recurring = self._context.term_space.recurring([entry.bag for entry in entries])
         found = library.best_containing_any(self._context.db, recurring, 2 * EVIDENCE_PAGES)
         fit = {page: 2 * _MENTION_LEAD / math.sqrt(rank) for rank, page in enumerate(found, 1)}
         self._pick(np.array([fit.get(page, 0) for page in self._candidates.ids.tolist()]))
@@ -81,7 +81,7 @@ class EvidencePages:
             if page := stored.get(ids[place]):  # unless it was forgotten a moment ago
                 self._read[row] = EvidencePage(
                     page=page,
-                    bag=self._context.wording.bag(page.title, page.text, page.url),
+                    bag=self._context.term_space.bag(page.title, page.text, page.url),
                     vector=candidates.vectors[row],
                     worth=float(candidates.worth[row]),
                     mentions_query=bool(candidates.mentions_query[row]),
@@ -112,7 +112,7 @@ def compare(
     is_other = np.array([[entry.key != one.page.key for one in picked] for entry in entries])
     bags = [entry.bag for entry in entries], [one.bag for one in picked]
     likeness = {
-        "terms": context.wording.likeness(*bags) * is_other,
+        "terms": context.term_space.likeness(*bags) * is_other,
         "phrase": same_phrase(*bags) * is_other,
     }
     has_query = np.array([one.mentions_query for one in picked], np.float64)
@@ -122,7 +122,7 @@ def compare(
         "others have it too": has_query * context.candidates.log_mentions,
         "closeness": np.array([one.closeness for one in picked]),
         "term overlap": _best(likeness["terms"]),
-        "term coverage": context.wording.coverage(*bags),
+        "term coverage": context.term_space.coverage(*bags),
         "same phrase": np.minimum(likeness["phrase"].sum(axis=0), BEST),
         "newness": np.array([one.newness for one in picked]),
     }

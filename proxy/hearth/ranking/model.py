@@ -21,7 +21,7 @@ from typing import Literal, NamedTuple, get_args
 import msgspec
 import numpy as np
 
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 
 Signal = Literal[
     "engine", "reading", "clusters", "sitting", "site heat", "choices", "ratings", "circles"

@@ -14,7 +14,7 @@ from hearth.ranking.evidence import Comparison, lower_quartile
 from hearth.ranking.meaning import common_ground, cosines_apart_from
 from hearth.ranking.model import Observations
 from hearth.ranking.site_heat import heat_at, section_of
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 from hearth.text.terms import terms, words
 from hearth.text.vectors import Vectors
 
@@ -115,7 +115,7 @@ def _site_features(context: Context, entries: Sequence[Entry]) -> dict[str, Matr
 
 
 def _in_querys_cluster(context: Context, entries: Sequence[Entry]) -> Matrix:
-    return np.array([context.wording.in_querys_cluster(entry.bag) for entry in entries])
+    return np.array([context.term_space.in_querys_cluster(entry.bag) for entry in entries])
 
 
 def _like_earlier_queries(
@@ -125,8 +125,8 @@ def _like_earlier_queries(
     if not context.sitting.queries:
         return np.zeros(len(entries))
     if vectors is None or earlier is None or query is None:
-        bags = [context.wording.bag(past.text, "", "") for past in context.sitting.queries]
-        likeness = context.wording.likeness([entry.bag for entry in entries], bags)
+        bags = [context.term_space.bag(past.text, "", "") for past in context.sitting.queries]
+        likeness = context.term_space.likeness([entry.bag for entry in entries], bags)
     else:
         likeness = cosines_apart_from(common_ground(query, vectors), vectors, earlier)
     faded = diffusion @ likeness / np.arange(1, likeness.shape[1] + 1)

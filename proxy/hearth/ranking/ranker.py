@@ -15,7 +15,7 @@ from hearth.ranking.scope import Scope
 from hearth.ranking.scoring import Scoring
 from hearth.ranking.site_heat import UsualSites, heat_at
 from hearth.ranking.sitting import current_sitting
-from hearth.ranking.wording import TermSpace
+from hearth.ranking.term_space import TermSpace
 from hearth.store import library, visits
 from hearth.store.cache import VersionedCache
 from hearth.text.query_syntax import parse_query
@@ -92,7 +92,7 @@ class Ranker:
             query=parsed,
             query_vector=vector,
             candidates=candidates,
-            wording=TermSpace(memory.hierarchy, parsed.text),
+            term_space=TermSpace(memory.hierarchy, parsed.text),
             sitting=sitting,
             earlier_query_vectors=earlier,
             usual_sites=UsualSites(db, memory.sites, candidates, vector, choices),

@@ -12,7 +12,7 @@ from hearth.ranking.context import Context, Entry
 from hearth.ranking.evidence import Comparison, EvidencePage
 from hearth.ranking.model import SIGNALS, Signal
 from hearth.ranking.site_heat import heat_at
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 from hearth.store import opinions, visits
 from hearth.text.urls import enclosing_sites
 from hearth.topics.taxonomy import bundled_taxonomy
@@ -91,9 +91,9 @@ class Reasons:
         return why
 
     def _from_earlier_queries(self, i: int) -> list[str]:
-        wording, bag = self._context.wording, self._entries[i].bag
+        term_space, bag = self._context.term_space, self._entries[i].bag
         for past in self._context.sitting.queries:
-            is_shared = wording.likeness([bag], [wording.bag(past.text, "", "")]).item() > 0
+            is_shared = term_space.likeness([bag], [term_space.bag(past.text, "", "")]).item() > 0
             if is_shared and self._context.scope.shows(past.topic):
                 return [f"You just searched for “{_shortened(past.text)}”"]
         return []

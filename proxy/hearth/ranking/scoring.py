@@ -26,7 +26,7 @@ from hearth.ranking.model import (
 )
 from hearth.ranking.observations import observe
 from hearth.ranking.reasons import Reasons, is_visited
-from hearth.ranking.wording import Matrix
+from hearth.ranking.term_space import Matrix
 from hearth.store import pages, recent
 from hearth.store.pages import Page
 from hearth.text.terms import terms
@@ -157,7 +157,7 @@ class Scoring:
         self, result: Result, hinted: bool, key: str, page: Page | None, vector: Vectors | None
     ) -> Entry:
         context, site = self._context, site_of(result.url)
-        bag = context.wording.bag(result.title, result.content, result.url)
+        bag = context.term_space.bag(result.title, result.content, result.url)
         entry = Entry(
             result=result,
             hinted=hinted,
@@ -182,13 +182,13 @@ class Scoring:
         if not page.text:
             return entry
         stored = None if entry.vector is None else context.library.vector(page.id)
-        bag = context.wording.bag(page.title, page.text, page.url)
+        bag = context.term_space.bag(page.title, page.text, page.url)
         return entry._replace(bag=bag, vector=entry.vector if stored is None else stored)
 
     def _mutual_likeness(self) -> Matrix:
         """Between results, from their snippets alone."""
         context, entries = self._context, self._entries
-        likeness = context.wording.mutual_likeness([entry.snippet_bag for entry in entries])
+        likeness = context.term_space.mutual_likeness([entry.snippet_bag for entry in entries])
         vectors = self._stacked([entry.snippet_vector for entry in entries])
         if vectors is None or context.query_vector is None:
             return likeness

@@ -7,7 +7,7 @@ from heapq import nlargest
 import numpy as np
 
 from hearth.engines.model import Result
-from hearth.ranking.wording import ADDRESS_NOISE, MAX_CHARACTERS, Matrix
+from hearth.ranking.term_space import ADDRESS_NOISE, MAX_CHARACTERS, Matrix
 from hearth.text.function_words import FUNCTION_WORDS_BY_LANGUAGE
 from hearth.text.terms import terms
 from hearth.uih.hierarchy import spellings, without_repeats

@@ -14,7 +14,7 @@ def sites(db: Database) -> list[str]:
 def queries(db: Database) -> list[PastQuery]:
     rows = db.rows(
         """SELECT id, text, topic FROM dismissed_queries CROSS JOIN queries ON id = query_id
-           WHERE reader NOT NULL ORDER BY key"""
+           WHERE model NOT NULL ORDER BY key"""
     )
     return [PastQuery(*row) for row in rows]
 

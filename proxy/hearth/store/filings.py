@@ -59,7 +59,7 @@ def save(db: Database, page: Unlearned, filing: Filing, model: str, revision: in
     topic = chosen[0] or filing.topic
     db.run(
         """INSERT OR REPLACE INTO filings
-           (page_id, revision, reader, topic, worth, last_at, proposed_topic)
+           (page_id, revision, model, topic, worth, last_at, proposed_topic)
            VALUES (?, ?, ?, ?, ?, ?, ?)""",
         page.id,
         revision,
@@ -85,11 +85,11 @@ def save(db: Database, page: Unlearned, filing: Filing, model: str, revision: in
 
 def queue_outdated(db: Database, model: str) -> None:
     """Queue everything that another model or taxonomy filed, to be learned again."""
-    outdated = db.column("SELECT page_id FROM filings WHERE reader != ?", model)
+    outdated = db.column("SELECT page_id FROM filings WHERE model != ?", model)
     with db.transaction():
         still_here = "SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?))"
         history.queue(db, db.column(still_here, outdated))
-        db.run("UPDATE queries SET reader = NULL WHERE reader != ?", model)
+        db.run("UPDATE queries SET model = NULL WHERE model != ?", model)
 
 
 def move(db: Database, key: str, topic: str) -> bool:

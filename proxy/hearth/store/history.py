@@ -102,14 +102,14 @@ def last_visits(db: Database, keys: Collection[str]) -> dict[str, float]:
 
 
 def has_pending(db: Database) -> bool:
-    waiting = "SELECT 1 FROM pending UNION ALL SELECT 1 FROM queries WHERE reader IS NULL LIMIT 1"
+    waiting = "SELECT 1 FROM pending UNION ALL SELECT 1 FROM queries WHERE model IS NULL LIMIT 1"
     return bool(db.value(waiting))
 
 
 def has_unread(db: Database) -> bool:
     """Whether any page or search was stored without a language model having read it."""
-    unread = """SELECT 1 FROM filings WHERE reader = ''
-                UNION ALL SELECT 1 FROM queries WHERE reader = '' LIMIT 1"""
+    unread = """SELECT 1 FROM filings WHERE model = ''
+                UNION ALL SELECT 1 FROM queries WHERE model = '' LIMIT 1"""
     return has_pending(db) or bool(db.value(unread))
 
 
@@ -117,7 +117,7 @@ def pending(db: Database) -> int:
     return int(
         db.value(
             """SELECT (SELECT count(*) FROM pending)
-                    + (SELECT count(*) FROM queries WHERE reader IS NULL)"""
+                    + (SELECT count(*) FROM queries WHERE model IS NULL)"""
         )
     )
 

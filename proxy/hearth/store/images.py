@@ -48,7 +48,7 @@ def verdicts(db: Database, images: Collection[str]) -> dict[str, int]:
 
 def newest(db: Database, limit: int) -> list[Verdict]:
     rows = db.rows(
-        """SELECT image, judged.key, site, title, text, verdict, topic, reader NOT NULL
+        """SELECT image, judged.key, site, title, text, verdict, topic, model NOT NULL
            FROM image_verdicts AS judged CROSS JOIN queries ON id = query_id
            ORDER BY judged.rowid DESC LIMIT ?""",
         limit,

@@ -115,7 +115,7 @@ def result_sites(db: Database) -> list[ResultSite]:
     """The sites that came up in searches, newest first."""
     rows = db.rows(
         """SELECT site, prominence, at, id, text, topic,
-                  reader NOT NULL AND id NOT IN (SELECT query_id FROM dismissed_queries)
+                  model NOT NULL AND id NOT IN (SELECT query_id FROM dismissed_queries)
            FROM result_sites CROSS JOIN queries ON id = query_id ORDER BY at DESC, site"""
     )
     return [ResultSite(*row) for row in rows]

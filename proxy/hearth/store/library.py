@@ -25,7 +25,7 @@ def filed_since(db: Database, revision: int, model: str | None) -> Iterator[File
     changed = "revision > ?2" if revision >= 0 else "+revision > ?2"
     rows = db.stream(
         f"""SELECT filings.page_id, topic, worth, last_at, vector FROM filings
-            LEFT JOIN page_vectors ON page_vectors.page_id = filings.page_id AND reader = ?1
+            LEFT JOIN page_vectors ON page_vectors.page_id = filings.page_id AND model = ?1
             WHERE {changed}""",
         model,
         revision,

@@ -41,7 +41,7 @@ def starting_with(db: Database, prefix: str, limit: int) -> list[PastQuery]:
     start = key_of(prefix) + " " * prefix[-1:].isspace()
     rows = db.rows(
         """SELECT id, text, topic FROM queries
-           WHERE key >= ?1 AND key < ?1 || char(1114111) AND +reader IS NOT NULL
+           WHERE key >= ?1 AND key < ?1 || char(1114111) AND +model IS NOT NULL
            AND id NOT IN (SELECT query_id FROM dismissed_queries)
            ORDER BY last_at DESC LIMIT ?2""",
         start,
@@ -59,14 +59,12 @@ def led_to(db: Database, query_id: int) -> list[str | None]:
 
 
 def unlearned(db: Database, limit: int) -> list[PastQuery]:
-    rows = db.rows("SELECT id, text, topic FROM queries WHERE reader IS NULL LIMIT ?", limit)
+    rows = db.rows("SELECT id, text, topic FROM queries WHERE model IS NULL LIMIT ?", limit)
     return [PastQuery(*row) for row in rows]
 
 
 def file(db: Database, query: PastQuery, model: str) -> None:
-    if db.run(
-        "UPDATE queries SET topic = ?, reader = ? WHERE id = ?", query.topic, model, query.id
-    ):
+    if db.run("UPDATE queries SET topic = ?, model = ? WHERE id = ?", query.topic, model, query.id):
         db.run(
             "INSERT OR REPLACE INTO query_terms (rowid, text) VALUES (?, ?)",
             query.id,

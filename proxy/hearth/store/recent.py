@@ -29,7 +29,7 @@ def pages_since(db: Database, at: float, limit: int) -> list[int]:
 def queries_since(db: Database, at: float, except_key: str, limit: int) -> list[PastQuery]:
     """Newest first. One that is not filed yet is left out, as its topic may be muted."""
     rows = db.rows(
-        """SELECT id, text, topic FROM queries WHERE last_at > ? AND key != ? AND +reader NOT NULL
+        """SELECT id, text, topic FROM queries WHERE last_at > ? AND key != ? AND +model NOT NULL
            ORDER BY last_at DESC, id DESC LIMIT ?""",
         at,
         except_key,

@@ -145,7 +145,7 @@ def file_provisionally(db: Database, key: str, topic: str) -> None:
     """Give a page a topic and queue it. If the topic is sealed, the learner keeps it sealed."""
     page_id = db.value("SELECT id FROM pages WHERE key = ?", key)
     db.run(
-        """INSERT INTO filings (page_id, revision, reader, topic, worth, last_at)
+        """INSERT INTO filings (page_id, revision, model, topic, worth, last_at)
            VALUES (?, ?, '', ?, 0, 0)
            ON CONFLICT DO UPDATE SET topic = excluded.topic, revision = excluded.revision""",
         page_id,

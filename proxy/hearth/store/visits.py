@@ -35,7 +35,7 @@ def choices(db: Database, query: str, terms: list[str]) -> list[ChosenPage]:
                UNION SELECT * FROM (SELECT rowid FROM query_terms WHERE query_terms MATCH ?2
                                     ORDER BY rowid DESC LIMIT ?3))
            SELECT queries.key, pages.key, site, filings.topic, queries.topic,
-                  filings.reader NOT NULL AND queries.reader NOT NULL, count(*)
+                  filings.model NOT NULL AND queries.model NOT NULL, count(*)
            FROM asked CROSS JOIN visits ON visits.query_id = asked.id
            CROSS JOIN queries ON queries.id = asked.id
            CROSS JOIN pages ON pages.id = visits.page_id AND pages.query_id IS NULL
@@ -127,7 +127,7 @@ def _edges(db: Database, end: str, ids: Collection[int], limit: int) -> list[Cli
             FROM (SELECT visits.query_id, page_id
                   FROM json_each(?) CROSS JOIN visits ON {end} = value
                   WHERE visits.query_id NOT NULL LIMIT ?) AS edge
-            CROSS JOIN queries ON queries.id = edge.query_id AND queries.reader NOT NULL
+            CROSS JOIN queries ON queries.id = edge.query_id AND queries.model NOT NULL
             CROSS JOIN pages ON pages.id = edge.page_id AND pages.query_id IS NULL
             CROSS JOIN filings ON filings.page_id = pages.id
             GROUP BY queries.id, pages.id""",

@@ -63,7 +63,7 @@ class TermSpace:
         return (self._matrix(results) @ self._matrix(pages).T).toarray()
 
     def coverage(self, results: Sequence[Bag], pages: Sequence[Bag]) -> Matrix:
-        """How much of each page's wording the results use, and how many of them do."""
+        """How much of each page's vocabulary the results use, and how many of them do."""
         users = np.log1p(np.bincount(self._matrix(results).indices, minlength=len(self._numbers)))
         return np.array([page.weights**2 @ users[page.numbers] for page in pages])
 
@@ -78,7 +78,7 @@ class TermSpace:
         return cosines
 
     def in_querys_cluster(self, bag: Bag) -> float:
-        """How much of a text's wording is from the UIH clusters that the query's terms are in."""
+        """How much of a text is from the UIH clusters that the query's terms are in."""
         return math.hypot(*bag.weights[bag.numbers < self._expansion_size])
 
     def recurring(self, results: Sequence[Bag]) -> list[str]:
