@@ -15,7 +15,7 @@ demo: .venv/ready
 	$(BIN)/hearth demo
 
 test: .venv/ready-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check .
