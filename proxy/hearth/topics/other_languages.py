@@ -17,6 +17,8 @@ from hearth.topics.descriptions import MULTILINGUAL_MODEL
 from hearth.topics.exemplars import Exemplars
 
 _RELEASE = PINNED[MULTILINGUAL_MODEL.name]
+# This model has twice the layers of the English one, so it reads less to keep a search quick.
+_TOKEN_SHARE = 2 / 3
 _GRAPH, _TABLE, _PIECES, _CHECKSUMS = "graph.onnx", "tokens.npy", "pieces.model", "checksums"
 
 
@@ -41,7 +43,11 @@ def load_other_languages(exemplars: Exemplars) -> EncodeOne | None:
     if not (_is_sound(folder) and (projection := exemplars.cache.read("projection")) is not None):
         return None
     encoder = _open(folder)
-    return lambda text, max_tokens: project(encoder.encode_one(text, max_tokens), projection)
+
+    def encode(text: str, max_tokens: int) -> Vectors:
+        return project(encoder.encode_one(text, round(_TOKEN_SHARE * max_tokens)), projection)
+
+    return encode
 
 
 def prepare_other_languages(exemplars: Exemplars, socks: str | None, progress: Preparation) -> None:
