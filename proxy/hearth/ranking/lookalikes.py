@@ -12,7 +12,6 @@ from hearth.ranking.context import Context, Entry
 from hearth.ranking.evidence import EvidencePage
 from hearth.ranking.site_heat import REGULAR
 from hearth.store import visits
-from hearth.text.site_names import names_spelled_in
 from hearth.text.terms import fold, terms
 from hearth.text.urls import registrable_domain
 
@@ -21,6 +20,7 @@ _SIGN_IN = re.compile(
     r"|anmeld(en|ung)|einloggen|connexion|se connecter|inici(ar|o de) sesi|accedi|inloggen)"
 )
 _SHORTEST_NAME = 5  # a shorter one is inside many an innocent name
+_FREQUENTED = 4.0  # the worth of a site's pages together
 _COPIED_TERMS, _COPIED_SHARE = 3, 0.75
 
 
@@ -30,7 +30,13 @@ def find_lookalikes(
     """`read` are the user's pages that are most like the results."""
     visited = visits.visited_sites(context.db, {entry.site for entry in entries})
     sites = {*visited, *(one.page.site for one in read)}
-    known, names = set(map(registrable_domain, sites)), _guarded_names(context, sites)
+    known, worth = set(map(registrable_domain, sites)), context.usual_sites.worth
+    frequented = {site for site in sites if worth.get(site, 0) >= _FREQUENTED} | {
+        one.page.site
+        for one in read
+        if one.worth >= REGULAR or _is_sign_in(one.page.title, one.page.key)
+    }
+    names, frequented_names = _names_of(sites), _names_of(frequented)
     titles = [frozenset(terms(one.page.title)) for one in read]
     whole_titles = {title for title in titles if len(title) >= _COPIED_TERMS}
     asked = set(terms(context.query.text))
@@ -38,10 +44,11 @@ def find_lookalikes(
     return [
         entry.domain not in known
         and (
-            bool(_SIGN_IN.search(fold(f"{entry.result.title} {entry.key}")))
+            _is_sign_in(entry.result.title, entry.key)
             or entry.title_terms in whole_titles
             or any(_copies_most_of(entry.title_terms, title) for title in habitual)
-            or _borrows_a_name(entry, names)
+            or _misspells_a_name(entry, names)
+            or any(name in entry.site.replace("-", "") for name in frequented_names)
         )
         for entry in entries
     ]
@@ -52,30 +59,25 @@ def brand_of(domain: str) -> str:
     return domain.partition(".")[0].replace("-", "")
 
 
-def _guarded_names(context: Context, sites: set[str]) -> set[str]:
-    """One visit to jaguar.com does not make every site with "jaguar" in its name suspect."""
-    in_query, worth = names_spelled_in(context.query.text), context.usual_sites.worth
-    return {
-        name
-        for site in sites
-        if len(name := brand_of(registrable_domain(site))) >= _SHORTEST_NAME and name.isalpha()
-        if name not in in_query or worth.get(site, 0) >= REGULAR
-    }
+def _names_of(sites: set[str]) -> set[str]:
+    names = {brand_of(registrable_domain(site)) for site in sites}
+    return {name for name in names if len(name) >= _SHORTEST_NAME and name.isalpha()}
+
+
+def _is_sign_in(title: str, key: str) -> bool:
+    return bool(_SIGN_IN.search(fold(f"{title} {key}")))
 
 
 def _copies_most_of(title: frozenset[str], original: frozenset[str]) -> bool:
     return len(title & original) >= max(_COPIED_TERMS, _COPIED_SHARE * len(original))
 
 
-def _borrows_a_name(entry: Entry, names: set[str]) -> bool:
-    host, own = entry.site.replace("-", ""), brand_of(entry.domain)
+def _misspells_a_name(entry: Entry, names: set[str]) -> bool:
+    own = brand_of(entry.domain)
+    if entry.domain.startswith("xn--") and entry.result.title.isascii():
+        return True  # letters of another script that pass for Latin ones
     spellings = {own, own.replace("rn", "m")}
-    has_foreign_letters = entry.domain.startswith("xn--") and entry.result.title.isascii()
-    return (
-        has_foreign_letters
-        or any(name in host for name in names)
-        or any(_is_one_slip(spelt, name) for spelt in spellings for name in names)
-    )
+    return any(_is_one_slip(spelt, name) for spelt in spellings for name in names - {own})
 
 
 def _is_one_slip(one: str, other: str) -> bool:
