@@ -30,13 +30,14 @@ def find_lookalikes(
     """`read` are the user's pages that are most like the results."""
     visited = visits.visited_sites(context.db, {entry.site for entry in entries})
     sites = {*visited, *(one.page.site for one in read)}
-    known, worth = set(map(registrable_domain, sites)), context.usual_sites.worth
+    domains = {site: registrable_domain(site) for site in sites}
+    known, worth = set(domains.values()), context.usual_sites.worth
     frequented = {site for site in sites if worth.get(site, 0) >= _FREQUENTED} | {
         one.page.site
         for one in read
         if one.worth >= REGULAR or _is_sign_in(one.page.title, one.page.key)
     }
-    names, frequented_names = _names_of(sites), _names_of(frequented)
+    names, frequented_names = _names_of(known), _names_of({domains[site] for site in frequented})
     titles = [frozenset(terms(one.page.title)) for one in read]
     whole_titles = {title for title in titles if len(title) >= _COPIED_TERMS}
     asked = set(terms(context.query.text))
@@ -59,8 +60,8 @@ def brand_of(domain: str) -> str:
     return domain.partition(".")[0].replace("-", "")
 
 
-def _names_of(sites: set[str]) -> set[str]:
-    names = {brand_of(registrable_domain(site)) for site in sites}
+def _names_of(domains: set[str]) -> set[str]:
+    names = map(brand_of, domains)
     return {name for name in names if len(name) >= _SHORTEST_NAME and name.isalpha()}
 
 
@@ -76,13 +77,17 @@ def _misspells_a_name(entry: Entry, names: set[str]) -> bool:
     own = brand_of(entry.domain)
     if entry.domain.startswith("xn--") and entry.result.title.isascii():
         return True  # letters of another script that pass for Latin ones
-    spellings = {own, own.replace("rn", "m")}
-    return any(_is_one_slip(spelt, name) for spelt in spellings for name in names - {own})
+    return any(
+        _is_one_slip(spelt, name)
+        for spelt in {own, own.replace("rn", "m")}
+        for name in names
+        if name != own and (name[:2] == spelt[:2] or name[-2:] == spelt[-2:])
+    )
 
 
 def _is_one_slip(one: str, other: str) -> bool:
     """Whether at most one letter was added, dropped or changed."""
-    if abs(len(one) - len(other)) > 1 or (one[:2] != other[:2] and one[-2:] != other[-2:]):
+    if abs(len(one) - len(other)) > 1:
         return False
     shorter, longer = sorted((one, other), key=len)
     at = next((i for i, letter in enumerate(shorter) if letter != longer[i]), len(shorter))

@@ -1,5 +1,6 @@
 """Groups of similar results, such as the cat and the car. Nothing of the profile enters."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
@@ -23,6 +24,7 @@ _FILLERS = """web site website home official welcome online information find fir
 _IDLE = frozenset(terms(" ".join([_FILLERS, *FUNCTION_WORDS_BY_LANGUAGE.values()]))) | ADDRESS_NOISE
 # A group is worth a name when one term is in this much of it, and this much of its use is there.
 LEAST_COVER, LEAST_OWNERSHIP = 0.4, 0.7
+_NUMBER = re.compile(r"\b\d+\b")
 _RESULTS_PER_USE = 12  # so in fifty results a term must be in four, and in ten in two
 
 
@@ -57,7 +59,7 @@ def telling_words(result: Result) -> dict[str, str]:
 
 
 def _is_fit_to_show(words: str) -> bool:
-    return len(words) > 2 and not any(map(str.isdigit, words.split()))
+    return len(words) > 2 and not _NUMBER.search(words)
 
 
 def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays: int) -> list[str]:

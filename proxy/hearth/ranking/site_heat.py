@@ -12,7 +12,7 @@ from hearth.ranking.choices import Choices
 from hearth.ranking.library import CandidatePages
 from hearth.store import Database, library
 from hearth.store.opinions import Opinion
-from hearth.text.urls import enclosing_sites, registrable_domain
+from hearth.text.urls import enclosing_sites
 from hearth.text.vectors import Vectors
 
 SEED_PAGES = 200  # so that a share of them means the same in any size of history
@@ -70,7 +70,8 @@ class UsualSites:
         self._graph = graph
         self._domains: dict[str, float] = defaultdict(float)
         for site, weight in self._seeds.items():
-            self._domains[registrable_domain(site)] += weight
+            for above in enclosing_sites(site):
+                self._domains[above] += weight
 
     @cached_property
     def _heat(self) -> Counter[str]:

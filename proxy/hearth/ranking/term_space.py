@@ -48,8 +48,8 @@ class TermSpace:
         counts = Counter([*with_pairs(parts[0]), *with_pairs(parts[1]), *_address_terms(url)])
         found = [term for term in counts if term not in self._of_query]
         numbers = [self._numbers.setdefault(term, len(self._numbers)) for term in found]
-        weights = np.array([math.sqrt(counts[t]) * self._hierarchy.rarity(t) for t in found])
-        weights /= math.hypot(*weights) or 1
+        weights = np.sqrt([counts[term] for term in found]) * self._hierarchy.rarities(found)
+        weights /= math.sqrt(weights @ weights) or 1
         phrases = frozenset(
             f"{one} {other}"
             for part in parts

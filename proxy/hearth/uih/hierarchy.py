@@ -1,12 +1,13 @@
 """The user interest hierarchy: the terms of the user's pages, from general to specific."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from itertools import chain, pairwise
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from hearth.store.pages import Page
 from hearth.text.terms import FUNCTION_WORDS, fold, stem, terms, without_function_words, words
@@ -27,8 +28,9 @@ class Hierarchy(msgspec.Struct, frozen=True):
     spelling: dict[str, str] = {}
     page_ids: dict[str, list[int]] = {}
 
-    def rarity(self, term: str) -> float:
-        return math.log((self.pages + 2) / (self.frequency.get(term, 1) + 0.5))
+    def rarities(self, of_terms: Sequence[str]) -> NDArray[np.float64]:
+        pages_with = np.array([self.frequency.get(term, 1) for term in of_terms], np.float64)
+        return np.log((self.pages + 2) / (pages_with + 0.5))
 
     def cluster_mates(self, of_terms: Collection[str]) -> list[str]:
         """The other terms of the tight clusters that these terms are in."""
