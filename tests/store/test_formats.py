@@ -15,7 +15,7 @@ from hearth.store import formats, history, ledger, maintenance, migrations, pair
 from hearth.store.tombstones import Tombstones
 from histories import pages_with
 from store.filling import BIRDS, ENGINE_KEY, WILDLIFE, contents, fill, learn
-from store.make_format_1 import FIXTURE, PASSPHRASE
+from store.frozen import PASSPHRASE, fixture
 
 SCHEMA = "SELECT type, name, tbl_name FROM sqlite_schema ORDER BY name"
 COLUMNS = """SELECT tables.name, columns.* FROM sqlite_schema AS tables
@@ -24,7 +24,7 @@ COLUMNS = """SELECT tables.name, columns.* FROM sqlite_schema AS tables
 
 @pytest.fixture
 def first(folders):
-    shutil.copyfile(FIXTURE, folders.database)
+    shutil.copyfile(fixture(1), folders.database)
     with closing(Profile.open(folders, PASSPHRASE)) as profile:
         yield profile
 
@@ -47,10 +47,17 @@ def test_format_1_opens_whole(first):
     assert history.pending(db) == 0
 
 
-def test_format_1_becomes_what_a_new_profile_is(first, tmp_path):
-    with closing(Profile.open(first.folders.under(tmp_path / "new"))) as new:
+@pytest.mark.parametrize("number", range(1, len(migrations.FORMATS) + 1))
+def test_each_format_becomes_what_a_new_profile_is(folders, tmp_path, number):
+    shutil.copyfile(fixture(number), folders.database)
+    with (
+        closing(Profile.open(folders, PASSPHRASE)) as old,
+        closing(Profile.open(folders.under(tmp_path / "new"))) as new,
+    ):
+        maintenance.check(old.db)
+        assert ledger.told(old.db, "duckduckgo") == {WILDLIFE: 1.0}
         for listing in (SCHEMA, COLUMNS):
-            assert first.db.rows(listing) == new.db.rows(listing)
+            assert old.db.rows(listing) == new.db.rows(listing)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from hearth.store.tombstones import Tombstones
 from hearth.text.urls import literal_key, site_of
 from hearth.visit import Visit, moment
 from store.filling import BIRDS, learn, tables_with
-from store.make_format_1 import FIXTURE, PASSPHRASE
+from store.frozen import PASSPHRASE, fixture
 
 VIDEO = "https://www.youtube.com/watch?v=Qq1Ww2Ee3Rr"
 SHORT, MOBILE = "https://youtu.be/Qq1Ww2Ee3Rr", f"{VIDEO}&t=40s".replace("www", "m")
@@ -25,7 +25,7 @@ def upgraded(folders, monkeypatch):
     opened = []
 
     def upgrade(plant):
-        shutil.copyfile(FIXTURE, folders.database)
+        shutil.copyfile(fixture(1), folders.database)
         with monkeypatch.context() as patched:
             patched.setattr(migrations, "FORMATS", migrations.FORMATS[:1])
             with closing(Profile.open(folders, PASSPHRASE)) as old:

@@ -195,7 +195,9 @@ def test_one_letter_brings_up_no_query_that_might_be_sealed(server):
     server.learn([page | {"query": "mount vernon"}])
     server.api("POST", "/api/searches", {"query": "москва погода"})
     server.settle()
-    offered = [server.api("GET", "/api/suggest", q=q)["suggestions"] for q in ("m", "м", "москва по")]
+    offered = [
+        server.api("GET", "/api/suggest", q=q)["suggestions"] for q in ("m", "м", "москва по")
+    ]
     assert offered == [[], [], ["москва погода"]]
 
 

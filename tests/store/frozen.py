@@ -1,6 +1,6 @@
-"""Makes format-1.db: `PYTHONPATH=tests python -m store.make_format_1`.
+"""A real database of each format, standing for the profiles that users have.
 
-Once format 1 is released the file never changes, as it stands for the profiles that users have.
+`PYTHONPATH=tests python -m store.frozen` writes the newest. A released one never changes.
 """
 
 import shutil
@@ -13,13 +13,16 @@ from hearth.profile import Profile
 from hearth.store.migrations import FORMATS
 from store.filling import fill
 
-FIXTURE = Path(__file__).with_name("format-1.db")
 PASSPHRASE = "format one"
 
+
+def fixture(number):
+    return Path(__file__).with_name(f"format-{number}.db")
+
+
 if __name__ == "__main__":
-    assert len(FORMATS) == 1, "this version no longer writes format 1"
     with TemporaryDirectory() as home:
         folders = Folders.under(Path(home))
         with closing(Profile.open(folders, PASSPHRASE)) as profile:
             fill(profile)
-        shutil.copyfile(folders.database, FIXTURE)
+        shutil.copyfile(folders.database, fixture(len(FORMATS)))
