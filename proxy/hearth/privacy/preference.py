@@ -24,7 +24,7 @@ SIZE_DISCOUNT = 0.6  # a large topic has a few pages with almost any word
 LEAST_SUPPORT = 0.5  # one mention in the topic itself counts 1
 FIRM = 0.3  # as a share of the greatest support that the mentions could give
 CLOSENESS_WEIGHT = 0.1  # relative to the chance that a hint finds the pages
-RUNNER_UP = 0.7  # a candidate needs this share of the best topic's weight
+RUNNER_UP = 0.75  # a candidate needs this share of the best topic's weight
 MAIN_INTEREST = 0.05  # a main interest has this share of the pages in all interests
 
 
