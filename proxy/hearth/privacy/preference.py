@@ -24,7 +24,7 @@ SIZE_DISCOUNT = 0.6  # a large topic has a few pages with almost any word
 LEAST_SUPPORT = 0.5  # one mention in the topic itself counts 1
 FIRM = 0.3  # as a share of the greatest support that the mentions could give
 CLOSENESS_WEIGHT = 0.1  # relative to the chance that a hint finds the pages
-RUNNER_UP = 0.75  # a candidate needs this share of the best topic's weight
+RUNNER_UP = 0.8  # a second sense needs this share of the first one's weight
 MAIN_INTEREST = 0.05  # a main interest has this share of the pages in all interests
 
 
@@ -61,7 +61,7 @@ class TopicPreference:
         if counts.mentioning.total() >= LEAST_PAGES and strongest >= LEAST_SUPPORT:
             self.is_firm = strongest >= FIRM * sum(read.values())
             candidates = [topic for topic in support if support[topic]]
-            self.weights = _front_runners(self._by_mentions(candidates, read, counts))
+            self.weights = self._by_mentions(candidates, read, counts)
         else:
             self.is_firm = True  # only close matches count there
             self.weights = _front_runners(self._by_main_interests(budget))
@@ -103,7 +103,13 @@ class TopicPreference:
         reach = phrase_index().reach
         finds = np.array([neighbours @ reach(self._topics[topic].hint) for topic in candidates])
         fit = np.sqrt(finds) + CLOSENESS_WEIGHT * self._cosines(candidates, sought).clip(0) ** 2
-        return dict(zip(candidates, (fit @ shares).tolist(), strict=True))
+        weights = fit @ shares
+        # Beside the best topic, each sense that was read about nearly as much names its own.
+        senses = fit[:, shares >= RUNNER_UP * shares.max()]
+        rows = sorted(
+            {weights.argmax(), *senses.argmax(axis=0)}, key=lambda row: (-weights[row], row)
+        )
+        return {candidates[row]: float(weights[row]) for row in rows}
 
     def _centroids_of(self, topics: Collection[str]) -> Vectors:
         return self._centroids[[self._row[topic] for topic in topics]]
