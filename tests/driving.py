@@ -27,6 +27,7 @@ from hearth.web.launch import user_server
 QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",  # emulating one takes a whole core
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
