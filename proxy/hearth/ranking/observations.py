@@ -48,7 +48,7 @@ def observe(
         **_site_features(context, entries),
     }
     results = {
-        "rank": -np.log(1 + np.arange(count)),
+        "rank": -np.log(_ranks(entries)),
         "first": np.arange(count) == 0,
         "just left": -1.0 * is_left,
         **{name: values * ~is_left for name, values in personal.items()},
@@ -99,6 +99,13 @@ def _search_facts(
         mutual = cosines_apart_from(context.query_vector[:, None], vectors, vectors)
         facts["one subject"] = min(mutual[np.triu_indices(len(entries), 1)].mean(), 0.5)
     return facts
+
+
+def _ranks(entries: Sequence[Entry]) -> Matrix:
+    """A hint's results led a list of their own, so they count as a second page of the bare one."""
+    bare = sum(not entry.hinted for entry in entries)
+    hinted = min(bare, FIRST_PAGE) + np.arange(len(entries) - bare)
+    return 1.0 + np.concatenate([np.arange(bare), hinted])
 
 
 def _site_features(context: Context, entries: Sequence[Entry]) -> dict[str, Matrix]:

@@ -58,7 +58,6 @@ class Scoring:
         self._entries: list[Entry] = []  # in the engine's order
         self._evidence = EvidencePages(context)
         self.has_vectors = False
-        self._mutual: Matrix = np.zeros((0, 0))
         self._senses: tuple[list[int], int] = [], 0
         self._observed: tuple[Observations, Comparison] | None = None
 
@@ -78,8 +77,7 @@ class Scoring:
         ]
         self._entries = sorted(self._entries + new, key=lambda entry: entry.hinted)
         self.has_vectors |= vectors is not None
-        self._mutual, self._observed = self._mutual_likeness(), None
-        self._senses = senses.group(self._mutual)
+        self._observed = None
         if vectors is not None:
             self._evidence.follow_meaning(new)
         elif not self.has_vectors:
@@ -136,6 +134,8 @@ class Scoring:
 
     def senses(self) -> list[str]:
         """A short label for each group of similar results. A clear search has just one sense."""
+        if self._entries:
+            self._observe()
         query, spelt = self._context.query.text, [entry.spelling for entry in self._entries]
         labels = senses.label(query, spelt, *self._senses)
         return [""] * len(labels) if is_clear(query, [e.result for e in self._entries]) else labels
@@ -143,10 +143,8 @@ class Scoring:
     def _observe(self) -> tuple[Observations, Comparison]:
         if self._observed is None:
             context, entries = self._context, self._entries
-            vectors, diffusion = (
-                self._stacked([e.vector for e in entries]),
-                diffusion_among(self._mutual),
-            )
+            vectors, mutual = self._stacked([e.vector for e in entries]), self._mutual_likeness()
+            diffusion, self._senses = diffusion_among(mutual), senses.group(mutual)
             comparison = compare(context, entries, vectors, self._evidence.picked, diffusion)
             familiarity = np.array([self._evidence.familiarity.get(e.key, 0.0) for e in entries])
             seen = observe(context, entries, vectors, familiarity, comparison, diffusion)
