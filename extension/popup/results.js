@@ -13,6 +13,7 @@ const TOP_SITES = 3;
  * @property {string} site
  * @property {number} rank
  * @property {number} engine_rank
+ * @property {boolean} hinted
  * @property {string[]} why
  * @property {string} note
  */
