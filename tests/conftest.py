@@ -10,14 +10,13 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from driving import Driver, in_thread, launch_chromium, serve, write_config
+from driving import Driver, in_thread, launch_chromium, real_model, serve, write_config
 from fronts import caddy
 from hearth.app import Hearth
-from hearth.config import Config, Ranking
+from hearth.config import Config
 from hearth.folders import Folders
 from hearth.profile import Profile
 from hearth.topics import Taxonomy
-from hearth.topics.model import load_model
 from hearth.web.launch import demo_server
 from standins import SearxngStandIn
 
@@ -50,7 +49,7 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def model():
-    return load_model(Ranking().model, None)
+    return real_model()
 
 
 @pytest.fixture(scope="session")

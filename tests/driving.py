@@ -7,21 +7,26 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
+from hearth.config import Ranking
+from hearth.net.model import needs_download
 from hearth.privacy.visibility import Visibility
 from hearth.store import pairings
-from hearth.topics.model import ModelLoader
+from hearth.topics.model import ModelLoader, load_model
 from hearth.web.launch import user_server
 
 QUIET_CHROMIUM = [
@@ -33,6 +38,16 @@ QUIET_CHROMIUM = [
     "--no-first-run",
 ]
 LOOPBACK_ONLY = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
+
+def real_model(*, multilingual=False):
+    """Any download happens in another process, since a test may connect to loopback alone."""
+    name = Ranking().model
+    if multilingual or needs_download(name):
+        script = f"from {load_model.__module__} import *; load_model({name!r}, {multilingual=})"
+        with FileLock(Path(tempfile.gettempdir()) / "hearth-tests-model.lock"):
+            subprocess.run([sys.executable, "-c", script], check=True)
+    return load_model(name, multilingual=True) if multilingual else load_model(name, None)
 
 
 def visibility(profile, asked=False):

@@ -4,18 +4,17 @@ import shutil
 
 import pytest
 
-from driving import wait_until
-from hearth.config import Ranking
+from driving import real_model, wait_until
 from hearth.net.model import assets_folder
 from hearth.topics import DOUBTFUL, Policy, lineage
-from hearth.topics.model import ModelLoader, load_model
+from hearth.topics.model import ModelLoader
 
 HIKING = "Die schönsten Wanderwege im Schwarzwald für Familien mit Kindern"
 
 
 @pytest.fixture(scope="module")
 def multilingual():
-    return load_model(Ranking().model, multilingual=True)
+    return real_model(multilingual=True)
 
 
 @pytest.mark.parametrize(
