@@ -23,6 +23,7 @@ STATE = """() => {
   };
 }"""
 IS_SETTLED = """() => {
+  if (location.pathname !== "/search") return false; // the page after pairing was still loading
   const loadsAgain = "recalled" in document.querySelector("main").dataset
     && performance.getEntriesByType("navigation")[0].type === "reload";
   return !window.isLeaving && !loadsAgain && document.readyState === "complete";
