@@ -97,6 +97,7 @@ def test_back_keeps_the_order_the_sense_the_lens_and_the_likes(tab, proxy, engin
 
     go(tab, "$('#q').value = 'ocelot'; $('#search').requestSubmit()")
     proxy.server.learn(results(*CARS, *CATS))
+    proxy.server.hearth.ranker.maintain()  # or the background would, in the middle of a step
     asked = len(engine.log)
     assert go(tab, BACK) == narrowed
     assert len(engine.log) == asked
@@ -107,7 +108,11 @@ def test_back_keeps_the_order_the_sense_the_lens_and_the_likes(tab, proxy, engin
     order, lens = through_lens["marked"]
     assert (order, lens[:3]) == ("Your order", "As ")
     assert go(tab, "link('Engine').click()")["marked"] == ["Engine’s order"]
-    assert go(tab, BACK) == go(tab, RELOAD) == through_lens
+    assert go(tab, BACK) == through_lens
+    # A reload ranks afresh, and the order can change as the pages just read grow older.
+    reloaded = go(tab, RELOAD)
+    assert sorted(reloaded.pop("results")) == sorted(through_lens.pop("results"))
+    assert reloaded == through_lens
 
     go(tab, "link('Images').click()")
     tab.click("[data-verdict='1']")
