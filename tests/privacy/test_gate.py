@@ -1,10 +1,11 @@
 import pytest
 
 from hearth.config import Ranking
-from hearth.engines import Result
+from hearth.engines import Query, Result
 from hearth.learning.forgetting import Target, forget
 from hearth.privacy.generalise import Withheld
 from hearth.privacy.ledger import open_gate
+from hearth.search.request import SearchRequest
 from hearth.store import ledger
 from hearth.topics.model import load_model
 from hearth.visit import Visit
@@ -15,6 +16,7 @@ from privacy.world import (
     STRANGE,
     TAXONOMY,
     WILDLIFE,
+    first_page_only,
     learn,
     listing,
     mark,
@@ -89,6 +91,27 @@ def test_why_a_hint_is_withheld(profile_of_ten, query, topics, threshold, reason
     told = decide(profile_of_ten, query, topics)
     assert reason in told.withheld
     assert (told.hint, told.topic, ledger.disclosures(profile_of_ten.db)) == (None, None, [])
+
+
+async def test_a_word_of_another_language_gets_no_hint(profile_of_ten, hearth, encoder):
+    query = "jaguar usato"
+    learn(hearth, pages(WILDLIFE, word=query))
+    assert encoder.language_of(query) == "en"
+    assert "hints are in English" in decide(profile_of_ten, query).withheld
+
+
+def test_results_in_another_language_get_no_hint(profile_of_ten, encoder):
+    titles = [f"Jaguar mit {doors} Türen gebraucht kaufen und verkaufen" for doors in range(6)]
+    results = [Result(f"https://auto{n}.example/", title) for n, title in enumerate(titles)]
+    told = gate(profile_of_ten).decide(results, encoder.encode(titles), whole_profile=False)
+    assert "hints are in English" in told.withheld
+
+
+@pytest.mark.parametrize(("language", "is_hinted"), [("de", False), ("en-GB", True), (None, True)])
+async def test_the_language_setting_counts(profile_of_ten, hearth, engine, language, is_hinted):
+    engine.answer = first_page_only(listing())
+    await hearth.searcher.search(SearchRequest(Query("jaguar", language=language)))
+    assert bool(ledger.disclosures(profile_of_ten.db)) == is_hinted
 
 
 async def test_no_hint_on_the_strength_of_one_page(profile_of_ten, hearth):

@@ -27,6 +27,15 @@ def test_titles_and_queries(encoder, text, language):
     assert encoder.language_of(text) == language
 
 
+@pytest.mark.parametrize(
+    ("result", "is_english"),
+    [("An interview with Ana Precio of Jaguar", True), ("Cuál es el precio de este coche", False)],
+)
+def test_a_rare_word_is_english_if_an_english_result_uses_it(encoder, result, is_english):
+    results = ["The jaguar is a large cat", "How the jaguar hunts", result]
+    assert encoder.languages.is_english_search("jaguar precio", results) == is_english
+
+
 @given(st.text(st.characters()))
 def test_any_text_gets_a_code(encoder, text):
     assert encoder.language_of(text).isalpha()

@@ -68,16 +68,24 @@ class Gate:
         return Disclosure(self._budget.risk, withheld=reason)
 
     def decide(
-        self, results: Sequence[Result], vectors: Vectors | None, *, whole_profile: bool
+        self,
+        results: Sequence[Result],
+        vectors: Vectors | None,
+        *,
+        whole_profile: bool,
+        language: str | None = None,
     ) -> Disclosure:
-        """Decide what to send, given the first page of unhinted results, and charge the ledger."""
+        """Decide what to send, given the first page of unhinted results, and charge the ledger.
+
+        `language` is the one that the engine was asked for, if any.
+        """
         settings, model = self._settings, self._model
         if settings.threshold is None:
             return self.withhold("you have not chosen a privacy threshold yet")
         if settings.threshold == 0:
             return self.withhold("your threshold is 0")
-        if model and model.encoder.language_of(self._query) != ENGLISH:
-            return self.withhold("hints are in English, and the query does not seem to be")
+        if model and not self._is_english(model, results, language):
+            return self.withhold("hints are in English, and the search does not seem to be")
         if self._query_is_sealed:
             return self.withhold("the query may be on a sealed subject")
         if is_clear(self._query, results):
@@ -94,6 +102,14 @@ class Gate:
     @property
     def _budget(self) -> Budget:
         return self._ledger.budget
+
+    def _is_english(
+        self, model: LanguageModel, results: Sequence[Result], language: str | None
+    ) -> bool:
+        if language and language.partition("-")[0] != ENGLISH:
+            return False
+        texts = [f"{result.title} {result.content}" for result in results]
+        return model.encoder.languages.is_english_search(self._query, texts)
 
     def _choose(
         self, preferred: TopicPreference, threshold: float, algorithm: Algorithm

@@ -48,7 +48,8 @@ class Encoder:
         self._pooling = pooling
         self._encode_foreign: EncodeOne | None = None
         self._threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "encoder")
-        self.language_of = LanguageDetector(self._is_one_token).detect
+        self.languages = LanguageDetector(self._is_one_token)
+        self.language_of = self.languages.detect
         self.dimensions = len(self.encode_one(""))
 
     def extended(self, encode_foreign: EncodeOne) -> "Encoder":

@@ -190,7 +190,10 @@ class Retrieval:
         if self._plan.query.category != "web":
             return gate.withhold("only web searches get one")
         decide = partial(
-            gate.decide, first.results, whole_profile=isinstance(source, ProfileSource)
+            gate.decide,
+            first.results,
+            whole_profile=isinstance(source, ProfileSource),
+            language=self._plan.query.language,
         )
         if first.encoding is None:  # then there is nothing to weigh, and no need for a thread
             return decide(None)
