@@ -84,12 +84,13 @@ class Gate:
             return self.withhold("you have not chosen a privacy threshold yet")
         if settings.threshold == 0:
             return self.withhold("your threshold is 0")
-        if model and not self._is_english(model, results, language):
-            return self.withhold("hints are in English, and the search does not seem to be")
-        if self._query_is_sealed:
+        is_english = model is None or self._is_english(model, results, language)
+        if self._query_is_sealed and is_english:  # what cannot be read counts as sealed too
             return self.withhold("the query may be on a sealed subject")
         if is_clear(self._query, results):
             return self.withhold(Withheld.ALREADY_CLEAR.value)
+        if not is_english:
+            return self.withhold("hints are in English, and Hearth is not sure that this search is")
         if model is None or vectors is None:
             return self.withhold("there is no language model to tell what is safe to say")
 
