@@ -165,7 +165,7 @@ def value_from_text(name: str, text: str) -> Any:
     return value_of(config_from(_alone(name, text), strict=False), name)
 
 
-def engine_from(fields: Mapping[str, object]) -> EngineSettings:
+def engine_from(**fields: object) -> EngineSettings:
     """One engine as a person or a client described it."""
     return config_from({"engines": [fields]}).engines[0]
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.actions.bangs import remove_bang
+from hearth.actions.rules import remove_bang
 from hearth.errors import HearthError
 from hearth.rules.bangs import built_in, make_bang, redirect_for
 from hearth.rules.kagi_bangs import MAX_TRIGGERS, import_bangs

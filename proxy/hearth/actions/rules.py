@@ -1,4 +1,4 @@
-"""Reading and changing the user's rule, rating, note and front end for a site or a page."""
+"""The user's rule, rating, note and front end for a site or a page, and their own bangs."""
 
 import time
 from typing import Generic, TypeVar
@@ -8,8 +8,10 @@ from msgspec import UNSET, Struct, UnsetType
 from hearth.errors import HearthError
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
+from hearth.rules.bangs import make_bang, parse_trigger
 from hearth.rules.front_ends import parse_front_end
 from hearth.store import Database, front_ends, opinions, rules, visits
+from hearth.store.bangs import OWN, Bang, add_own
 from hearth.store.opinions import MAX_NOTE_LENGTH, Opinion
 from hearth.store.rules import LISTS, PHRASES, Rule, RuleList
 from hearth.store.sites import require_site
@@ -142,3 +144,21 @@ def _revise(db: Database, old: Opinion, edit: Edit) -> None:
     new = old._replace(rating=rating, note=tidy(note))
     if new != old:
         opinions.write(db, new._replace(at=time.time()))
+
+
+class AddedBang(Struct):
+    bang: Bang
+    previous: Bang | None  # the user's bang that it replaced
+
+
+def add_bang(db: Database, trigger: str, template: str, name: str = "") -> AddedBang:
+    bang = make_bang(trigger, name, template)
+    return AddedBang(bang, add_own(db, bang))
+
+
+def remove_bang(db: Database, trigger: str) -> Bang:
+    with db.transaction():
+        if not (bang := OWN.get(db, parse_trigger(trigger))):
+            raise HearthError("That is not one of your own bangs.")
+        OWN.remove(db, bang.trigger)
+    return bang

@@ -39,7 +39,7 @@ def add(trigger: str, address: str, name: str) -> None:
 
     In ADDRESS, %s stands for the search words.
     """
-    from hearth.actions.bangs import add_bang
+    from hearth.actions.rules import add_bang
 
     added = add_bang(open_profile().db, trigger, address, name)
     echo(f"!{added.bang.trigger} goes to {added.bang.template}")
@@ -51,7 +51,7 @@ def add(trigger: str, address: str, name: str) -> None:
 @click.argument("trigger")
 def remove(trigger: str) -> None:
     """Remove a bang of your own."""
-    from hearth.actions.bangs import remove_bang
+    from hearth.actions.rules import remove_bang
 
     bang = remove_bang(open_profile().db, trigger)
     echo(f"Removed !{bang.trigger}, which went to {bang.template}")

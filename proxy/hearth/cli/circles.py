@@ -105,17 +105,16 @@ def follow(source: str, trust: float | None) -> None:
 @json_option
 def show(name: str, sealed: bool, as_json: bool) -> None:
     """Show the best-rated opinions in a circle that you follow."""
-    from hearth.recommend.circles.following import explain_unlisted, opinions_in
+    from hearth.recommend.circles.following import opinions_in
 
     profile = open_profile()
     found = opinions_in(profile.db, name, visibility(profile, asked=sealed))
-    unlisted = explain_unlisted(profile.db, name, len(found))
     if as_json:
-        print_json({"opinions": found, "unlisted": unlisted})
+        print_json(found)
         return
-    _print_opinions(found)
-    if unlisted:
-        note(unlisted)
+    _print_opinions(found.opinions)
+    if found.unlisted:
+        note(found.unlisted)
 
 
 @circle.command("trust")

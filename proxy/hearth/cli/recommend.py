@@ -33,15 +33,14 @@ if TYPE_CHECKING:
 @json_option
 def sites(query: str, count: int, sealed: bool, as_json: bool) -> None:
     """Show your top sites for a query. Nothing is sent."""
-    from hearth.search.request import query_text
+    from hearth.actions.suggestions import top_sites
 
-    hearth, text = open_hearth(), query_text(query)
-    beside = hearth.visibility(asked=sealed).beside_query(text)
-    found = hearth.personaliser.top_sites(text, beside)[:count]
+    hearth = open_hearth()
+    found = top_sites(hearth, query, hearth.visibility(asked=sealed))[:count]
     if as_json:
-        print_json({"sites": [{"site": one.site, "heat": one.heat} for one in found]})
+        print_json({"sites": found})
     else:
-        rows = [(one.site, f"{one.heat:.3f}") for one in found]
+        rows = [(one["site"], f"{one['heat']:.3f}") for one in found]
         print_listing(["Site", "Heat"], rows, "Nothing that you have read bears on that query.")
 
 
@@ -51,15 +50,16 @@ def sites(query: str, count: int, sealed: bool, as_json: bool) -> None:
 @json_option
 def related(query: str, sealed: bool, as_json: bool) -> None:
     """Suggest past searches that are related to this one."""
-    from hearth.search.request import query_text
+    from hearth.actions.suggestions import related_searches
 
-    hearth, text = open_hearth(), query_text(query)
+    hearth = open_hearth()
     hearth.advisor.maintain()
-    found = hearth.advisor.related_queries(text, hearth.visibility(asked=sealed).beside_query(text))
+    found = related_searches(hearth, query, hearth.visibility(asked=sealed))
     if as_json:
-        print_json({"queries": [one._asdict() for one in found]})
+        print_json({"queries": found})
     else:
-        print_listing(["Search", "Why"], found, "None of your past searches is related.")
+        rows = [(one["query"], one["why"]) for one in found]
+        print_listing(["Search", "Why"], rows, "None of your past searches is related.")
 
 
 @click.command()
@@ -111,9 +111,10 @@ def dismiss(sealed: bool, as_json: bool) -> None:
     profile = open_profile()
     found = dismissed(profile.db, visibility(profile, asked=sealed))
     if as_json:
-        print_json({"dismissals": [{"kind": kind, "name": name} for kind, name in found]})
+        print_json({"dismissals": found})
     else:
-        print_listing(["Kind", "Name"], found, "There is no dismissal to show.")
+        rows = [(one.kind, one.name) for one in found]
+        print_listing(["Kind", "Name"], rows, "There is no dismissal to show.")
 
 
 _undo_option = click.option("--undo", is_flag=True, help="Recommend it again.")

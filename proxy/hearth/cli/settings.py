@@ -96,10 +96,10 @@ def engines(as_json: bool) -> None:
 @click.argument("url", required=False)
 def add_engine(kind: str, url: str | None) -> None:
     """Add an engine of a KIND. A searxng engine needs its URL."""
-    from hearth.actions import engines
+    from hearth.actions import settings
     from hearth.config import engine_from
 
-    engines.add_engine(_file(), engine_from({"kind": kind.lower(), "url": url}))
+    settings.add_engine(_file(), engine_from(kind=kind.lower(), url=url))
     _print_engines()
 
 
@@ -107,9 +107,9 @@ def add_engine(kind: str, url: str | None) -> None:
 @click.argument("engine")
 def remove_engine(engine: str) -> None:
     """Remove an ENGINE, named by its kind or its number."""
-    from hearth.actions import engines
+    from hearth.actions import settings
 
-    engines.remove_engine(_file(), engines.engine_called(_file(), engine.lower()))
+    settings.remove_engine(_file(), settings.engine_called(_file(), engine.lower()))
     _print_engines()
 
 
@@ -117,9 +117,9 @@ def remove_engine(engine: str) -> None:
 @click.argument("engine")
 def default_engine(engine: str) -> None:
     """Put an ENGINE first, named by its kind or its number."""
-    from hearth.actions import engines
+    from hearth.actions import settings
 
-    engines.move_engine(_file(), engines.engine_called(_file(), engine.lower()), 0)
+    settings.move_engine(_file(), settings.engine_called(_file(), engine.lower()), 0)
     _print_engines()
 
 
@@ -128,7 +128,7 @@ def default_engine(engine: str) -> None:
 @click.option("--remove", is_flag=True, help="Delete the saved key.")
 def key(kind: str, remove: bool) -> None:
     """Save an engine's API key, from a prompt or standard input."""
-    from hearth.actions.engines import MAX_KEY_LENGTH, delete_key, save_key
+    from hearth.actions.settings import MAX_KEY_LENGTH, delete_key, save_key
 
     db, kind = open_profile().db, kind.lower()
     if remove:

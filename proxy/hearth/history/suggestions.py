@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 from urllib.parse import urljoin
+
+from msgspec import Struct
 
 from hearth.errors import HearthError
 from hearth.history.finder import page_filter, usage_score
@@ -25,7 +26,7 @@ _BYTES_FOR_PAGES = 3
 _BYTES_FOR_UNFILED = 4
 
 
-class Destination(NamedTuple):
+class Destination(Struct):
     url: str
     title: str
     site: str

@@ -107,8 +107,12 @@ async def paired_only(request: web.Request, handler: Handler) -> web.StreamRespo
         raise web.HTTPForbidden(
             reason=f"This device is set to {device.role.label}, which does not allow this"
         )
+    if server.demo and not route.in_demo:
+        raise HearthError("The demo has nothing to set up; run `hearth` for a profile of your own.")
     request[PAIRING] = device
     response = await handler(request)
+    if request.method != "GET":  # it may have left something to learn
+        server.hearth.background.wake()
     if not offered.token:
         credentials.set_cookie(response, arrival, device)
     return response

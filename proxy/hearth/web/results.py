@@ -1,4 +1,4 @@
-"""/search: the results page, and the same as JSON."""
+"""/search, as a page and as JSON: web results, their thumbnails, and the My history tab."""
 
 import asyncio
 from contextlib import suppress
@@ -8,20 +8,25 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from hearth.app import Hearth
+from hearth.demo.samples import sample_picture
 from hearth.errors import HearthError
+from hearth.history.finder import page_as_json
+from hearth.history.passages import marked
 from hearth.rules.bangs import redirect_for
 from hearth.search.impersonal import without_history
 from hearth.search.outcome import Outcome, with_later_choices
 from hearth.search.parameters import TABS, Parameters, Tab
-from hearth.search.request import SearchRequest
+from hearth.search.request import SearchRequest, checked_page, query_text
 from hearth.search.sources import categories_of
 from hearth.store.pairings import Pairing, Role
-from hearth.web.history import own_history
+from hearth.text.query_syntax import parse_query
+from hearth.text.terms import words
 from hearth.web.pages import surroundings
 from hearth.web.rendering import render
 from hearth.web.routing import ServerState, converted
 
 _PATIENCE_SECONDS = 1.5
+_PAGE_SIZE, _LAST_PAGE = 50, 200  # of My history
 _LANGUAGES = {
     "all": "Any language", "en": "English", "en-US": "English (US)", "en-GB": "English (UK)",
     "en-IN": "English (India)", "de-DE": "Deutsch", "es-ES": "Español", "fr-FR": "Français",
@@ -35,7 +40,7 @@ async def search(server: ServerState, device: Pairing, request: web.Request) -> 
     asked = _permitted(await _parameters(request), device.role)
     hearth, as_page = server.hearth, asked.format == "html"
     if asked.tab == "history":
-        return await asyncio.to_thread(own_history, server, device.role, asked)
+        return await asyncio.to_thread(_own_history, server, device.role, asked)
     if as_page and not asked.q.strip():
         raise web.HTTPSeeOther("/")
     wanted = await asyncio.to_thread(_request, hearth, asked)
@@ -143,5 +148,48 @@ def _results_page(
         sources=server.hearth.sources.all(),
         listed=server.hearth.sources.listed(),
         model_problem=_model_problem(server.hearth, role),
+        **surroundings(server),
+    )
+
+
+async def thumbnail(server: ServerState, *, view: str, address: str) -> web.Response:
+    """Only for addresses that an engine returned for a search that was just shown."""
+    hearth = server.hearth
+    outcome = await hearth.searcher.recall(view)
+    if outcome is None or address not in outcome.thumbnails:
+        raise web.HTTPNotFound
+    if server.demo:
+        return web.Response(body=sample_picture(address), content_type="image/svg+xml")
+    client = hearth.sources.client()
+    if picture := await hearth.thumbnails.one_of(outcome.thumbnails, address, client):
+        return web.Response(body=picture.body, content_type=picture.content_type)
+    raise web.HTTPNotFound
+
+
+def _own_history(server: ServerState, role: Role, asked: Parameters) -> object:
+    hearth, text = server.hearth, query_text(asked.q) if asked.q.strip() else ""
+    may_list = role is Role.FULL  # paging through the whole history would be as good as an export
+    has_words = bool(words(parse_query(text).text))  # operators alone list visits by day
+    if not may_list and (asked.sealed or asked.pageno > 1 or not has_words):
+        raise web.HTTPForbidden(
+            reason="This device may search your history for words, but not list it"
+        )
+    found = hearth.finder.find(
+        text,
+        hearth.visibility(asked=asked.sealed),
+        within=asked.time_range,
+        limit=_PAGE_SIZE,
+        offset=_PAGE_SIZE * (checked_page(asked.pageno, _LAST_PAGE) - 1),
+    )
+    if asked.format == "json":
+        return {"query": text, "results": [page_as_json(page) for page in found.pages]}
+    return render(
+        "history.html",
+        role=role,
+        asked=asked,
+        found=found,
+        categories=categories_of(hearth.sources, asked.engines),
+        marked=marked,
+        has_more=may_list and len(found.pages) == _PAGE_SIZE and asked.pageno < _LAST_PAGE,
         **surroundings(server),
     )

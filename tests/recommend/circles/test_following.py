@@ -28,9 +28,8 @@ class Host:
 
 
 def sites(profile):
-    return [
-        one.site for one in opinions_in(profile.db, "Field club", visibility(profile, asked=True))
-    ]
+    listing = opinions_in(profile.db, "Field club", visibility(profile, asked=True))
+    return [one.site for one in listing.opinions]
 
 
 @pytest.mark.parametrize(
@@ -50,8 +49,7 @@ def sites(profile):
 def test_opinions_that_are_not_listed_are_accounted_for(profile, monkeypatch, ratings, remark):
     monkeypatch.setattr(following, "LISTED", 2)
     follow(profile.db, circle_file(ratings))
-    listed = opinions_in(profile.db, "Field club", visibility(profile))
-    assert following.explain_unlisted(profile.db, "Field club", len(listed)) == remark
+    assert opinions_in(profile.db, "Field club", visibility(profile)).unlisted == remark
 
 
 def test_a_newer_file_replaces_the_opinions_and_keeps_the_trust(profile):

@@ -36,6 +36,11 @@ class Summary(msgspec.Struct, frozen=True):
     problem: str | None
 
 
+class CircleListing(msgspec.Struct, frozen=True):
+    opinions: list[Shared]
+    unlisted: str | None  # why the circle's other opinions are left out
+
+
 def summaries(db: Database) -> list[Summary]:
     sizes = circles.sizes(db)
     return [_summary(circle, sizes.get(circle.fingerprint, 0)) for circle in circles.read(db)]
@@ -50,21 +55,17 @@ def find(db: Database, name: str) -> FollowedCircle:
     return known[fold(name)]
 
 
-def opinions_in(db: Database, name: str, visibility: Visibility) -> list[Shared]:
+def opinions_in(db: Database, name: str, visibility: Visibility) -> CircleListing:
     """The best-rated opinions in a circle that may be shown."""
     hides = visibility.hides_address
     voices = circles.voices(db, find(db, name).fingerprint)
     shown = (voice for voice in voices if not hides(voice.site, voice.url, voice.note))
-    return [Shared(*voice[1:]) for voice in islice(shown, LISTED)]
-
-
-def explain_unlisted(db: Database, name: str, listed: int) -> str | None:
-    """Why `opinions_in` gave fewer opinions than the circle has, if it did."""
-    total = circles.sizes(db).get(find(db, name).fingerprint, 0)
-    if listed >= total:
-        return None
-    why = "these are the best rated" if listed == LISTED else "the rest may be on sealed subjects"
-    return f"Showing {listed} of {total:,}: {why}."
+    listed = [Shared(*voice[1:]) for voice in islice(shown, LISTED)]
+    if len(listed) == len(voices):
+        return CircleListing(listed, None)
+    is_cut = len(listed) == LISTED
+    why = "these are the best rated" if is_cut else "the rest may be on sealed subjects"
+    return CircleListing(listed, f"Showing {len(listed)} of {len(voices):,}: {why}.")
 
 
 def set_trust(db: Database, name: str, trust: float) -> None:

@@ -4,43 +4,17 @@ import hmac
 from typing import Annotated
 
 from aiohttp import web
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from hearth.actions import devices
 from hearth.errors import HearthError
 from hearth.store import pairings
 from hearth.store.pairings import Pairing, Role
-from hearth.web.api.common import Which
 from hearth.web.arrivals import Arrival
 from hearth.web.credentials import set_cookie
 from hearth.web.routing import ServerState, json_response
 
-Short = Annotated[str, Meta(max_length=200)]
-
-
-class PairingRequest(Struct):
-    code: Short
-    name: str = "Unnamed"
-
-
-class Challenge(Struct):
-    id: Short
-    nonce: Short
-
-
-class CodeRequest(Struct):
-    role: Role | None = None
-
-
-class TokenRequest(Struct):
-    name: str
-    role: Role = Role.SEARCH
-
-
-class DeviceChange(Struct):
-    id: str
-    name: str | None = None
-    role: Role | None = None
+ShortText = Annotated[str, Meta(max_length=200)]
 
 
 async def health(server: ServerState, arrival: Arrival) -> web.Response:
@@ -50,26 +24,33 @@ async def health(server: ServerState, arrival: Arrival) -> web.Response:
 
 
 def pair(
-    server: ServerState, arrival: Arrival, request: web.Request, offer: PairingRequest
+    server: ServerState,
+    arrival: Arrival,
+    request: web.Request,
+    *,
+    code: ShortText,
+    name: str = "Unnamed",
 ) -> web.Response:
     # Another origin needs a CORS preflight to send this type, so it cannot use up the tries.
     if request.content_type != "application/json":
         raise HearthError("Send the code as application/json.")
     if arrival.is_remote:
         server.limits.pairing.spend(arrival.client)
-    name = devices.checked_name(offer.name)
-    if device := pairings.redeem(server.pairings, offer.code, name, is_remote=arrival.is_remote):
+    name = devices.checked_name(name)
+    if device := pairings.redeem(server.pairings, code, name, is_remote=arrival.is_remote):
         return renew_session(arrival, device)
     raise HearthError("That code is wrong, used or expired; `hearth pair` prints a new one.")
 
 
-def prove_identity(server: ServerState, arrival: Arrival, challenge: Challenge) -> object:
+def prove_identity(
+    server: ServerState, arrival: Arrival, *, id: ShortText, nonce: ShortText
+) -> object:
     """Lets a client check who answers at an address before it sends its token there.
 
     The proof covers the address, so an impostor cannot pass the question on to the real Hearth.
     """
-    if device := pairings.find(server.pairings, challenge.id):
-        question = f"{challenge.nonce}:{arrival.origin if arrival.is_remote else server.port}"
+    if device := pairings.find(server.pairings, id):
+        question = f"{nonce}:{arrival.origin if arrival.is_remote else server.port}"
         return {"proof": hmac.new(device.token.encode(), question.encode(), "sha256").hexdigest()}
     if arrival.is_remote:
         server.limits.unpaired.spend(arrival.client)
@@ -92,8 +73,8 @@ def end_session(server: ServerState, device: Pairing) -> None:
     pairings.revoke(server.pairings, device.id)
 
 
-def new_code(server: ServerState, device: Pairing, wanted: CodeRequest) -> object:
-    code = pairings.new_code(server.pairings, wanted.role, made_by=device.id)
+def new_code(server: ServerState, device: Pairing, *, role: Role | None = None) -> object:
+    code = pairings.new_code(server.pairings, role, made_by=device.id)
     public = server.public_origin()
     invitation = devices.Invitation(public or server.address, code)
     return {
@@ -104,8 +85,8 @@ def new_code(server: ServerState, device: Pairing, wanted: CodeRequest) -> objec
     }
 
 
-def new_token(server: ServerState, wanted: TokenRequest) -> object:
-    return {"token": devices.new_token(server.pairings, wanted.name, wanted.role)}
+def new_token(server: ServerState, *, name: str, role: Role = Role.SEARCH) -> object:
+    return {"token": devices.new_token(server.pairings, name, role)}
 
 
 def list_devices(server: ServerState, device: Pairing) -> object:
@@ -113,9 +94,11 @@ def list_devices(server: ServerState, device: Pairing) -> object:
     return {"pairings": [one | {"current": one["id"] == device.id} for one in listed]}
 
 
-def change_device(server: ServerState, change: DeviceChange) -> None:
-    devices.change(server.pairings, change.id, change.name, change.role)
+def change_device(
+    server: ServerState, *, id: str, name: str | None = None, role: Role | None = None
+) -> None:
+    devices.change(server.pairings, id, name, role)
 
 
-def revoke(server: ServerState, which: Which) -> None:
-    devices.revoke(server.pairings, which.id)
+def revoke(server: ServerState, *, id: str) -> None:
+    devices.revoke(server.pairings, id)

@@ -1,96 +1,58 @@
-"""Sharing the user's own circle, and following those of others."""
-
-import asyncio
+"""Sharing the user's own circle, and following others'. `circle` is a fingerprint or a name."""
 
 from aiohttp import web
-from msgspec import Struct
 
 from hearth.app import Hearth
-from hearth.recommend.circles import file, following, sharing
-from hearth.web.api.common import ViewOptions
-from hearth.web.routing import converted
+from hearth.net.client import Client
+from hearth.privacy.visibility import Visibility
+from hearth.recommend.circles import following, sharing
+from hearth.recommend.circles.file import Circle
+from hearth.store import Database
 
 
-class Named(ViewOptions, kw_only=True):
-    circle: str  # its fingerprint or name
+def followed(db: Database) -> object:
+    return {"circles": following.summaries(db)}
 
 
-class Trusted(Struct):
-    circle: str
-    trust: float
+async def follow_url(
+    db: Database, client: Client, *, url: str, trust: float | None = None
+) -> object:
+    return await following.follow_url(db, client, url, trust)
 
 
-class CircleUpload(Struct):
-    trust: float | None = None
+def follow_file(db: Database, file: bytes, *, trust: float | None = None) -> object:
+    return following.follow(db, file, trust)
 
 
-class CircleAddress(CircleUpload, kw_only=True):
-    url: str
+def opinions(db: Database, visibility: Visibility, *, circle: str) -> object:
+    return following.opinions_in(db, circle, visibility)
 
 
-class Withholding(Struct):
-    id: str
-    withheld: bool
+def set_trust(db: Database, *, circle: str, trust: float) -> None:
+    following.set_trust(db, circle, trust)
 
 
-class Selection(Struct):
-    name: str
-    picked: list[str] | None = None  # by default, the open ones that are not withheld
+def unfollow(db: Database, *, circle: str) -> None:
+    following.unfollow(db, circle)
 
 
-def followed(hearth: Hearth) -> object:
-    return {"circles": following.summaries(hearth.profile.db)}
-
-
-async def follow_url(hearth: Hearth, address: CircleAddress) -> object:
-    client = await asyncio.to_thread(hearth.sources.client)
-    return await following.follow_url(hearth.profile.db, client, address.url, address.trust)
-
-
-async def follow_file(hearth: Hearth, request: web.Request) -> object:
-    """The body is the file. Reading stops as soon as it proves too large."""
-    trust, content = converted(dict(request.query), CircleUpload, from_text=True).trust, b""
-    while chunk := await request.content.read(file.MAX_BYTES + 1 - len(content)):
-        content += chunk
-    return await asyncio.to_thread(following.follow, hearth.profile.db, content, trust)
-
-
-def opinions(hearth: Hearth, named: Named) -> object:
-    found = following.opinions_in(
-        hearth.profile.db, named.circle, hearth.visibility(asked=named.sealed)
-    )
-    unlisted = following.explain_unlisted(hearth.profile.db, named.circle, len(found))
-    return {"opinions": found, "unlisted": unlisted}
-
-
-def set_trust(hearth: Hearth, trusted: Trusted) -> None:
-    following.set_trust(hearth.profile.db, trusted.circle, trusted.trust)
-
-
-def unfollow(hearth: Hearth, named: Named) -> None:
-    following.unfollow(hearth.profile.db, named.circle)
-
-
-def offers(hearth: Hearth, view: ViewOptions) -> object:
-    db = hearth.profile.db
+def offers(db: Database, visibility: Visibility) -> object:
     return {
         "name": sharing.NAME.get(db),
         "fingerprint": sharing.own_fingerprint(db),
-        "offers": sharing.offers(hearth.profile.db, hearth.visibility(asked=view.sealed)),
+        "offers": sharing.offers(db, visibility),
     }
 
 
-def set_withheld(hearth: Hearth, choice: Withholding) -> None:
-    sharing.set_withheld(hearth.profile.db, [choice.id], choice.withheld)
+def set_withheld(db: Database, *, id: str, withheld: bool) -> None:
+    sharing.set_withheld(db, [id], withheld)
 
 
-def preview(hearth: Hearth, selection: Selection) -> object:
-    return sharing.compose(hearth.profile.db, hearth.visibility(), selection.name, selection.picked)
+def preview(hearth: Hearth, *, name: str, picked: list[str] | None = None) -> Circle:
+    return sharing.compose(hearth.profile.db, hearth.visibility(), name, picked)
 
 
-def publish(hearth: Hearth, selection: Selection) -> web.Response:
-    circle = sharing.compose(
-        hearth.profile.db, hearth.visibility(), selection.name, selection.picked
-    )
+def publish(hearth: Hearth, *, name: str, picked: list[str] | None = None) -> web.Response:
+    circle = preview(hearth, name=name, picked=picked)
     content = sharing.publish(hearth.profile.db, hearth.visibility(), circle)
     return web.Response(body=content, content_type="application/json")

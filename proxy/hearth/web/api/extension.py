@@ -1,13 +1,13 @@
 """Downloading the extension, and the routes that only the extension calls."""
 
 from aiohttp import web
-from msgspec import Struct
 from msgspec.structs import replace
 
 from hearth.app import Hearth
 from hearth.learning.intake import PAUSED
 from hearth.learning.removals import Removal, follow_removal
 from hearth.learning.result_pages import local_url
+from hearth.profile import Profile
 from hearth.store import skiplist
 from hearth.store.pairings import Pairing
 from hearth.system import packing
@@ -16,16 +16,12 @@ from hearth.web.rendering import direct_search
 from hearth.web.routing import ServerState
 
 
-class Download(Struct):
-    browser: packing.Browser
-
-
-def download(server: ServerState, arrival: Arrival, wanted: Download) -> web.Response:
-    package = packing.Package(wanted.browser, arrival.origin, packing.addon_id(server.pairings))
+def download(server: ServerState, arrival: Arrival, *, browser: packing.Browser) -> web.Response:
+    package = packing.Package(browser, arrival.origin, packing.addon_id(server.pairings))
     return web.Response(
         body=package.zipped(),
         content_type="application/zip",
-        headers={"Content-Disposition": f'attachment; filename="hearth-{wanted.browser}.zip"'},
+        headers={"Content-Disposition": f'attachment; filename="hearth-{browser}.zip"'},
     )
 
 
@@ -40,8 +36,7 @@ def rules(hearth: Hearth, arrival: Arrival, device: Pairing) -> object:
     }
 
 
-def removed_from_history(hearth: Hearth, removal: Removal) -> None:
-    public = hearth.profile.config.read().network.public_origin
+def removed_from_history(profile: Profile, removal: Removal) -> None:
+    public = profile.config.read().network.public_origin
     urls = [local_url(url, public) for url in removal.urls]
-    follow_removal(hearth.profile, replace(removal, urls=urls))
-    hearth.background.wake()
+    follow_removal(profile, replace(removal, urls=urls))

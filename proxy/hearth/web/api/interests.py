@@ -4,28 +4,20 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from hearth.actions import corrections
-from hearth.actions.corrections import Correction
-from hearth.actions.interests import (
-    InterestTree,
-    find_pages,
-    overview,
-    pages_at,
-    pages_leaving_seal,
-    topics_under,
-    unfiled_topics,
-)
+from hearth.actions import corrections, interests
 from hearth.actions.word_groups import pages_of_group, showable, word_groups
 from hearth.app import Hearth
+from hearth.privacy.visibility import Visibility
+from hearth.profile import Profile
+from hearth.store import Database
 from hearth.text.urls import MAX_URL_LENGTH
 from hearth.topics.taxonomy import ROOT
-from hearth.uih.hierarchy import Cluster
-from hearth.web.api.common import ViewOptions, WhichSite
 
-Addresses = Annotated[list[str], Meta(max_length=10_000)]
+Addresses = Annotated[tuple[str, ...], Meta(max_length=10_000)]
+AddressOrWords = Annotated[str, Meta(max_length=MAX_URL_LENGTH)]
 
 
-class Listing(ViewOptions):
+class Pagination(Struct):
     offset: Annotated[int, Meta(ge=0, le=100_000_000)] = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 20
 
@@ -34,111 +26,70 @@ class Listing(ViewOptions):
         return slice(self.offset, self.offset + self.limit)
 
 
-class TopicListing(Listing):
-    topic: str = ROOT
-    exact: bool = False  # leave out what is filed below it
+def tree(profile: Profile, visibility: Visibility) -> object:
+    return interests.overview(profile, visibility)
 
 
-class GroupListing(Listing, kw_only=True):
-    id: str
+def topic_pages(
+    profile: Profile,
+    visibility: Visibility,
+    page: Pagination,
+    *,
+    topic: str = ROOT,
+    exact: bool = False,
+) -> object:
+    topics = interests.topics_under(profile, topic, visibility, exact=exact)
+    return {"pages": interests.pages_at(profile, topics, page.part)}
 
 
-class SearchListing(Listing, kw_only=True):
-    q: Annotated[str, Meta(max_length=MAX_URL_LENGTH)]
+def unfiled_pages(profile: Profile, visibility: Visibility, page: Pagination) -> object:
+    return {"pages": interests.pages_at(profile, interests.unfiled_topics(visibility), page.part)}
 
 
-class Move(Struct):
-    topic: str
-    url: str | None = None
-    urls: Addresses = []
+def search_pages(
+    profile: Profile, visibility: Visibility, page: Pagination, *, q: AddressOrWords
+) -> object:
+    return {"pages": interests.find_pages(profile, q, visibility, page.part)}
 
 
-class SiteMove(WhichSite):
-    topic: str
-    unseal: bool = False
+def leaving_pages(profile: Profile, visibility: Visibility, page: Pagination) -> object:
+    return {"pages": interests.pages_leaving_seal(profile, visibility, page.part)}
 
 
-class OfferAnswer(Struct):
-    urls: Addresses
-    unseal: bool
+def groups(hearth: Hearth, visibility: Visibility) -> object:
+    clusters = showable(hearth.ranker.clusters(), visibility)
+    return {"groups": word_groups(clusters, visibility.policy)}
 
 
-class Undo(Struct):
-    id: int | None = None
+def group_pages(hearth: Hearth, visibility: Visibility, page: Pagination, *, id: str) -> object:
+    clusters = showable(hearth.ranker.clusters(), visibility)
+    return {"pages": pages_of_group(hearth.profile, clusters, id, page.part)}
 
 
-def interests(hearth: Hearth, view: ViewOptions) -> InterestTree:
-    return overview(hearth.profile, hearth.visibility(asked=view.sealed))
+def move(profile: Profile, *, topic: str, url: str | None = None, urls: Addresses = ()) -> object:
+    return corrections.move_pages(profile, urls if url is None else [url, *urls], topic)
 
 
-def topic_pages(hearth: Hearth, asked: TopicListing) -> object:
-    topics = topics_under(
-        hearth.profile, asked.topic, hearth.visibility(asked=asked.sealed), exact=asked.exact
-    )
-    return {"pages": pages_at(hearth.profile, topics, asked.part)}
-
-
-def unfiled_pages(hearth: Hearth, asked: Listing) -> object:
-    topics = unfiled_topics(hearth.visibility(asked=asked.sealed))
-    return {"pages": pages_at(hearth.profile, topics, asked.part)}
-
-
-def search_pages(hearth: Hearth, asked: SearchListing) -> object:
-    visibility = hearth.visibility(asked=asked.sealed)
-    return {"pages": find_pages(hearth.profile, asked.q, visibility, asked.part)}
-
-
-def leaving_pages(hearth: Hearth, asked: Listing) -> object:
-    visibility = hearth.visibility(asked=asked.sealed)
-    return {"pages": pages_leaving_seal(hearth.profile, visibility, asked.part)}
-
-
-def groups(hearth: Hearth, view: ViewOptions) -> object:
-    return {"groups": word_groups(_clusters(hearth, view), hearth.profile.policy())}
-
-
-def group_pages(hearth: Hearth, asked: GroupListing) -> object:
-    return {"pages": pages_of_group(hearth.profile, _clusters(hearth, asked), asked.id, asked.part)}
-
-
-def move(hearth: Hearth, wish: Move) -> Correction:
-    urls = wish.urls if wish.url is None else [wish.url, *wish.urls]
-    return _applied(hearth, corrections.move_pages(hearth.profile, urls, wish.topic))
-
-
-def sites(hearth: Hearth, view: ViewOptions) -> object:
-    visibility = hearth.visibility(asked=view.sealed)
+def sites(db: Database, visibility: Visibility) -> object:
     return {
         "sites": [
             {"site": site, "topic": topic, "sealed": visibility.policy.is_sealed(topic)}
-            for site, topic, _ in corrections.filed_sites(hearth.profile.db, visibility)
+            for site, topic, _ in corrections.filed_sites(db, visibility)
         ]
     }
 
 
-def file_site(hearth: Hearth, wish: SiteMove) -> Correction:
-    done = corrections.file_site(hearth.profile, wish.site, wish.topic, unseal=wish.unseal)
-    return _applied(hearth, done)
+def file_site(profile: Profile, *, site: str, topic: str, unseal: bool = False) -> object:
+    return corrections.file_site(profile, site, topic, unseal=unseal)
 
 
-def release_site(hearth: Hearth, named: WhichSite) -> Correction:
-    return _applied(hearth, corrections.release_site(hearth.profile, named.site))
+def release_site(profile: Profile, *, site: str) -> object:
+    return corrections.release_site(profile, site)
 
 
-def answer_offer(hearth: Hearth, answer: OfferAnswer) -> Correction:
-    done = corrections.answer_offer(hearth.profile.db, answer.urls, unseal=answer.unseal)
-    return _applied(hearth, done)
+def answer_offer(db: Database, *, urls: Addresses, unseal: bool) -> object:
+    return corrections.answer_offer(db, urls, unseal=unseal)
 
 
-def undo(hearth: Hearth, wish: Undo) -> None:
-    corrections.undo(hearth.profile, wish.id)
-    hearth.background.wake()
-
-
-def _applied(hearth: Hearth, correction: Correction) -> Correction:
-    hearth.background.wake()
-    return correction
-
-
-def _clusters(hearth: Hearth, view: ViewOptions) -> list[Cluster]:
-    return showable(hearth.ranker.clusters(), hearth.visibility(asked=view.sealed))
+def undo(profile: Profile, *, id: int | None = None) -> None:
+    corrections.undo(profile, id)

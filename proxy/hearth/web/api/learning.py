@@ -12,15 +12,16 @@ from hearth.importers.following import set_paused
 from hearth.importers.formats import parse_visit
 from hearth.learning.intake import PAUSED, Tally, kept_text, record, record_search
 from hearth.learning.site_filing import with_site_topic
+from hearth.profile import Profile
 from hearth.search.request import query_text
-from hearth.store import history
+from hearth.store import Database, history
 from hearth.text.urls import site_of, without_secrets
 from hearth.topics import DOUBTFUL
 from hearth.visit import Rank, Visit
 
-
-class Visits(Struct):
-    visits: Annotated[list[Any], Meta(max_length=5000)]
+Visits = Annotated[list[Any], Meta(max_length=5000)]
+Pages = Annotated[list[Any], Meta(max_length=1000)]
+Queries = Annotated[list[str], Meta(max_length=1000)]
 
 
 class ClickedResult(Struct):
@@ -32,19 +33,6 @@ class ClickedResult(Struct):
     engine_rank: Rank | None = None
     view: str | None = None  # the id of the results page
     shown: Annotated[list[Rank], Meta(max_length=1000)] | None = None
-
-
-class Searched(Struct):
-    query: str
-
-
-class Pause(Struct):
-    paused: bool
-
-
-class Texts(Struct):
-    pages: Annotated[list[Any], Meta(max_length=1000)] | None = None
-    queries: Annotated[list[str], Meta(max_length=1000)] | None = None
 
 
 def status(hearth: Hearth) -> object:
@@ -59,8 +47,8 @@ def status(hearth: Hearth) -> object:
     }
 
 
-def add_visits(hearth: Hearth, body: Visits) -> object:
-    return _recorded(hearth, record(hearth.profile, _parsed(body.visits), live=True))
+def add_visits(profile: Profile, *, visits: Visits) -> object:
+    return _counts(record(profile, _parsed(visits), live=True))
 
 
 async def add_click(hearth: Hearth, click: ClickedResult) -> object:
@@ -73,22 +61,22 @@ async def add_click(hearth: Hearth, click: ClickedResult) -> object:
         engine_rank=click.engine_rank,
     )
     outcome = await hearth.searcher.recall(click.view) if click.view else None
-    tally = await to_thread(record_click, hearth.profile, visit, outcome, click.shown)
-    return _recorded(hearth, tally)
+    return _counts(await to_thread(record_click, hearth.profile, visit, outcome, click.shown))
 
 
-def add_search(hearth: Hearth, searched: Searched) -> None:
+def add_search(profile: Profile, *, query: str) -> None:
     """Separate from searching, because a GET may have been provoked by a redirect."""
-    record_search(hearth.profile, query_text(searched.query))
-    hearth.background.wake()
+    record_search(profile, query_text(query))
 
 
-def pause(hearth: Hearth, wish: Pause) -> object:
-    set_paused(hearth.profile.db, wish.paused)
-    return wish
+def pause(db: Database, *, paused: bool) -> object:
+    set_paused(db, paused)
+    return {"paused": paused}
 
 
-def classify(hearth: Hearth, texts: Texts) -> object:
+def classify(
+    hearth: Hearth, *, pages: Pages | None = None, queries: Queries | None = None
+) -> object:
     model, policy, topics = hearth.models.current(), hearth.profile.policy(), {}
 
     def topic_of_page(page: Visit) -> str | None:
@@ -96,14 +84,14 @@ def classify(hearth: Hearth, texts: Texts) -> object:
         topic = model.classifier.file_page(*kept_text(page), url).topic if model else None
         return with_site_topic(hearth.profile.db, policy, site_of(url), topic)
 
-    if texts.pages is None and texts.queries is None:
+    if pages is None and queries is None:
         raise HearthError('Send "pages" or "queries".')
-    if texts.pages is not None:
-        topics["pages"] = [topic_of_page(page) for page in _parsed(texts.pages)]
-    if texts.queries is not None:
+    if pages is not None:
+        topics["pages"] = [topic_of_page(page) for page in _parsed(pages)]
+    if queries is not None:
         topics["queries"] = [
             model.topic_of_query(text, policy) if model else None
-            for text in map(query_text, texts.queries)
+            for text in map(query_text, queries)
         ]
     return {
         kind: [
@@ -118,8 +106,7 @@ def classify(hearth: Hearth, texts: Texts) -> object:
     }
 
 
-def _recorded(hearth: Hearth, tally: Tally) -> object:
-    hearth.background.wake()
+def _counts(tally: Tally) -> object:
     return tally.totals() | {"reasons": dict(tally.skipped)}
 
 

@@ -1,37 +1,28 @@
-"""Topics and their marks, the ledger, and a preview of what a threshold would let out."""
+"""Topics and their marks, the ledger, and a preview of the hints that a threshold would allow."""
 
 import time
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from hearth.app import Hearth
 from hearth.privacy import accounts
 from hearth.privacy.marking import MarkChange, change_mark, state_of, topic_states
+from hearth.privacy.visibility import Visibility
+from hearth.profile import Profile
 from hearth.search.sources import pick
-from hearth.store import ledger
+from hearth.store import Database, ledger
+
+Limit = Annotated[int, Meta(ge=1, le=1000)]
+Threshold = Annotated[float, Meta(ge=0, le=1)]
 
 
-class Operator(Struct):
-    engine: str
+def topics(profile: Profile) -> object:
+    return {"topics": topic_states(profile)}
 
 
-class Inquiry(Operator):
-    sealed: bool = False  # whether to show what is on a sealed subject
-    limit: Annotated[int, Meta(ge=1, le=1000)] = 50
-
-
-class Trial(Struct):
-    threshold: Annotated[float, Meta(ge=0, le=1)]
-    engine: str | None = None
-
-
-def topics(hearth: Hearth) -> object:
-    return {"topics": topic_states(hearth.profile)}
-
-
-def mark_topic(hearth: Hearth, change: MarkChange) -> object:
-    return state_of(hearth.profile, change_mark(hearth.profile, change))
+def mark_topic(profile: Profile, change: MarkChange) -> object:
+    return state_of(profile, change_mark(profile, change))
 
 
 def engines(hearth: Hearth) -> object:
@@ -39,28 +30,28 @@ def engines(hearth: Hearth) -> object:
     return {"engines": accounts.accounts(hearth.profile, operators)}
 
 
-def last_told(hearth: Hearth) -> object:
-    return accounts.last_told(hearth.profile)
+def last_told(profile: Profile) -> object:
+    return accounts.last_told(profile)
 
 
-def statement(hearth: Hearth, asked: Inquiry) -> object:
-    return accounts.statement(
-        hearth.profile, asked.engine, asked.limit, hearth.visibility(asked=asked.sealed)
-    )
+def statement(
+    profile: Profile, visibility: Visibility, *, engine: str, limit: Limit = 50
+) -> object:
+    return accounts.statement(profile, engine, limit, visibility)
 
 
-def preview(hearth: Hearth, trial: Trial) -> object:
-    profile, operator = hearth.profile, pick(hearth.sources.all(), trial.engine).operator
+def preview(hearth: Hearth, *, threshold: Threshold, engine: str | None = None) -> object:
+    profile, operator = hearth.profile, pick(hearth.sources.all(), engine).operator
     return {
         "engine": accounts.accounts(profile, [operator])[0],
-        "hints": accounts.prospects(profile, operator, trial.threshold),
+        "hints": accounts.prospects(profile, operator, threshold),
     }
 
 
-def reset(hearth: Hearth, operator: Operator) -> object:
-    return {"topics": accounts.reset(hearth.profile, operator.engine)}
+def reset(profile: Profile, *, engine: str) -> object:
+    return {"topics": accounts.reset(profile, engine)}
 
 
-def empty_request_log(hearth: Hearth) -> None:
-    ledger.expire_requests(hearth.profile.db, time.time(), keep_recent=False)
-    hearth.profile.db.empty_log()  # the write-ahead log still holds the words
+def empty_request_log(db: Database) -> None:
+    ledger.expire_requests(db, time.time(), keep_recent=False)
+    db.empty_log()  # the write-ahead log still holds the words

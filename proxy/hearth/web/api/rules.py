@@ -1,105 +1,109 @@
-"""The user's decisions about sites and pages: rules, ratings, notes, title phrases and lists."""
+"""The user's decisions about sites and pages: rules, ratings, notes, phrases, lists and bangs."""
 
-import asyncio
 from typing import Any
 
 from aiohttp import web
-from msgspec import UNSET, Struct, structs
+from msgspec import UNSET, structs
 
 from hearth.actions import rules as actions
 from hearth.actions.rules import Change, PageEdit, SiteEdit
 from hearth.app import Hearth
-from hearth.rules import subscriptions
+from hearth.net.client import Client
+from hearth.privacy.visibility import Visibility
+from hearth.profile import Profile
+from hearth.rules import bangs, kagi_bangs, subscriptions
 from hearth.rules.site_rules import hide_phrase, unhide_phrase
 from hearth.rules.subscriptions import IfTaken, NameTakenError
+from hearth.store import Database
+from hearth.store.bangs import IMPORTED, OWN
 from hearth.store.pairings import Pairing, Role
-from hearth.web.api.common import ViewOptions, Which, WhichSite
-from hearth.web.routing import converted, json_response
+from hearth.web.routing import json_response
+
+_BANGS_LISTED = 100
 
 
-class ListAddress(Struct):
-    url: str
-
-
-class SiteAndResult(WhichSite):
-    url: str | None = None  # of a result, since a list's rule may depend on its path or title
-    title: str = ""
-
-
-class ListUpload(Struct):
-    name: str = ""
-    url: str = ""  # set for a subscription's copy, as when a removal is undone
-    if_taken: IfTaken = "refuse"
-
-
-class TitlePhrase(Struct):
-    phrase: str
-
-
-def get_site(hearth: Hearth, which: SiteAndResult) -> object:
-    state = actions.site_state(hearth.profile.db, which.site)
-    url = which.url or f"https://{state.site}/"
-    inherited = hearth.personaliser.rules.inherited(state.site, url, which.title)
+def get_site(hearth: Hearth, *, site: str, url: str | None = None, title: str = "") -> object:
+    """`url` and `title` are those of a result, since a list's rule may depend on them."""
+    state = actions.site_state(hearth.profile.db, site)
+    url = url or f"https://{state.site}/"
+    inherited = hearth.personaliser.rules.inherited(state.site, url, title)
     return structs.asdict(state) | ({"inherited": inherited} if inherited else {})
 
 
-def put_site(hearth: Hearth, device: Pairing, edit: SiteEdit) -> object:
+def put_site(db: Database, device: Pairing, edit: SiteEdit) -> object:
     # A front end decides where links lead on every device, so changing it needs the full role.
-    unchanged = UNSET, actions.site_state(hearth.profile.db, edit.site).front_end
+    unchanged = UNSET, actions.site_state(db, edit.site).front_end
     if device.role is not Role.FULL and edit.front_end not in unchanged:
         raise web.HTTPForbidden(reason="This device may not change where links open")
-    return _undoable(actions.edit_site(hearth.profile.db, edit))
+    return _undoable(actions.edit_site(db, edit))
 
 
-def get_opinion(hearth: Hearth, page: ListAddress) -> object:
-    return actions.page_state(hearth.profile.db, page.url)
+def get_opinion(db: Database, *, url: str) -> object:
+    return actions.page_state(db, url)
 
 
-def put_opinion(hearth: Hearth, edit: PageEdit) -> object:
-    change = actions.edit_page(hearth.profile.db, edit)
-    hearth.background.wake()
-    return _undoable(change)
-
-
-def all_rules(hearth: Hearth, view: ViewOptions) -> object:
-    return actions.overview(hearth.profile, hearth.visibility(asked=view.sealed))
-
-
-def add_phrase(hearth: Hearth, wish: TitlePhrase) -> object:
-    return {"added": hide_phrase(hearth.profile.db, wish.phrase)}
-
-
-def delete_phrase(hearth: Hearth, wish: TitlePhrase) -> None:
-    unhide_phrase(hearth.profile.db, wish.phrase)
-
-
-async def import_list(hearth: Hearth, request: web.Request) -> object:
-    """The body is the file."""
-    given, data = converted(dict(request.query), ListUpload, from_text=True), await request.read()
-    name, url = given.name or "Imported list", given.url or None
-    try:
-        return await asyncio.to_thread(
-            subscriptions.add_list, hearth.profile.db, data, name, url, given.if_taken
-        )
-    except NameTakenError as error:
-        return json_response({"error": str(error)}, 409)
-
-
-def delete_list(hearth: Hearth, which: Which) -> object:
-    about, text = subscriptions.remove_list(hearth.profile.db, which.id)
-    return {"name": about.name, "url": about.url, "text": text}
-
-
-async def subscribe(hearth: Hearth, address: ListAddress) -> object:
-    client = await asyncio.to_thread(hearth.sources.client)
-    return await subscriptions.subscribe(hearth.profile.db, client, address.url)
-
-
-async def refresh(hearth: Hearth) -> None:
-    client = await asyncio.to_thread(hearth.sources.client)
-    await subscriptions.refresh_subscriptions(hearth.profile.db, client, force=True)
+def put_opinion(db: Database, edit: PageEdit) -> object:
+    return _undoable(actions.edit_page(db, edit))
 
 
 def _undoable(change: Change[Any]) -> object:
     """Sending `previous` to the same route undoes the change."""
     return structs.asdict(change.now) | {"previous": change.previous}
+
+
+def all_rules(profile: Profile, visibility: Visibility) -> object:
+    return actions.overview(profile, visibility)
+
+
+def add_phrase(db: Database, *, phrase: str) -> object:
+    return {"added": hide_phrase(db, phrase)}
+
+
+def delete_phrase(db: Database, *, phrase: str) -> None:
+    unhide_phrase(db, phrase)
+
+
+def import_list(
+    db: Database, file: bytes, *, name: str = "", url: str = "", if_taken: IfTaken = "refuse"
+) -> object:
+    """With a `url`, the file is a subscription's copy, as when its removal is undone."""
+    try:
+        return subscriptions.add_list(db, file, name or "Imported list", url or None, if_taken)
+    except NameTakenError as error:
+        return json_response({"error": str(error)}, 409)
+
+
+def delete_list(db: Database, *, id: str) -> object:
+    about, text = subscriptions.remove_list(db, id)
+    return {"name": about.name, "url": about.url, "text": text}
+
+
+async def subscribe(db: Database, client: Client, *, url: str) -> object:
+    return await subscriptions.subscribe(db, client, url)
+
+
+async def refresh(db: Database, client: Client) -> None:
+    await subscriptions.refresh_subscriptions(db, client, force=True)
+
+
+def list_bangs(db: Database, *, q: str = "") -> object:
+    found = bangs.matching(db, q)
+    return {
+        "own": OWN.values(db),
+        "imported": IMPORTED.count(db),
+        "matches": found[:_BANGS_LISTED],
+        "total": len(found),
+    }
+
+
+def put_bang(db: Database, *, trigger: str, template: str, name: str = "") -> object:
+    return actions.add_bang(db, trigger, template, name)
+
+
+def delete_bang(db: Database, *, trigger: str) -> object:
+    return {"previous": actions.remove_bang(db, trigger)}
+
+
+def import_bangs(db: Database, file: bytes) -> object:
+    """The file `[]` removes all that were imported."""
+    return kagi_bangs.import_bangs(db, file)

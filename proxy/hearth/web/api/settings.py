@@ -6,69 +6,37 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from hearth.actions import engines
-from hearth.actions.settings import update_settings
+from hearth.actions import settings as actions
 from hearth.app import Hearth
-from hearth.config import Config, EngineSettings, engine_from
+from hearth.config import Config, engine_from
 from hearth.engines import KINDS, Source
 from hearth.engines.engine import names_of
 from hearth.errors import HearthError
-from hearth.store import skiplist
+from hearth.profile import Profile
+from hearth.store import Database, skiplist
 from hearth.system import doctor
-from hearth.web.api.common import WhichSite, not_in_demo
-from hearth.web.routing import ServerState
 
 Place = Annotated[int, Meta(ge=0, le=100)]  # in the list of engines
 
 
-class Changes(Struct):
-    changes: dict[str, Any]
-
-
-class WhichKind(Struct):
+class NewEngine(Struct):
     kind: str
-
-
-class WhichEngine(WhichKind):
     url: str | None = None
-
-    def settings(self) -> EngineSettings:
-        return engine_from({"kind": self.kind, "url": self.url})
-
-
-class NewEngine(WhichEngine):
-    place: Place | None = None
     requests_per_second: float | None = None
     requests_per_minute: int | None = None
 
 
-class EngineMove(WhichEngine, kw_only=True):
-    place: Place
+def read_settings(profile: Profile) -> Config:
+    return profile.config.read()
 
 
-class EngineTest(Struct):
-    """Names its engine by kind and address, or else by place."""
-
-    kind: str | None = None
-    url: str | None = None
-    place: int = 0
+def change_settings(profile: Profile, *, changes: dict[str, Any]) -> Config:
+    return actions.update_settings(profile.config, changes)
 
 
-class EngineKey(WhichKind):
-    key: str
-
-
-def read_settings(hearth: Hearth) -> Config:
-    return hearth.profile.config.read()
-
-
-def change_settings(hearth: Hearth, body: Changes) -> Config:
-    return update_settings(hearth.profile.config, body.changes)
-
-
-def list_engines(hearth: Hearth) -> object:
+def list_engines(profile: Profile) -> object:
     """Says whether a key is saved, and never what it is."""
-    listed, keyed = hearth.profile.config.read().engines, engines.kinds_with_key(hearth.profile.db)
+    listed, keyed = profile.config.read().engines, actions.kinds_with_key(profile.db)
     kinds = [
         {
             "kind": kind.name,
@@ -84,58 +52,55 @@ def list_engines(hearth: Hearth) -> object:
         called._asdict() | {"settings": settings}
         for settings, called in zip(listed, names_of(listed), strict=True)
     ]
-    return {"engines": named, "kinds": kinds, "proposed_spare": engines.proposed_spare(listed)}
+    return {"engines": named, "kinds": kinds, "proposed_spare": actions.proposed_spare(listed)}
 
 
-def add_engine(hearth: Hearth, new: NewEngine) -> Config:
-    fields = asdict(new)
-    place = fields.pop("place")
-    engines.add_engine(hearth.profile.config, engine_from(fields), place)
-    return read_settings(hearth)
+def add_engine(profile: Profile, new: NewEngine, *, place: Place | None = None) -> Config:
+    return actions.add_engine(profile.config, engine_from(**asdict(new)), place)
 
 
-def move_engine(hearth: Hearth, move: EngineMove) -> Config:
-    engines.move_engine(hearth.profile.config, move.settings(), move.place)
-    return read_settings(hearth)
+def move_engine(profile: Profile, *, kind: str, url: str | None = None, place: Place) -> Config:
+    return actions.move_engine(profile.config, engine_from(kind=kind, url=url), place)
 
 
-def remove_engine(hearth: Hearth, which: WhichEngine) -> Config:
-    engines.remove_engine(hearth.profile.config, which.settings())
-    return read_settings(hearth)
+def remove_engine(profile: Profile, *, kind: str, url: str | None = None) -> Config:
+    return actions.remove_engine(profile.config, engine_from(kind=kind, url=url))
 
 
-async def try_engine(server: ServerState, test: EngineTest) -> doctor.Check:
-    """Sends the doctor's query to this engine alone."""
-    return await doctor.check_engine(await asyncio.to_thread(_to_test, not_in_demo(server), test))
+async def try_engine(
+    hearth: Hearth, *, kind: str | None = None, url: str | None = None, place: int = 0
+) -> doctor.Check:
+    """Sends the doctor's query to one engine, named by kind and address or else by place."""
+    return await doctor.check_engine(await asyncio.to_thread(_source, hearth, kind, url, place))
 
 
-def _to_test(hearth: Hearth, test: EngineTest) -> Source:
-    place, listed = test.place, hearth.sources.listed()
-    if test.kind:
-        wanted = WhichEngine(test.kind, test.url).settings()
-        place = engines.place_of(hearth.profile.config.read().engines, wanted)
+def _source(hearth: Hearth, kind: str | None, url: str | None, place: int) -> Source:
+    listed = hearth.sources.listed()
+    if kind:
+        wanted = engine_from(kind=kind, url=url)
+        place = actions.place_of(hearth.profile.config.read().engines, wanted)
     if place not in range(len(listed)):
         raise HearthError("There is no engine at that place in the list.")
     return listed[place]
 
 
-def put_key(hearth: Hearth, body: EngineKey) -> None:
-    engines.save_key(hearth.profile.db, body.kind, body.key)
+def put_key(db: Database, *, kind: str, key: str) -> None:
+    actions.save_key(db, kind, key)
 
 
-def remove_key(hearth: Hearth, which: WhichKind) -> None:
-    engines.delete_key(hearth.profile.db, which.kind)
+def remove_key(db: Database, *, kind: str) -> None:
+    actions.delete_key(db, kind)
 
 
-def skip_list(hearth: Hearth) -> object:
-    return {"sites": skiplist.read(hearth.profile.db)}
+def skip_list(db: Database) -> object:
+    return {"sites": skiplist.read(db)}
 
 
-def add_skipped(hearth: Hearth, which: WhichSite) -> object:
-    skiplist.add(hearth.profile.db, which.site)
-    return skip_list(hearth)
+def add_skipped(db: Database, *, site: str) -> object:
+    skiplist.add(db, site)
+    return skip_list(db)
 
 
-def remove_skipped(hearth: Hearth, which: WhichSite) -> object:
-    skiplist.remove(hearth.profile.db, which.site)
-    return skip_list(hearth)
+def remove_skipped(db: Database, *, site: str) -> object:
+    skiplist.remove(db, site)
+    return skip_list(db)
