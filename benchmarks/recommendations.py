@@ -14,7 +14,7 @@ from scipy.sparse.linalg import expm_multiply
 
 from benchmarks import load, ndcg
 from hearth.heat import HeatGraph
-from hearth.recommend.diversity import RANKINGS, Candidate, Ranking, appraise, diversify
+from hearth.recommend.diversity import RANKINGS, Candidate, Ranking, diversify
 from hearth.recommend.ratings import RatingModel
 from hearth.recommend.recommender import Recommender
 from hearth.recommend.social import SocialRecommender
@@ -77,7 +77,7 @@ def newcomers(split: Json, friendships: list[tuple[str, str]]) -> dict[str, floa
             lists = {
                 "popularity": popular,
                 "vote_among_friends": _commonest(votes) or popular,
-                "diffusion": [pick.item for pick in model.recommend(user, TOP)],
+                "diffusion": list(model.recommend(user, TOP)),
             }
             for method, ranked in lists.items():
                 scores[method].append(ndcg(ranked, likes[user]))
@@ -94,12 +94,12 @@ def diversity(model: RatingModel[str, str], split: Json) -> Json:
     items = sorted({item for _, item, _ in split["train"]})
     items = [item for item in items if model.popularity(item) >= DIVERSITY_LEAST_RATINGS]
     unseen = [
-        [appraise(model, user, item) for item in items if item not in seen[user]]
+        [_appraise(model, user, item) for item in items if item not in seen[user]]
         for user in list(held_out)[:DIVERSITY_USERS]
     ]
     # True ratings exist only for held-out items, so those are ranked apart.
     rated = [
-        ([appraise(model, user, item) for item in ratings], ratings)
+        ([_appraise(model, user, item) for item in ratings], ratings)
         for user, ratings in held_out.items()
     ]
 
@@ -149,3 +149,8 @@ def diffusion(nodes: int = 100_000, links: int = 500_000, trials: int = 15) -> d
 
 def _commonest(items: Iterable[str]) -> list[str]:
     return [item for item, _ in Counter(items).most_common(TOP)]
+
+
+def _appraise(model: RatingModel[Any, Any], user: Any, item: Any) -> Candidate[Any]:
+    predicted, disagreement = model.predict(user, item), model.disagreement(user, item)
+    return Candidate(item, predicted, model.popularity(item), disagreement)

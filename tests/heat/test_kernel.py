@@ -6,45 +6,56 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 from scipy.linalg import expm
 
-from hearth.heat import Graph, HeatGraph
-from hearth.heat.kernel import SMALL_GRAPH
+from hearth.heat import HeatGraph
+from hearth.heat.kernel import SMALL_GRAPH, diffuse_bipartite
 
 CLICKS = [("q1", "u1", 3), ("q1", "u2", 1), ("q2", "u1", 1), ("q3", "u2", 2)]
 
 
-@pytest.fixture
-def clicks():
-    graph = Graph()
+def by_name(**options):
+    """The heat of every node of the click graph, from q1."""
+    names, weights = ["q1", "q2", "q3", "u1", "u2"], np.zeros((5, 5))
     for query, page, count in CLICKS:
-        graph.connect(query, page, count)
-    return graph
+        weights[names.index(query), names.index(page)] = count
+    heat = HeatGraph(sparse.csr_array(weights + weights.T)).diffuse({0: 1}, **options)
+    return dict(zip(names, heat, strict=True))
 
 
-def test_worked_example_hottest_first(clicks):
+def test_worked_example():
     expected = {"q1": 0.496384, "u1": 0.319074, "u2": 0.113258, "q2": 0.037145, "q3": 0.034139}
-    heat = clicks.diffuse({"q1": 1})
+    assert by_name() == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_bipartite_graph_gives_its_left_side_hottest_first():
+    expected = {"q1": 0.496384, "q2": 0.037145, "q3": 0.034139}
+    heat = diffuse_bipartite(CLICKS[::-1], {"q1": 1})
     assert heat == pytest.approx(expected, abs=1e-6)
     assert list(heat) == list(expected)
 
 
-def test_random_jump_swaps_the_two_far_queries(clicks):
-    assert list(clicks.diffuse({"q1": 1}, gamma=0.85)) == ["q1", "u1", "u2", "q3", "q2"]
+def test_random_jump_swaps_the_two_far_queries():
+    heat = by_name(gamma=0.85)
+    assert sorted(heat, key=heat.get, reverse=True) == ["q1", "u1", "u2", "q3", "q2"]
 
 
 @pytest.mark.parametrize(
-    ("sources", "reached"),
-    [({"a": 1}, {"a", "b"}), ({"b": 1}, {"b"}), ({"a": -1, "?": 1}, {"a", "b"}), ({"?": 1}, set())],
+    ("sources", "reached"), [({0: 1}, [0, 1]), ({1: 1}, [1]), ({0: -1}, [0, 1])]
 )
 def test_heat_follows_the_direction_of_edges(sources, reached):
-    graph = Graph()
-    graph.add_edge("a", "b")
-    assert set(graph.diffuse(sources)) == reached
+    heat = HeatGraph(sparse.csr_array([[0, 1.0], [0, 0]])).diffuse(sources)
+    assert np.flatnonzero(heat).tolist() == reached
 
 
-def test_edges_added_later_count_and_add_up(clicks):
-    before = clicks.diffuse({"q1": 1})
-    clicks.connect("q1", "u2", 1)
-    assert before["u2"] < clicks.diffuse({"q1": 1})["u2"]
+@pytest.mark.parametrize(
+    ("sources", "reached"), [({"q1": -1, "?": 1}, {"q1", "q2", "q3"}), ({"?": 1}, set())]
+)
+def test_unknown_sources_and_unreached_nodes_are_left_out(sources, reached):
+    assert set(diffuse_bipartite([*CLICKS, ("q4", "u4", 1)], sources)) == reached
+
+
+def test_repeated_edges_add_up():
+    before = diffuse_bipartite(CLICKS, {"q1": 1})
+    assert before["q3"] < diffuse_bipartite([*CLICKS, ("q1", "u2", 1)], {"q1": 1})["q3"]
 
 
 @given(

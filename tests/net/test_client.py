@@ -4,9 +4,8 @@ import socket
 import aiohttp
 import pytest
 
-from hearth.net.addresses import require_encrypted, require_public
 from hearth.net.client import MAX_REPLY_BYTES, Client
-from hearth.net.messages import NetworkError, Request
+from hearth.net.messages import NetworkError, Request, require_encrypted, require_public
 from hearth.net.session import PublicResolver
 from standins import SocksRelay, WebServer
 

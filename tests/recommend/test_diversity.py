@@ -4,13 +4,11 @@ from hearth.errors import HearthError
 from hearth.recommend.diversity import (
     RANKINGS,
     Candidate,
-    appraise,
     by_popularity,
     by_prediction,
     by_variance,
     diversify,
 )
-from hearth.recommend.ratings import RatingModel
 
 CANDIDATES = [
     Candidate("d", predicted=3.6, popularity=1, disagreement=0.1),
@@ -39,11 +37,6 @@ def test_surprise_reorders_more_and_never_admits_a_poor_item(surprise, rankings,
 
 def test_nothing_good_gives_an_empty_list():
     assert diversify(CANDIDATES, 1, liked=5) == []
-
-
-def test_candidates_are_appraised_by_the_rating_model():
-    model = RatingModel().fit([("one", "site", 4), ("other", "site", 4)])
-    assert appraise(model, "me", "site") == Candidate("site", 4, 2, 0)
 
 
 @pytest.mark.parametrize("surprise", [-1, 1.5, float("nan")])

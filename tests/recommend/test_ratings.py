@@ -53,3 +53,9 @@ def test_predictions_stay_within_the_ratings_given(triples):
 def test_a_rating_that_is_no_number_is_refused():
     with pytest.raises(HearthError, match="finite"):
         RatingModel().fit([("me", "site", float("nan"))])
+
+
+def test_an_item_that_all_rate_alike_has_that_rating_and_no_disagreement():
+    model = RatingModel().fit([("one", "site", 4), ("other", "site", 4)])
+    assert model.predict("me", "site") == 4
+    assert (model.popularity("site"), model.disagreement("me", "site")) == (2, 0)

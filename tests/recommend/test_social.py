@@ -21,9 +21,8 @@ TRUST = [("me", "close", 1), ("me", "distant", 0.3), ("close", "theirs", 1), ("f
     ],
 )
 def test_opinions_count_by_trust_and_shared_likes(opinions, expected):
-    picks = SocialRecommender(TRUST, opinions).recommend("me", 5)
-    assert [pick.item for pick in picks] == expected
+    assert list(SocialRecommender(TRUST, opinions).recommend("me", 5)) == expected
 
 
 def test_an_unknown_user_gets_nothing():
-    assert SocialRecommender([], []).recommend("me", 5) == []
+    assert SocialRecommender([], []).recommend("me", 5) == {}

@@ -149,12 +149,12 @@ def rate(target: str, rating: int | None, text: str | None) -> None:
     from msgspec import UNSET
 
     from hearth.actions.rules import PageEdit, SiteEdit, edit_page, edit_site
+    from hearth.text.urls import with_scheme
 
     db, remark = open_profile().db, UNSET if text is None else text
     stars = UNSET if rating is None else rating or None
     if "://" in target or "/" in target.rstrip("/"):
-        url = target if "://" in target else f"https://{target}"
-        page = edit_page(db, PageEdit(url, rating=stars, note=remark)).now
+        page = edit_page(db, PageEdit(with_scheme(target), rating=stars, note=remark)).now
         _section(["Page", "Rating", "Note"], [(page.url, page.rating, page.note)])
     else:
         site = edit_site(db, SiteEdit(target, rating=stars, note=remark)).now

@@ -1,11 +1,12 @@
 """The embedded engine, which models a server that accepts a generalised profile."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hearth.engines import Category, Extras, OnSent, Paging, Priority, Query, Result
+from hearth.engines import Category, OnSent, Pager, Priority, Query, Result
+from hearth.engines.adapter import PageRequest, ReplyPage
 from hearth.store.corpus import Corpus
 from hearth.text.vectors import Vectors
 from hearth.topics import lineage
@@ -38,18 +39,20 @@ class EmbeddedEngine:
     def end_pause(self, category: Category) -> None:
         """It refuses nothing, so it is never paused."""
 
-    def search(self, query: Query, on_sent: OnSent | None = None) -> Paging:
+    def search(self, query: Query, on_sent: OnSent | None = None) -> Pager:
         return self.search_with_profile(query, {}, on_sent)
 
     def search_with_profile(
         self, query: Query, profile: Mapping[str, float], on_sent: OnSent | None = None
-    ) -> Paging:
-        async def find() -> list[Result]:
+    ) -> Pager:
+        async def fetch(asked: PageRequest, _: Priority) -> ReplyPage:
             if on_sent:
-                on_sent(" + ".join([query.text, *profile]), 1)
-            return await asyncio.to_thread(self._find, query, profile)
+                on_sent(" + ".join([query.text, *profile]), asked.page)
+            found = await asyncio.to_thread(self._find, query, profile)
+            end = _PAGE_SIZE * asked.page
+            return ReplyPage(found[end - _PAGE_SIZE : end], more=len(found) > end)
 
-        return _Pages(find)
+        return Pager(PageRequest(query), fetch, max_requests=2)
 
     def _find(self, query: Query, profile: Mapping[str, float]) -> list[Result]:
         corpus = self._corpora.get(query.category)
@@ -71,28 +74,3 @@ class EmbeddedEngine:
             under = [topic in lineage(path) for path in model.classifier.paths]
             fit += mass * scores[:, under].max(axis=1)
         return fit
-
-
-class _Pages:
-    extras = Extras()
-
-    def __init__(self, find: Callable[[], Awaitable[list[Result]]]) -> None:
-        self._find = find
-        self._left: list[Result] | None = None
-
-    @property
-    def exhausted(self) -> bool:
-        return self._left == []
-
-    async def pages(
-        self,
-        wanted: int = 50,
-        priority: Priority = Priority.FIRST_PAGE,
-        deadline: float | None = None,
-    ) -> AsyncIterator[list[Result]]:
-        if wanted <= 0:
-            return
-        left = await self._find() if self._left is None else self._left
-        page, self._left = left[:_PAGE_SIZE], left[_PAGE_SIZE:]
-        if page:
-            yield page

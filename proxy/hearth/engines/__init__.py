@@ -5,7 +5,8 @@ from hearth.engines.engine import KINDS, Engine
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Category, Extras, Query, Result, TimeRange
 from hearth.engines.pacing import Priority
-from hearth.engines.source import OnSent, Paging, Source
+from hearth.engines.paging import Pager
+from hearth.engines.source import OnSent, Source
 
 __all__ = [
     "KINDS",
@@ -16,7 +17,7 @@ __all__ = [
     "Failure",
     "Kind",
     "OnSent",
-    "Paging",
+    "Pager",
     "Priority",
     "Query",
     "Result",

@@ -30,7 +30,7 @@ from hearth.engines.model import Category, Query
 from hearth.engines.pacing import Pacer, Priority
 from hearth.engines.paging import Pager
 from hearth.engines.pauses import EnginePause
-from hearth.engines.source import OnSent, Paging
+from hearth.engines.source import OnSent
 from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.net.messages import NetworkError, Reply
@@ -114,8 +114,9 @@ class Engine:
         if category in self._pauses:
             self._pauses[category].cut_short()
 
-    def search(self, query: Query, on_sent: OnSent | None = None) -> Paging:
-        return Pager(self._kind, self._first_page(query), partial(self._fetch, on_sent))
+    def search(self, query: Query, on_sent: OnSent | None = None) -> Pager:
+        kind, first, fetch = self._kind, self._first_page(query), partial(self._fetch, on_sent)
+        return Pager(first, fetch, max_requests=kind.max_requests, needs_cursor=kind.needs_cursor)
 
     def close(self) -> None:
         self._pacer.save()

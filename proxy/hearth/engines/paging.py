@@ -5,7 +5,7 @@ import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 
-from hearth.engines.adapter import Kind, PageRequest, ReplyPage
+from hearth.engines.adapter import PageRequest, ReplyPage
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Result
 from hearth.engines.pacing import NoRoomError, Priority
@@ -21,9 +21,11 @@ Fetch = Callable[[PageRequest, Priority], Awaitable[ReplyPage]]
 class Pager:
     """Pages through one query. The depth never depends on the profile, which it would leak."""
 
-    def __init__(self, kind: Kind, first: PageRequest, fetch: Fetch) -> None:
-        self.extras = Extras()
-        self._kind, self._fetch = kind, fetch
+    def __init__(
+        self, first: PageRequest, fetch: Fetch, *, max_requests: int, needs_cursor: bool = False
+    ) -> None:
+        self.extras = Extras()  # what came beside the first page
+        self._fetch, self._max_requests, self._needs_cursor = fetch, max_requests, needs_cursor
         self._unanswered: list[PageRequest] = []
         self._next: PageRequest | None = first
         self._page_size = 0
@@ -39,9 +41,14 @@ class Pager:
         priority: Priority = Priority.FIRST_PAGE,
         deadline: float | None = None,
     ) -> AsyncIterator[list[Result]]:
+        """Yield each page's new results until about `wanted` have come, then raise any failure.
+
+        `priority` is that of the first page asked for, and `deadline` is by the event loop's clock.
+        Call it again, once it has ended, to go on or to retry what failed.
+        """
         deadline = deadline or asyncio.get_running_loop().time() + DEADLINE_SECONDS
         missing = _ENOUGH * wanted
-        allowed = self._kind.max_requests - (priority is Priority.DEEPER_PAGE)
+        allowed = self._max_requests - (priority is Priority.DEEPER_PAGE)
         while missing > 0 and allowed > 0 and not self.exhausted:
             requests = self._plan(missing, allowed)
             allowed -= len(requests)
@@ -56,11 +63,11 @@ class Pager:
 
     def _plan(self, missing: float, allowed: int) -> list[PageRequest]:
         """The pages to ask for now, starting with those that failed before."""
-        at_once = self._page_size >= _FULL_PAGE and not self._kind.needs_cursor
+        at_once = self._page_size >= _FULL_PAGE and not self._needs_cursor
         count = min(math.ceil(missing / self._page_size), allowed) if at_once else 1
         while len(self._unanswered) < count and (request := self._next):
             self._unanswered.append(request)
-            self._next = None if self._kind.needs_cursor else _after(request)
+            self._next = None if self._needs_cursor else _after(request)
         return self._unanswered[:count]
 
     async def _fetch_together(
@@ -117,7 +124,7 @@ class Pager:
                 earlier for earlier in self._unanswered if earlier.page < request.page
             ]
             self._next = None
-        elif self._kind.needs_cursor:
+        elif self._needs_cursor:
             self._next = replace(_after(request), cursor=page.cursor)
         return fresh
 

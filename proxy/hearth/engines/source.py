@@ -1,35 +1,13 @@
 """What a search needs of an engine, be it outside or on the device."""
 
-from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Protocol, runtime_checkable
 
-from hearth.engines.model import Category, Extras, Query, Result
-from hearth.engines.pacing import Priority
+from hearth.engines.model import Category, Query
+from hearth.engines.paging import Pager
 
 # Called with the text and the page number of each request that may have reached the engine.
 OnSent = Callable[[str, int], None]
-
-
-class Paging(Protocol):
-    @property
-    def exhausted(self) -> bool:
-        """Whether the engine has no more to give."""
-
-    @property
-    def extras(self) -> Extras:
-        """What came beside the first page of results."""
-
-    def pages(
-        self,
-        wanted: int = 50,
-        priority: Priority = Priority.FIRST_PAGE,
-        deadline: float | None = None,
-    ) -> AsyncIterator[list[Result]]:
-        """Yield each page's new results until about `wanted` have come, then raise any failure.
-
-        `priority` is that of the first page asked for, and `deadline` is by the event loop's clock.
-        Call it again, once it has ended, to go on or to retry what failed.
-        """
 
 
 class Source(Protocol):
@@ -59,7 +37,7 @@ class Source(Protocol):
     def end_pause(self, category: Category) -> None:
         """The user wants to try again although the engine has refused a request."""
 
-    def search(self, query: Query, on_sent: OnSent | None = None) -> Paging:
+    def search(self, query: Query, on_sent: OnSent | None = None) -> Pager:
         """Sends nothing until the pages are asked for."""
 
 
@@ -69,5 +47,5 @@ class ProfileSource(Protocol):
 
     def search_with_profile(
         self, query: Query, profile: Mapping[str, float], on_sent: OnSent | None = None
-    ) -> Paging:
+    ) -> Pager:
         """The profile gives each of its topics a weight."""

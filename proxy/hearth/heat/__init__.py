@@ -1,5 +1,5 @@
-"""Heat diffusion: the one kernel, and a graph of named nodes on top of it."""
+"""Heat diffusion, and the user's graph of sites."""
 
-from hearth.heat.kernel import Graph, HeatGraph
+from hearth.heat.kernel import HeatGraph
 
-__all__ = ["Graph", "HeatGraph"]
+__all__ = ["HeatGraph"]

@@ -6,8 +6,8 @@ So on a large graph only the frontier around the sources needs to be touched.
 """
 
 import math
-from collections.abc import Hashable, Mapping
-from typing import Any, Generic, TypeVar
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,56 +93,27 @@ class HeatGraph:
         return receivers, self._flow.data[edges] * np.repeat(heat, degrees)
 
 
-class Graph(Generic[Node]):
-    """A graph built edge by edge over any hashable names. Repeated edges add up."""
+def diffuse_bipartite(
+    edges: Iterable[tuple[Node, Hashable, float]], sources: Mapping[Node, float]
+) -> dict[Node, float]:
+    """Diffuse on undirected (left, right, weight) edges, such as those from queries to pages.
 
-    def __init__(self) -> None:
-        self._numbers: dict[Node, int] = {}
-        self._names: list[Node] = []
-        self._senders: list[int] = []
-        self._receivers: list[int] = []
-        self._weights: list[float] = []
-        self._kernel: HeatGraph | None = None
-
-    def __contains__(self, name: Node) -> bool:
-        return name in self._numbers
-
-    def add_edge(self, sender: Node, receiver: Node, weight: float = 1.0) -> None:
-        """Let heat flow one way."""
-        self._senders.append(self._number(sender))
-        self._receivers.append(self._number(receiver))
-        self._weights.append(weight)
-        self._kernel = None
-
-    def connect(self, one: Node, other: Node, weight: float = 1.0) -> None:
-        """Let heat flow both ways."""
-        self.add_edge(one, other, weight)
-        self.add_edge(other, one, weight)
-
-    def diffuse(
-        self, sources: Mapping[Node, float], alpha: float = 1.0, gamma: float = 1.0
-    ) -> dict[Node, float]:
-        """The nodes that heat or cold reached, hottest first. Unknown sources are ignored."""
-        known = {self._numbers[name]: heat for name, heat in sources.items() if name in self}
-        if not known:
-            return {}
-        heat = self._built().diffuse(known, alpha, gamma)
-        reached = np.flatnonzero(heat)
-        reached = reached[np.argsort(-heat[reached], kind="stable")]
-        return {self._names[node]: float(heat[node]) for node in reached.tolist()}
-
-    def _number(self, name: Node) -> int:
-        if name not in self._numbers:
-            self._numbers[name] = len(self._names)
-            self._names.append(name)
-        return self._numbers[name]
-
-    def _built(self) -> HeatGraph:
-        if self._kernel is None:
-            size = len(self._names)
-            edges = (np.array(self._weights), (self._senders, self._receivers))
-            self._kernel = HeatGraph(sparse.csr_array(edges, shape=(size, size)))
-        return self._kernel
+    Returns the left nodes that were reached, hottest first. Unknown sources are ignored.
+    """
+    left: dict[Node, int] = {}
+    right: dict[Hashable, int] = {}
+    rows, columns, weights = [], [], []
+    for one, other, weight in edges:
+        rows.append(left.setdefault(one, len(left)))
+        columns.append(right.setdefault(other, len(right)))
+        weights.append(weight)
+    if not (known := {left[node]: heat for node, heat in sources.items() if node in left}):
+        return {}
+    across = sparse.csr_array((np.array(weights, float), (rows, columns)))
+    graph = HeatGraph(sparse.block_array([[None, across], [across.T, None]], format="csr"))
+    heat = graph.diffuse(known)[: len(left)].tolist()
+    reached = [(node, amount) for node, amount in zip(left, heat, strict=True) if amount]
+    return dict(sorted(reached, key=lambda pair: -pair[1]))
 
 
 def _walk_lengths(alpha: float) -> list[float]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import msgspec
@@ -12,6 +12,7 @@ from scipy import sparse
 from hearth.heat.kernel import HeatGraph
 from hearth.store import Database, visits
 from hearth.store.history import UNDATED
+from hearth.store.visits import SiteVisit
 
 MAX_EDGES = 100_000  # of each kind
 LINK_WEIGHT = 0.25  # a link that was only seen, relative to one that was followed
@@ -54,13 +55,21 @@ def _connections(db: Database) -> Iterator[tuple[str | int, str, float]]:
 
 def _read_in_turn(db: Database) -> Counter[tuple[str, str]]:
     """How often one site followed another within a sitting. This needs no referrers."""
+    newest = in_sittings(visits.newest(db, SITTING_VISITS))
     return Counter(
         (earlier.site, later.site)
-        for later, earlier in pairwise(visits.newest(db, SITTING_VISITS))
-        if earlier.site != later.site
-        and earlier.at != UNDATED
-        and later.at - earlier.at <= SITTING_SECONDS
+        for (sitting, later), (other, earlier) in pairwise(newest)
+        if sitting == other and earlier.site != later.site
     )
+
+
+def in_sittings(visited: Sequence[SiteVisit]) -> Iterator[tuple[int, SiteVisit]]:
+    """Each visit with the number of its sitting. An undated visit is a sitting of its own."""
+    sitting, previous = 0, math.inf
+    for visit in visited:
+        sitting += visit.at == UNDATED or abs(previous - visit.at) > SITTING_SECONDS
+        previous = visit.at
+        yield sitting, visit
 
 
 class SiteGraph:

@@ -22,8 +22,8 @@ from hearth.store.fulltext import matching, matching_groups, matching_phrases
 from hearth.store.page_search import PageFilter, Usage
 from hearth.store.pages import Page
 from hearth.text.query_syntax import ParsedQuery, parse_query
-from hearth.text.terms import terms, words
-from hearth.text.urls import parse_site, stored_address
+from hearth.text.terms import has_run, terms, words
+from hearth.text.urls import parse_site, stored_address, with_scheme
 from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader
 from hearth.visit import moment
@@ -182,7 +182,7 @@ class PageFinder:
         """The page whose address was pasted, with or without its scheme."""
         if " " in query.text or "." not in query.text:
             return []
-        address = stored_address(query.text) or stored_address(f"https://{query.text}")
+        address = stored_address(with_scheme(query.text))
         known = pages.by_key(self._db, [address.key] if address else [])
         return list(page_search.usage(self._db, [page.id for page in known.values()], among))
 
@@ -200,9 +200,11 @@ class PageFinder:
                 yield page_id, at
 
     def _with_passages(self, page_ids: list[int], sought: Sequence[str]) -> list[Page]:
-        texts = page_search.texts(self._db, page_ids)
+        # With nothing sought the passage is the page's opening, which `Page.text` already holds.
+        texts = page_search.texts(self._db, page_ids) if sought else {}
+        sought = sought[: 2 * MOST_TERMS]
         return [
-            page._replace(text=best_passage(texts.get(page.id, ""), sought[: 2 * MOST_TERMS]))
+            page._replace(text=best_passage(texts.get(page.id, page.text), sought))
             for page in pages.by_id(self._db, page_ids)
         ]
 
@@ -232,8 +234,8 @@ def _shares(scores: dict[int, float]) -> dict[int, float]:
 
 
 def _share_of_title(text: str, title: str) -> float:
-    asked, said = " ".join(words(text)), " ".join(words(title))
-    return math.sqrt(len(asked) / len(said)) if f" {asked} " in f" {said} " else 0
+    asked, said = words(text), words(title)
+    return math.sqrt(len(" ".join(asked)) / len(" ".join(said))) if has_run(said, asked) else 0
 
 
 def page_filter(

@@ -17,7 +17,7 @@ from hearth.store.opinions import Opinion
 from hearth.store.sites import require_site
 from hearth.text.dates import parse_date
 from hearth.text.terms import tidy
-from hearth.text.urls import host_of, stored_address
+from hearth.text.urls import host_of, stored_address, with_scheme
 from hearth.topics import DOUBTFUL
 from hearth.visit import MAX_QUERY_LENGTH
 
@@ -93,10 +93,8 @@ def _forget_addresses(erasure: Erasure, urls: list[str]) -> None:
 
 
 def _web_address(text: str) -> str:
-    text = text.strip()
-    for url in (text, f"https://{text}"):
-        if host_of(url):
-            return url
+    if host_of(url := with_scheme(text.strip())):
+        return url
     raise HearthError("That is not a web address; write it like https://example.org/page.")
 
 

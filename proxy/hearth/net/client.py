@@ -1,11 +1,12 @@
 """Requests to engines, and for public files. With a SOCKS proxy set, all go through it or fail."""
 
 import asyncio
+import socket
 from collections.abc import Callable
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
-from hearth.net.addresses import require_encrypted
-from hearth.net.messages import Reply, Request
+from hearth.net.messages import NetworkError, Reply, Request, require_encrypted
 
 if TYPE_CHECKING:
     from hearth.net.browserlike import BrowserLike
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 MAX_REPLY_BYTES = 4_000_000
 TIMEOUT_SECONDS = 30
+_GREETING_SECONDS = 5
+_NO_LOGIN, _PASSWORD = 0, 2  # SOCKS5's methods of authentication
 
 
 class Client:
@@ -55,3 +58,21 @@ class Client:
         if request.from_script not in self._browsers:
             self._browsers.setdefault(request.from_script, await asyncio.to_thread(set_up))
         return self._browsers[request.from_script]
+
+
+def greet_proxy(socks: str) -> None:
+    """Exchange SOCKS5's opening messages, without naming any host, and hang up. It blocks."""
+    try:
+        parts = urlsplit(socks)
+        methods = [_NO_LOGIN, _PASSWORD] if parts.username else [_NO_LOGIN]
+        address = parts.hostname, parts.port or 0
+        with socket.create_connection(address, _GREETING_SECONDS) as connection:
+            connection.sendall(bytes([5, len(methods), *methods]))
+            with connection.makefile("rb") as replies:
+                answer = replies.read(2)
+    except (OSError, ValueError):
+        raise NetworkError(
+            "The SOCKS proxy does not answer, so no search goes out; start it, or unset it."
+        ) from None
+    if answer not in [bytes([5, method]) for method in methods]:
+        raise NetworkError("The proxy does not speak SOCKS5, or it wants a name and password.")

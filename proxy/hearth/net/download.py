@@ -8,8 +8,7 @@ import aiohttp
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
-from hearth.net.addresses import require_encrypted
-from hearth.net.messages import NetworkError, too_large
+from hearth.net.messages import NetworkError, require_encrypted, too_large
 from hearth.net.session import get_following, open_session, plain_errors
 
 MAX_FILE_BYTES = 2_000_000_000

@@ -14,13 +14,14 @@ import aiohttp_socks
 import truststore
 from aiohttp.abc import ResolveResult
 
-from hearth.net.addresses import require_encrypted, require_public
 from hearth.net.messages import (
     NetworkError,
     Reply,
     Request,
     private_address,
     read_reply,
+    require_encrypted,
+    require_public,
     unreachable,
 )
 from hearth.text.urls import is_public_host

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from hearth.engines import Result
 from hearth.text.query_syntax import parse_query
-from hearth.text.terms import terms
+from hearth.text.terms import has_run, terms
 from hearth.text.urls import site_of
 
 FIRST_RESULTS = 10
@@ -27,15 +27,9 @@ def is_clear(query: str, first_page: Sequence[Result]) -> bool:
         return False
     titles = [terms(result.title) for result in top]
     sites = [site_of(result.url) for result in top]
-    namesakes = {
-        site for site, title in zip(sites, titles, strict=True) if _contains_phrase(title, asked)
-    }
+    namesakes = {site for site, title in zip(sites, titles, strict=True) if has_run(title, asked)}
     # Few sites use the name, and the first result is on what was asked.
     if len(namesakes) < MANY_SITES:
         return set(asked) <= set(titles[0])
     # Others use the name too, but the engine is sure which site is meant.
     return Counter(sites)[sites[0]] >= ONE_SITE_SHARE * FIRST_RESULTS
-
-
-def _contains_phrase(title: list[str], phrase: list[str]) -> bool:
-    return any(title[start : start + len(phrase)] == phrase for start in range(len(title)))

@@ -7,8 +7,7 @@ from typing import Any, Generic
 import numpy as np
 
 from hearth.errors import HearthError
-from hearth.recommend.matrix import Item, User
-from hearth.recommend.ratings import RatingModel
+from hearth.recommend.matrix import Item
 
 LIKED = 3.5  # of 5; nothing that is predicted lower is recommended
 
@@ -35,15 +34,6 @@ def by_prediction(candidate: Candidate[Any]) -> float:
 
 Ranking = Callable[[Candidate[Any]], float]  # lowest for the most surprising
 RANKINGS = (by_popularity, by_variance, by_prediction)
-
-
-def appraise(model: RatingModel[User, Item], user: User, item: Item) -> Candidate[Item]:
-    return Candidate(
-        item,
-        predicted=model.predict(user, item),
-        popularity=model.popularity(item),
-        disagreement=model.disagreement(user, item),
-    )
 
 
 def diversify(

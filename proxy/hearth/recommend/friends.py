@@ -40,8 +40,8 @@ class Friends:
         """Sites that the user has not rated, each with its support from 0 to 1."""
         found = self._social.recommend(ME, count)
         # Diffusion uses only relative trust. Without this scale, a lone circle would count in full.
-        scale = max(self._trust.values()) / found[0].heat if found else 0
-        return {endorsement.item: endorsement.heat * scale for endorsement in found}
+        scale = max(self._trust.values()) / max(found.values()) if found else 0
+        return {site: heat * scale for site, heat in found.items()}
 
     def predicted(self, site: str) -> float | None:
         """The rating that the user would give, if anyone has rated the site."""

@@ -6,7 +6,7 @@ import msgspec
 
 from hearth.engines import Result
 from hearth.errors import HearthError
-from hearth.heat import Graph
+from hearth.heat.kernel import diffuse_bipartite
 from hearth.privacy.visibility import Visibility
 from hearth.ranking.scoring import Ranked
 from hearth.store import Database, images
@@ -19,8 +19,7 @@ REMEMBERED = 200  # how many of the newest likes and dislikes are used
 TAGS_NAMED = 3
 FAINT = 0.002  # this much heat moves an image half of the way through the list
 
-Node = tuple[str, str]  # ("image", its address) or ("tag", a stem or a site)
-Tags = dict[str, str]  # from a tag to the word that a reason shows for it
+Tags = dict[str, str]  # from a tag (a stem or a site) to the word that a reason shows for it
 
 
 def judge(db: Database, picture: Result, query: str, verdict: int) -> None:
@@ -111,12 +110,7 @@ def _tags(text: str, site: str) -> Tags:
 
 
 def _diffuse(tags: Mapping[str, Tags], sources: Mapping[str, float]) -> dict[str, float]:
-    graph = Graph[Node]()
-    for image, its_tags in tags.items():
-        for tag in its_tags:
-            graph.connect(("image", image), ("tag", tag))
-    heat = graph.diffuse({("image", image): amount for image, amount in sources.items()})
-    return {name: amount for (kind, name), amount in heat.items() if kind == "image"}
+    return diffuse_bipartite(((image, tag, 1) for image in tags for tag in tags[image]), sources)
 
 
 def _sharing(reason: str, tags: Tags, others: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hearth.heat import Graph
+from hearth.heat.kernel import diffuse_bipartite
 from hearth.privacy.visibility import Visibility
 from hearth.store import Database, visits
 from hearth.store.queries import key_of
@@ -129,10 +129,6 @@ def _surroundings(
 
 def _diffuse(edges: list[ClickEdge], seeds: Mapping[int, float]) -> dict[int, float]:
     """Each query's heat as a share of the hottest's, hottest first."""
-    graph = Graph[tuple[str, int]]()
-    for click in edges:
-        graph.connect(("query", click.query_id), ("page", click.page_id), click.times)
-    reached = graph.diffuse({("query", query_id): heat for query_id, heat in seeds.items()})
-    heat = {number: amount for (kind, number), amount in reached.items() if kind == "query"}
+    heat = diffuse_bipartite(((edge.query_id, edge.page_id, edge.times) for edge in edges), seeds)
     hottest = max(heat.values(), default=1)
     return {query_id: amount / hottest for query_id, amount in heat.items()}

@@ -5,13 +5,12 @@ A sitting's items are the sites that were read in it, and the sites that those p
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 
-from hearth.heat.sites import SITTING_SECONDS
+from hearth.heat.sites import in_sittings
 from hearth.privacy.visibility import Visibility
 from hearth.recommend.recommender import Recommender
 from hearth.store import Database, visits
-from hearth.store.history import UNDATED
 from hearth.store.visits import SiteVisit
 
 VISITS = LINKS = 20_000  # how many of the newest are used
@@ -22,8 +21,8 @@ BOILERPLATE_SHARE, BOILERPLATE_LINKERS = 0.5, 10
 
 class Sittings:
     def __init__(self, db: Database, visibility: Visibility) -> None:
-        steps = _admitted(visits.newest(db, VISITS), visibility)
-        site_of = {step.page_id: step.site for step in steps}
+        visited = _admitted(visits.newest(db, VISITS), visibility)
+        site_of = {visit.page_id: visit.site for visit in visited}
         links: dict[int, list[str]] = defaultdict(list)
         self._linkers: dict[str, Counter[str]] = defaultdict(Counter)
         for page_id, linked in visits.page_links(db, site_of, LINKS):
@@ -32,10 +31,10 @@ class Sittings:
         boilerplate = _boilerplate(self._linkers)
         self._read_in: dict[str, set[int]] = defaultdict(set)
         pairs = []
-        for sitting, step in numbered(steps):
-            self._read_in[step.site].add(sitting)
-            linked_sites = links.pop(step.page_id, [])  # once, however often the page was read
-            pairs += [(sitting, step.site)]
+        for sitting, visit in in_sittings(visited):
+            self._read_in[visit.site].add(sitting)
+            linked_sites = links.pop(visit.page_id, [])  # once, however often the page was read
+            pairs += [(sitting, visit.site)]
             pairs += [(sitting, site) for site in linked_sites if site not in boilerplate]
         self.model = Recommender[int, str]().fit(pairs, TRIALS)
 
@@ -55,26 +54,19 @@ class Sittings:
         return len(self._read_in.get(one, set()) & self._read_in.get(other, set()))
 
 
-def numbered(steps: Sequence[SiteVisit]) -> Iterator[tuple[int, SiteVisit]]:
-    """Each visit with the number of its sitting. An undated visit is a sitting of its own."""
-    sitting, previous = 0, math.inf
-    for step in steps:
-        sitting += step.at == UNDATED or abs(previous - step.at) > SITTING_SECONDS
-        previous = step.at
-        yield sitting, step
-
-
-def _admitted(steps: list[SiteVisit], visibility: Visibility) -> list[SiteVisit]:
+def _admitted(visited: list[SiteVisit], visibility: Visibility) -> list[SiteVisit]:
     topics: dict[str, Counter[str | None]] = defaultdict(Counter)
-    for step in steps:
-        topics[step.site][step.topic] += 1
+    for visit in visited:
+        topics[visit.site][visit.topic] += 1
     hidden_sites = {site for site in topics if visibility.hides_site(topics[site])}
     unwanted = {
         topic
-        for topic in {step.topic for step in steps}
+        for topic in {visit.topic for visit in visited}
         if visibility.hides_topic(topic) or visibility.policy.is_muted(topic)
     }
-    return [step for step in steps if step.topic not in unwanted and step.site not in hidden_sites]
+    return [
+        visit for visit in visited if visit.topic not in unwanted and visit.site not in hidden_sites
+    ]
 
 
 def _boilerplate(linkers: Mapping[str, Counter[str]]) -> set[str]:

@@ -5,7 +5,6 @@ negative, so disagreeing with someone does not make their dislikes count as reco
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Generic
 
 import numpy as np
@@ -15,12 +14,6 @@ from hearth.heat import HeatGraph
 from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tabulate, times
 
 CONDUCTIVITY = 1.0
-
-
-@dataclass(frozen=True)
-class Endorsement(Generic[Item]):
-    item: Item
-    heat: float
 
 
 class SocialRecommender(Generic[User, Item]):
@@ -45,18 +38,17 @@ class SocialRecommender(Generic[User, Item]):
         ]
         self._graph = HeatGraph(sparse.block_array(blocks, format="csr"))
 
-    def recommend(self, user: User, count: int) -> list[Endorsement[Item]]:
-        """Items that the user has no opinion of, and those close to them like on balance."""
+    def recommend(self, user: User, count: int) -> dict[Item, float]:
+        """The heat of items that are new to the user and liked by people close to them."""
         row = self._users.numbers.get(user)
         if row is None:
-            return []
+            return {}
         start = np.zeros(self._graph.size)
         start[row] = 1
         closeness = self._graph.diffuse_exactly(start, CONDUCTIVITY)[: len(self._users)]
         heat = times(self._by_item, closeness)
         heat[row_of(self._by_user, row)[0]] = 0
-        hottest = best(heat, count).tolist()
-        return [Endorsement(self._items.names[item], float(heat[item])) for item in hottest]
+        return {self._items.names[item]: float(heat[item]) for item in best(heat, count)}
 
 
 def _shares(weights: Matrix) -> Matrix:

@@ -5,15 +5,14 @@ from urllib.parse import urlsplit
 
 from hearth.errors import HearthError
 from hearth.store import Database, front_ends
-from hearth.text.urls import host_of, site_of
+from hearth.text.urls import host_of, site_of, with_scheme
 
 MAX_ADDRESS_LENGTH = 300
 
 
 def parse_front_end(typed: str) -> str:
     """The address that takes the place of a link's scheme and host. It may have a path."""
-    address = typed.strip().rstrip("/")
-    address = address if "://" in address else f"https://{address}"
+    address = with_scheme(typed.strip().rstrip("/"))
     if len(address) > MAX_ADDRESS_LENGTH or not host_of(address) or set(address) & set("?#@ "):
         raise HearthError("Write a front end like old.reddit.com or https://example.org/reddit.")
     return address

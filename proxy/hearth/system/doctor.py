@@ -14,10 +14,9 @@ from hearth.config_file import ConfigFile
 from hearth.engines import Query, Source
 from hearth.errors import HearthError
 from hearth.folders import Folders
-from hearth.net.client import Client
+from hearth.net.client import Client, greet_proxy
 from hearth.net.messages import Request
 from hearth.net.model import find_model
-from hearth.net.socks import greet
 from hearth.profile import Profile
 from hearth.running import running_port
 from hearth.search.sources import Sources
@@ -163,7 +162,7 @@ def _pairing(profile: Profile) -> Finding:
 
 def _socks(profile: Profile) -> Finding:
     if socks := profile.config.read().network.socks:
-        greet(socks)
+        greet_proxy(socks)
         return "ok", "The proxy answers, and every request goes through it."
     return "ok", "None is set, so engines see this computer's address."
 

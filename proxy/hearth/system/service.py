@@ -17,8 +17,6 @@ from hearth.store.keys import KeySource, key_source
 from hearth.system import service_recipes
 from hearth.system.service_recipes import Command, Launch, Recipe
 
-__all__ = ["ServiceStatus", "install", "status", "uninstall"]
-
 # These variables locate the profile and the model. No others go into the service's file.
 _CARRIED = (
     "HEARTH_HOME",

@@ -59,6 +59,11 @@ def has_phrase(text: str, phrase: str) -> bool:
     )
 
 
+def has_run(found: list[str], run: list[str]) -> bool:
+    """Whether the words or terms of `run` stand in `found`, side by side and in order."""
+    return any(found[start : start + len(run)] == run for start in range(len(found)))
+
+
 @lru_cache(maxsize=20_000)
 def stem(word: str, language: str = ENGLISH) -> str:
     with _stemmer_lock:

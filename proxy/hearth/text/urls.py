@@ -100,10 +100,15 @@ def site_of_host(host: str) -> str:
     return host
 
 
+def with_scheme(typed: str) -> str:
+    """A typed address, with `https://` in front unless it has a scheme."""
+    return typed if re.match("[^/?#]*://", typed) else f"https://{typed}"
+
+
 def parse_site(text: str) -> str:
     """The site that a person means by a typed name or a pasted address."""
     text = text.strip().removeprefix("*.")
-    if site := site_of(text if "://" in text else f"https://{text}"):
+    if site := site_of(with_scheme(text)):
         return site
     raise HearthError(f"{text[:80]!r} is not a site; write it like example.org.")
 

@@ -8,7 +8,7 @@ import asyncio
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 
-from hearth.engines import EngineError, Failure, OnSent, Paging, Priority, Result, Source
+from hearth.engines import EngineError, Failure, OnSent, Pager, Priority, Result, Source
 from hearth.search.retrieval.request_log import RequestLog
 from hearth.text.urls import page_key
 
@@ -44,7 +44,7 @@ class ReciprocalRankFusion:
 class Exchange:
     """One query to one engine, and how it went."""
 
-    def __init__(self, source: Source, log: RequestLog, open_: Callable[[OnSent], Paging]) -> None:
+    def __init__(self, source: Source, log: RequestLog, open_: Callable[[OnSent], Pager]) -> None:
         self.source, self._log = source, log
         self.paging = open_(self._note)
         self.was_sent = False
