@@ -37,7 +37,7 @@ def test_only_pairing_and_the_identity_proof_are_public_in_the_api():
 
 def test_no_route_for_tokens_opens_without_one(server):
     _, cookie = paired(server)
-    for method, path, _, role, also in ROUTES:
+    for method, path, _, role, also, _ in ROUTES:
         if role and Also.PAGE_COOKIE not in also:
             path = re.sub(r"\{.*?\}+", "firefox", path)
             for headers in ({}, {"Authorization": "Bearer wrong"}, cookie | arriving("none")):

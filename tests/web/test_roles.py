@@ -54,6 +54,18 @@ def test_every_route_against_every_role(harmless_handlers, server, role, allowed
             assert status == (200 if route.role in allowed else 403), route
 
 
+def test_the_demo_touches_neither_this_computer_nor_an_engine(harmless_handlers, demo):
+    call = client(demo, Role.FULL)
+    for method, path in [
+        *(("GET", "/api/browsers"), ("PUT", "/api/following/x"), ("POST", "/api/import")),
+        *(("POST", "/api/uploads"), ("POST", "/api/restore"), ("POST", "/api/doctor")),
+        *(("POST", "/api/engines/test"), ("PUT", "/api/service"), ("DELETE", "/api/service")),
+    ]:
+        reply = call(method, path)
+        assert reply.status == 400 and "The demo" in reply.json()["error"], path
+    assert call("GET", "/api/interests").status == 200
+
+
 def test_the_lesser_roles_reach_only_what_they_should():
     search_only = {f"{route.method} {route.path}" for route in ROUTES if route.role is Role.SEARCH}
     assert search_only == FOR_SEARCH_ONLY
