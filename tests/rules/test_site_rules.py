@@ -1,7 +1,11 @@
+import time
+from itertools import count
+
 import pytest
 
 from hearth.errors import HearthError
 from hearth.learning.intake import record
+from hearth.rules.list_index import REGEX_SECONDS
 from hearth.rules.site_rules import MAX_PHRASES, Rules, hide_phrase, unhide_phrase
 from hearth.rules.subscriptions import add_list, remove_list
 from hearth.store import rules
@@ -73,3 +77,15 @@ def test_lists_are_read_again_only_when_their_text_changes(profile, db, monkeypa
     assert judge(judged_by, "s1.example", "s1999.example") == ["block", "normal"]
     remove_list(db, about.id)
     assert judge(judged_by, "s1.example") == ["normal"]
+
+
+def test_expressions_that_outlast_their_time_hold_up_no_other_list(db, monkeypatch):
+    crafted = [f"/[w][i][k][i].*[a-m].{{20}}[^ -~{number}]/" for number in range(200)]
+    add_list(db, "\n".join([*crafted, "*://a.example/*"]).encode(), "crafted")
+    add_list(db, rb"/spam\d\.example/", "sound")
+    judged_by, looks = Rules(db), count()
+    monkeypatch.setattr(time, "thread_time", lambda: next(looks) * REGEX_SECONDS / 100)
+    hosts = ["a.example", "spam1.example", *["wiki.example"] * 48]
+    judge(judged_by, *hosts)
+    assert next(looks) < 200  # one look for each of the 9,600 runs would be far more
+    assert judge(judged_by, *hosts)[:3] == ["block", "block", "normal"]

@@ -5,6 +5,7 @@ from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.rules import subscriptions
 from hearth.rules.subscriptions import add_list, refresh_subscriptions, remove_list, subscribe
+from hearth.rules.ublacklist import MAX_SHARING
 from hearth.store import rules
 from hearth.store.rules import LISTS, MAX_LIST_BYTES, MAX_LISTS
 from standins import SocksRelay, WebServer
@@ -121,3 +122,11 @@ def test_regular_expressions_are_limited_across_lists(db, line, count, fitting):
         assert add_list(db, text, str(number)).rules == count
     with pytest.raises(HearthError, match=r"at most .* regular expressions"):
         add_list(db, text, "one more")
+
+
+def test_expressions_that_share_a_word_are_limited(db):
+    sharing = [f"/wiki.*[0-9]{{3}}[^{number}]/" for number in range(MAX_SHARING + 1)]
+    distinct = [f"*://*.site{number}.example/*/tag/*" for number in range(1000)]
+    assert add_list(db, "\n".join(distinct + sharing[1:]).encode(), "a").rules == 1000 + MAX_SHARING
+    with pytest.raises(HearthError, match="regular expressions with the same fixed text"):
+        add_list(db, "\n".join(distinct + sharing).encode(), "b")

@@ -1,15 +1,18 @@
+import math
+import random
+import string
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearth.rules.list_index import RuleIndex
+from hearth.rules.list_index import Link, RuleIndex
 from hearth.rules.ublacklist import MAX_REGEXES, Action, parse
 from hearth.store.rules import MAX_BROAD_STEPS
-from hearth.text.urls import host_of
 
 
 def action(text, url, title=""):
-    return RuleIndex([parse(text)]).action(url, title, host_of(url))
+    return RuleIndex([parse(text)]).actions([Link.of(url, title)], math.inf)[0]
 
 
 @pytest.mark.parametrize(
@@ -107,4 +110,11 @@ def test_expressions_that_would_run_on_every_result_have_a_lower_limit():
     assert {one.reason for one in ruleset.skipped} == {
         "past the limit on regular expressions without fixed text"
     }
-    assert RuleIndex([ruleset]).action("abczqx1", "", "a.example") == Action.BLOCK
+    assert RuleIndex([ruleset]).actions([Link.of("abczqx1", "")], math.inf) == [Action.BLOCK]
+
+
+def test_a_list_with_too_much_fixed_text_for_one_filter_still_works():
+    letters = random.Random(1)
+    words = ["".join(letters.choices(string.ascii_lowercase, k=34)) for _ in range(500)]
+    text = "\n".join(f"/[a-d][e-h]{word}/" for word in words)
+    assert action(text, f"https://a.example/be{words[-1]}") == Action.BLOCK

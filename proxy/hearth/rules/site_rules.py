@@ -1,15 +1,17 @@
 """Applying the user's rules to results. A rule outranks anything that Hearth has learned."""
 
+import time
+
 from msgspec import Struct
 
 from hearth.errors import HearthError
-from hearth.rules.list_index import RuleIndex
+from hearth.rules.list_index import REGEX_SECONDS, Link, RuleIndex
 from hearth.rules.ublacklist import Action, parse
 from hearth.store import Database, rules
 from hearth.store.cache import VersionedCache
 from hearth.store.rules import LISTS, PHRASES, Rule
 from hearth.text.terms import fold, has_phrase, tidy
-from hearth.text.urls import enclosing_sites, host_of, site_of_host
+from hearth.text.urls import enclosing_sites, site_of_host
 
 MAX_PHRASES = 200
 MAX_PHRASE_LENGTH = 100
@@ -42,13 +44,11 @@ class Rules:
         imported lists, the subscriptions.
         """
         phrases = [fold(phrase) for phrase in PHRASES.get(self._db)]
-        hosts = [host_of(url) or "" for url, _ in results]
-        own, indexes = self._own_rules(set(hosts)), self._current_indexes()
+        links = [Link.of(url, title) for url, title in results]
+        own = self._own_rules({link.host for link in links})
         return [
-            "block"
-            if _hides(phrases, title)
-            else own.get(host) or _listed(indexes, url, title, host)
-            for (url, title), host in zip(results, hosts, strict=True)
+            "block" if _hides(phrases, link.title) else own.get(link.host) or listed
+            for link, listed in zip(links, self._listed(links), strict=True)
         ]
 
     def prepare(self) -> None:
@@ -61,7 +61,7 @@ class Rules:
         held = rules.among(self._db, set(above))
         if nearest := next((name for name in above if name in held), None):
             return InheritedRule(held[nearest], nearest)
-        listed = _listed(self._current_indexes(), url, title, host_of(url) or "")
+        [listed] = self._listed([Link.of(url, title)])
         return None if listed == "normal" else InheritedRule(listed, None)
 
     def _own_rules(self, hosts: set[str]) -> dict[str, Rule]:
@@ -69,6 +69,15 @@ class Rules:
         held = rules.among(self._db, set().union(*above.values()))
         # The nearest site comes last, so it overwrites the others.
         return {host: held[site] for host in hosts for site in above[host][::-1] if site in held}
+
+    def _listed(self, links: list[Link]) -> list[Rule]:
+        indexes = self._current_indexes()
+        deadline = time.thread_time() + REGEX_SECONDS * max(1, len(links) / 100)
+        found: list[Action | None] = [None] * len(links)
+        for index in indexes:
+            actions = index.actions(links, deadline)
+            found = [earlier or action for earlier, action in zip(found, actions, strict=True)]
+        return [_MEANING[action] if action else "normal" for action in found]
 
     def _current_indexes(self) -> list[RuleIndex]:
         lists = LISTS.get(self._db).values()
@@ -113,10 +122,3 @@ def _hides(phrases: list[str], title: str) -> bool:
         return False
     folded = " ".join(fold(title).split())
     return any(has_phrase(folded, phrase) for phrase in phrases if phrase in folded)
-
-
-def _listed(indexes: list[RuleIndex], url: str, title: str, host: str) -> Rule:
-    for index in indexes:
-        if action := index.action(url, title, host):
-            return _MEANING[action]
-    return "normal"

@@ -13,7 +13,7 @@ from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.rules import feeds
 from hearth.rules.feeds import Feed
-from hearth.rules.ublacklist import parse
+from hearth.rules.ublacklist import MAX_SHARING, parse, shares_too_much
 from hearth.store import Database, rules
 from hearth.store.rules import LISTS, MAX_LIST_BYTES, RuleList
 from hearth.text.terms import tidy
@@ -98,6 +98,11 @@ def _read(data: bytes, name: str, url: str | None) -> tuple[RuleList, str]:
     ruleset = parse(text := _decode(data))
     if not ruleset:
         raise HearthError("The list holds no rule that Hearth reads, such as *://*.example.org/*.")
+    if shares_too_much(ruleset.regexes):
+        raise HearthError(
+            f"A list may have at most {MAX_SHARING} regular expressions with the same fixed text,"
+            " since all of them must be run on each result that holds it."
+        )
     name = tidy((ruleset.name or name)[:_NAME_LENGTH])
     about = RuleList(
         id=_list_id(url or name),

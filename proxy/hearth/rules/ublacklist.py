@@ -17,6 +17,7 @@ from hearth.store.rules import MAX_BROAD_STEPS, SkippedLine
 
 MAX_REGEXES = 2000
 MAX_REGEX_STEPS = 100_000  # RE2 instructions, for all the expressions of a list together
+MAX_SHARING = 100  # expressions of a list that have the same fixed text
 
 _REGEX_BYTES = 200_000
 _PAST_THE_LIMIT = "past the limit on regular expressions"
@@ -110,6 +111,22 @@ def regex_filter(sources: Iterable[str]) -> Any:
         prefilter.Add(source, options)
     prefilter.Compile()
     return prefilter
+
+
+def shares_too_much(regexes: list[Regex]) -> bool:
+    """Whether one word in a result could make more than `MAX_SHARING` expressions run.
+
+    Each expression's own text stands for such a result. Broad ones have a limit of their own.
+    """
+    if len(regexes) <= MAX_SHARING:
+        return False
+    try:
+        prefilter = regex_filter(regex.source for regex in regexes)
+    except re2.error:  # too much fixed text for one filter
+        return shares_too_much(regexes[::2]) or shares_too_much(regexes[1::2])
+    broad = set(prefilter.Match(_COMMON_TEXT, potential=True) or ())
+    woken = (prefilter.Match(one.source.replace("\\", ""), potential=True) for one in regexes)
+    return any(len(set(numbers or ()) - broad) > MAX_SHARING for numbers in woken)
 
 
 def _read_rule(line: str) -> MatchPattern | Regex | None:
