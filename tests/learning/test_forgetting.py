@@ -3,6 +3,7 @@ import time
 import pytest
 
 from hearth.actions import forgetting as actions
+from hearth.actions.corrections import file_site, release_site
 from hearth.errors import HearthError
 from hearth.importers.importing import Report, import_files
 from hearth.learning.forgetting import Target, expire, forget
@@ -18,10 +19,15 @@ from hearth.store import (
     maintenance,
     opinions,
     rules,
+    site_topics,
+    skiplist,
+    tombstones,
 )
 from hearth.store.erasure import Forgotten
+from hearth.store.site_topics import SEALED_BY_USER
 from hearth.topics.model import ModelLoader
 from hearth.visit import Visit, moment
+from histories import Chromium
 from store.filling import DAY, ago, contents, decrypted, fill, learn, tables_with
 
 CANARY = "zqxwarbl"  # a word that stemming leaves alone
@@ -353,3 +359,68 @@ def test_a_sites_topic_goes_with_the_topic_but_not_with_a_time(profile):
     assert forget(profile, Target(since="1h")) == Forgotten()
     assert forget(profile, Target(topic="Health")) == Forgotten(decisions=1)
     assert tables_with(profile.db, CANARY) == set()
+
+
+def topic_of_a_new_page(profile, path):
+    learn(
+        profile,
+        [Visit(f"https://blog.{SITE}/{path}", "Sourdough bread", visited_at=moment(time.time()))],
+    )
+    return profile.db.value("SELECT topic FROM filings ORDER BY page_id DESC")
+
+
+@pytest.mark.parametrize(
+    ("topic", "target"),
+    [
+        (SEALED_BY_USER, Target(site=SITE)),
+        (SEALED_BY_USER, Target(everything=True)),
+        ("Health", Target(topic="Health")),
+    ],
+)
+def test_a_forgotten_site_stays_sealed_without_its_name(profile, topic, target):
+    db = profile.db
+    learn(profile, [Visit(URL, "Rye bread", visited_at=ago(1))])
+    file_site(profile, SITE, topic)
+    forget(profile, target)
+    tombstones.lift(db)
+    assert CANARY.encode() not in decrypted(db) and site_topics.read(db) == []
+
+    assert topic_of_a_new_page(profile, "later") == SEALED_BY_USER
+    assert [entry[:2] for entry in site_topics.read(db)] == [(SITE, SEALED_BY_USER)]
+    assert b'"kind":"site_topic"' in b"".join(export(db))
+    release_site(profile, SITE)
+    assert topic_of_a_new_page(profile, "released").startswith("Food")
+
+
+def test_a_forgotten_sites_open_topic_leaves_nothing(profile):
+    file_site(profile, SITE, TOPIC)
+    forget(profile, Target(site=SITE))
+    assert topic_of_a_new_page(profile, "later").startswith("Food")
+
+
+def test_importing_again_removes_the_words_that_0_1_kept_from_skipped_sites(profile, tmp_path):
+    browser, words = Chromium(tmp_path), [CANARY, "on an engine", "in the box", "logged"]
+    for number, text in enumerate(words):
+        at, url = ago(9 - number), f"https://a.example/{number}"
+        drive = f"https://drive.google.com/drive/search?q={number}"
+        searched = browser.visit(drive, at=at.timestamp() - 5, term=text)
+        browser.visit(url, at=at.timestamp(), source=searched)
+        record(profile, [Visit(url, visited_at=at, query=text)])  # as that release stored it
+    record(profile, [Visit("https://duckduckgo.com/?q=on+an+engine", visited_at=ago(20))])
+    record_search(profile, "in the box")
+    log_request(profile, "logged", time.time())
+    learn(profile, [Visit("https://b.example/", visited_at=ago(3), query="from a file")])
+
+    list(import_files(profile, [browser.path], Report()))
+    assert queries(profile) == {*words[1:], "from a file"}
+    assert CANARY.encode() not in decrypted(profile.db) and len(urls(profile)) == 6
+
+
+def test_words_typed_into_a_site_that_is_skipped_later_stay_until_it_is_forgotten(profile):
+    visit = Visit("https://a.example/", visited_at=ago(1), referrer=URL, query="earlier")
+    record(profile, [visit])
+    skiplist.add(profile.db, SITE)
+    record(profile, [visit, Visit("https://b.example/", referrer=URL, query="later")])
+    assert queries(profile) == {"earlier"}
+    forget(profile, Target(site=SITE))
+    assert queries(profile) == set()

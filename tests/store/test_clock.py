@@ -2,10 +2,12 @@ import time
 
 import pytest
 
+from hearth.importers.following import follow, follow_browsers
 from hearth.learning.forgetting import Target, expire, forget
 from hearth.learning.intake import record
 from hearth.store import history, ledger
 from hearth.visit import Visit, moment
+from histories import Chromium, move_home, stored
 from store.filling import DAY, ago
 
 URL = "https://a.example/"
@@ -78,3 +80,70 @@ def test_a_slow_clock_brings_nothing_back(profile, set_clock):
         set_clock(days)
         expire(profile)
     assert record(profile, [old]).visits == 0
+
+
+HOUR = 1 / 24
+SEARCH = "https://duckduckgo.com/?q=owls"
+
+
+@pytest.mark.parametrize("corrected_first", [True, False])
+@pytest.mark.parametrize(
+    "targets",
+    [
+        [Target(url=URL), Target(query="owls")],
+        [Target(site="a.example")],
+        [Target(since="2h")],
+        [Target(everything=True)],
+    ],
+    ids=["page", "site", "since", "everything"],
+)
+def test_what_a_clock_dated_hours_ahead_stays_forgotten(
+    profile, set_clock, targets, corrected_first
+):
+    def browsed(late):
+        at = moment(began + late)
+        visits = [Visit(SEARCH, visited_at=at), Visit(URL, visited_at=at, referrer=SEARCH)]
+        return [*visits, Visit(URL, visited_at=at, bookmark=True)]
+
+    set_clock(5 * HOUR)
+    began = time.time()
+    record(profile, browsed(0), live=True)
+    set_clock(0 if corrected_first else 6 * HOUR)
+    for target in targets:
+        forget(profile, target)
+    for hours in (5.05, 0, 30):
+        set_clock(hours * HOUR)
+        record(profile, browsed(2))  # the browser timed them a little differently
+        assert history.status(profile.db) == (0, 0, 0)
+    set_clock(HOUR)
+    assert record(profile, [Visit(URL)], live=True).visits == 1
+
+
+def test_a_followed_browser_gives_new_visits_and_no_misdated_ones(
+    profile, set_clock, monkeypatch, tmp_path
+):
+    browser = Chromium(move_home(monkeypatch, tmp_path / "user"))
+    follow(profile.db, [browser.found])
+    set_clock(5 * HOUR)
+    browser.visit(URL)
+    follow_browsers(profile)
+    set_clock(6 * HOUR)
+    assert forget(profile, Target(everything=True)).visits == 1
+    for hours in (1, 5.05):
+        set_clock(hours * HOUR)
+        browser.visit(f"{URL}{hours}")
+        follow_browsers(profile)
+    assert [url for url, _ in stored(profile)] == [f"{URL}1", f"{URL}5.05"]
+
+
+def test_a_browser_followed_a_year_ahead_is_read_once_the_clock_is_right(
+    profile, set_clock, monkeypatch, tmp_path
+):
+    browser = Chromium(move_home(monkeypatch, tmp_path / "user"))
+    for days in (365, 0):
+        set_clock(days)
+        follow(profile.db, [browser.found])
+        follow_browsers(profile)
+    browser.visit(URL)
+    follow_browsers(profile)
+    assert visits(profile) == 1

@@ -14,6 +14,7 @@ from hearth.learning.intake import PAUSED
 from hearth.profile import Profile
 from hearth.store import Database
 from hearth.store.followed_browsers import FOLLOWED, FollowedBrowser
+from hearth.store.tombstones import JUMP_SECONDS
 from hearth.visit import moment
 
 # A browser records a visit a little late, and the time spent on it only when the page is left.
@@ -90,6 +91,10 @@ def follow_browsers(profile: Profile) -> None:
 
 def _catch_up(profile: Profile, browser: BrowserProfile, state: FollowedBrowser) -> FollowedBrowser:
     began, report = time.time(), Report()
+    # After a fast clock is corrected, these lie in the future. A near start is waited for, since
+    # the visits dated before it may have been made during a pause.
+    start = began if state.start > began + JUMP_SECONDS else state.start
+    state = replace(state, start=start, read_at=min(state.read_at, began))
     stamps = {path.name: _last_change(path) for path in browser.files}
     if stamps == state.stamps:
         return state

@@ -58,7 +58,8 @@ def import_files(
 ) -> Generator[Source, None, None]:
     """Yields the current file between batches, so that the caller can show progress or stop.
 
-    A file that cannot be read goes into the report, and the others are still imported.
+    A file that cannot be read goes into the report, and the others are still imported. `since` is
+    given when a browser is followed.
     """
     for source in sources:
         yield source
@@ -66,7 +67,7 @@ def import_files(
         try:
             with closing(read(source, since)) as entries:
                 for batch in _batches(entries):
-                    _store(profile, source, batch, report, restored_before)
+                    _store(profile, source, batch, report, restored_before, following=bool(since))
                     yield source
         except StorageError:
             raise
@@ -94,7 +95,13 @@ def _length(entry: Entry) -> int:
 
 
 def _store(
-    profile: Profile, source: Source, batch: list[Entry], report: Report, restored_before: int
+    profile: Profile,
+    source: Source,
+    batch: list[Entry],
+    report: Report,
+    restored_before: int,
+    *,
+    following: bool,
 ) -> None:
     # An export's marks must be in force before its pages arrive.
     if records := [entry.fields for entry in batch if isinstance(entry, Record)]:
@@ -104,7 +111,7 @@ def _store(
     public = profile.config.read().network.public_origin
     if visits := [_with_own_query(entry, public) for entry in batch if isinstance(entry, Visit)]:
         is_export = report.restored > restored_before  # only exports have records
-        record(profile, visits, report, restoring=is_export)
+        record(profile, visits, report, following=following, restoring=is_export)
     for entry in batch:
         if isinstance(entry, SkippedRecord):
             report.skip(entry, source)

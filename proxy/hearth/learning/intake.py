@@ -9,10 +9,11 @@ from itertools import islice
 from hearth.learning.result_pages import is_redirector, local_visit, own_search, query_of, unwrap
 from hearth.profile import Profile
 from hearth.store import clock, history, queries
+from hearth.store.erasure import erasing
 from hearth.store.history import UNDATED, VisitRow
 from hearth.store.preferences import Preference
 from hearth.store.skiplist import SKIP_LIST
-from hearth.store.tombstones import Tombstones, page_keys
+from hearth.store.tombstones import SKEW_SECONDS, Tombstones, page_keys
 from hearth.text.terms import tidy
 from hearth.text.urls import (
     enclosing_sites,
@@ -50,11 +51,13 @@ def record(
     tally: Tally | None = None,
     *,
     live: bool = False,
+    following: bool = False,
     restoring: bool = False,
 ) -> Tally:
     """Store visits in one transaction; they are on disk when this returns.
 
     A `live` visit is happening now: it obeys the pause, and is dated now if it has no date.
+    When `following` a browser, a visit that is dated now is believed to be new.
     When `restoring`, the skip list does not apply, because the visits were recorded before.
     """
     tally = tally or Tally()
@@ -63,7 +66,7 @@ def record(
     drafts = [draft(local_visit(visit, public), live=live) for visit in visits]
     with profile.db.change():
         clock.observe(profile.db)
-        intake = Intake(profile, live=live, restoring=restoring)
+        intake = Intake(profile, live=live, following=following, restoring=restoring)
         for entry in map(intake.admit, drafts):
             if isinstance(entry, str):
                 tally.skipped[entry] += 1
@@ -71,6 +74,9 @@ def record(
             added = history.add(profile.db, entry)
             tally.visits += added == "visit"
             tally.bookmarks += added == "bookmark"
+    if intake.from_skipped_sites:
+        with erasing(profile.db) as erasure:
+            erasure.of_skipped_words(intake.from_skipped_sites)
     return tally
 
 
@@ -128,10 +134,13 @@ def draft(visit: Visit, *, live: bool) -> VisitRow | str:
 class Intake:
     """One profile's rules for visits. Create it inside the transaction, so they cannot change."""
 
-    def __init__(self, profile: Profile, *, live: bool, restoring: bool = False) -> None:
+    def __init__(
+        self, profile: Profile, *, live: bool, following: bool = False, restoring: bool = False
+    ) -> None:
+        self.from_skipped_sites: list[VisitRow] = []  # admitted, but without their queries
         self._paused = live and PAUSED.get(profile.db)
         self._skip_list = frozenset() if restoring else SKIP_LIST.get(profile.db)
-        self._forgotten = Tombstones(profile.db)
+        self._forgotten = Tombstones(profile.db, from_file=not (live or following))
         days = profile.config.read().privacy.retention_days
         self._oldest = clock.trusted_time(profile.db) - days * 86_400 if days else UNDATED
 
@@ -152,7 +161,11 @@ class Intake:
         query = entry.query if self._may_keep_query(entry) else None
         is_forgotten = self._forgotten.cover_any(at, page=page_keys(entry.url), site=sites)
         if is_forgotten or (entry.is_results_page and not query):
+            if at > time.time() + SKEW_SECONDS:  # or it would pass for new when its date comes
+                self._forgotten.add_visit(entry.key, at)
             return FORGOTTEN
+        if entry.searched_on and not self._skip_list.isdisjoint(enclosing_sites(entry.searched_on)):
+            self.from_skipped_sites.append(entry)
         linked = (site for site in entry.linked_sites if self.may_keep_site(site, at))
         referrer = entry.referrer_site if self.may_keep_site(entry.referrer_site, at) else None
         return entry._replace(

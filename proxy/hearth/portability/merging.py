@@ -90,7 +90,7 @@ class _Merger:
     def __init__(self, profile: Profile) -> None:
         self._profile, self._db = profile, profile.db
         self._policy = profile.policy()  # as it was before any line
-        self._tombstones = Tombstones(profile.db)
+        self._tombstones = Tombstones(profile.db, from_file=True)
         self._intake = Intake(profile, live=False, restoring=True)
 
     @singledispatchmethod

@@ -8,15 +8,32 @@ import time
 
 from hearth.store import tombstones
 from hearth.store.database import Database
+from hearth.store.history import SAME_VISIT_SECONDS
+from hearth.store.tombstones import JUMP_SECONDS, SKEW_SECONDS
 
-# A larger step between two readings is a jump, and it takes this long to confirm one.
-JUMP_SECONDS = 3 * 86_400
+_STAMPS = {
+    "visits": "at",
+    "pages": "bookmarked_at",
+    "queries": "last_at",
+    "opinions": "at",
+    "site_rules": "at",
+}
 
 
 def trusted_time(db: Database) -> float:
     """The present or, after an unconfirmed jump ahead, the last time that was believed."""
     now, trusted = time.time(), db.value("SELECT trusted FROM clock")
     return float(trusted) if now - trusted > JUMP_SECONDS else now
+
+
+def end_of_history(db: Database) -> float:
+    """The present or, if a clock that was hours fast has dated anything later, that date."""
+    now = time.time()
+    latest: float = max(
+        db.value(f"SELECT max({at}) FROM {table} WHERE {at} < ?", now + JUMP_SECONDS) or 0
+        for table, at in _STAMPS.items()
+    )
+    return latest + SAME_VISIT_SECONDS if latest > now + SKEW_SECONDS else now
 
 
 def observe(db: Database) -> None:

@@ -1,18 +1,19 @@
 """Deleting what the user did, with all that was derived from it."""
 
-import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from msgspec import Struct
 
-from hearth.store import clock, fulltext, history
+from hearth.store import clock, fulltext, history, marks, queries
 from hearth.store.database import Database
-from hearth.store.history import UNDATED
+from hearth.store.history import SAME_VISIT_SECONDS, UNDATED
 from hearth.store.tombstones import Tombstones
 from hearth.text.site_names import has_word, letters_of, name_of, spells
 from hearth.text.urls import is_public_suffix, registrable_domain
+from hearth.topics import Policy
+from hearth.topics.taxonomy import bundled_taxonomy
 
 _AMONG = "IN (SELECT value FROM json_each(?1))"
 # A site's name that is a word in the titles of this many other sites is an ordinary word too.
@@ -49,11 +50,11 @@ class Erasure:
         self.gone = Forgotten()
         self.changes = 0  # rows of any kind
         self._db = db
-        self._now = time.time()
+        self._until = clock.end_of_history(db)
         self._tombstones = Tombstones(db)
 
     def of_pages(self, keys: Collection[str]) -> None:
-        self._tombstones.add("page", keys, UNDATED, self._now)
+        self._tombstones.add("page", keys, UNDATED, self._until)
         self.gone.decisions += self._run(f"DELETE FROM opinions WHERE key {_AMONG}", keys)
         self._drop_with_queries(f"key {_AMONG}", keys)
 
@@ -61,7 +62,7 @@ class Erasure:
         """Subdomains go too, except below a public suffix, where each has another owner."""
         alone = is_public_suffix(site)
         matches = _equals if alone else _at_or_under
-        self._tombstones.add("host" if alone else "site", [site], UNDATED, self._now)
+        self._tombstones.add("host" if alone else "site", [site], UNDATED, self._until)
         self._drop_searches_typed_on(matches("referrer_site"), site)
         # A twin such as youtu.be has its own site, and a key that starts with its owner's.
         twins = "(key >= ?1 || '/' AND key < ?1 || '0')"  # "0" is the character after "/"
@@ -78,7 +79,7 @@ class Erasure:
         self._drop_likings(f"site {_AMONG}", sites)
 
     def of_queries(self, keys: Collection[str]) -> None:
-        self._tombstones.add("query", keys, UNDATED, self._now)
+        self._tombstones.add("query", keys, UNDATED, self._until)
         self._drop_queries(f"key {_AMONG}", keys)
         if keys:
             self._drop_requests(f"query_key {_AMONG}", keys)
@@ -98,8 +99,7 @@ class Erasure:
 
     def since(self, start: float) -> None:
         start = max(start, _FIRST_DATE)
-        self._tombstones.add("time", [""], start, self._now)
-        self._tombstone_future_visits("at >= ?1", start)
+        self._tombstones.add("time", [""], start, self._until)
         unmarked = self._drop_bookmarks_since(start)
         rated = self._db.column("SELECT key FROM opinions WHERE at >= ?", start)
         # A site's topic stays, since it may be a seal over pages that were read earlier.
@@ -133,10 +133,38 @@ class Erasure:
         self._db.run("DELETE FROM requests WHERE at < ?", cutoff)
         self._drop_impressions("at < ?1", cutoff)
 
+    def of_skipped_words(self, visits: Iterable[history.VisitRow]) -> None:
+        """Take the queries off these visits, which came from a search on a skipped site.
+
+        Release 0.1 stored such words without their site, so they show only when the visit is
+        imported again. A query stays if anything suggests that it was also a search of the web.
+        """
+        for visit in visits:
+            key = queries.key_of(visit.query or "")
+            reached = self._take(
+                """UPDATE visits SET query_id = NULL
+                   WHERE page_id = (SELECT id FROM pages WHERE key = ?) AND abs(at - ?) <= ?
+                   AND query_id = (SELECT id FROM queries WHERE key = ? AND NOT EXISTS (
+                       SELECT 1 FROM pages WHERE query_id = queries.id))
+                   AND referrer_site IS NULL AND rank IS NULL RETURNING page_id""",
+                visit.key,
+                visit.at,
+                SAME_VISIT_SECONDS,
+                key,
+            )
+            if reached:
+                self._drop_or_relearn(set(reached))
+                self._drop_queries(
+                    f"""key = ?1 AND last_at <= {visit.at + SAME_VISIT_SECONDS} AND NOT EXISTS (
+                            {_VISITS_FROM_QUERY}
+                            UNION ALL SELECT 1 FROM image_verdicts WHERE query_id = queries.id
+                            UNION ALL SELECT 1 FROM requests WHERE query_key = ?1)""",
+                    key,
+                )
+
     def _drop_with_queries(self, where: str, parameter: object) -> None:
         """Drop pages and their images, and the queries that led nowhere else."""
         page_ids = self._db.column(f"SELECT id FROM pages WHERE {where}", parameter)
-        self._tombstone_future_visits(f"page_id {_AMONG}", page_ids)
         asked = self._db.column(f"SELECT query_id FROM visits WHERE page_id {_AMONG}", page_ids)
         judged = self._take(
             f"DELETE FROM image_verdicts WHERE {where} RETURNING query_id", parameter
@@ -186,7 +214,7 @@ class Erasure:
         if self._is_ordinary_word(name := name_of(site)):
             self.of_queries([name])
             name = letters_of(site)
-        self._tombstones.add("name", [name], UNDATED, self._now)
+        self._tombstones.add("name", [name], UNDATED, self._until)
         searched = self._db.column("SELECT key FROM queries UNION SELECT query_key FROM requests")
         self.of_queries([key for key in searched if spells(key, name)])
 
@@ -219,6 +247,7 @@ class Erasure:
 
     def _drop_visits(self, where: str, parameter: object) -> set[int]:
         """Returns the ids of the pages that lost visits."""
+        self._tombstone_future_visits(where, parameter)
         visited = self._take(f"DELETE FROM visits WHERE {where} RETURNING page_id", parameter)
         self.gone.visits += len(visited)
         return set(visited)
@@ -235,12 +264,16 @@ class Erasure:
         self._drop_or_relearn(set(reached))
 
     def _drop_likings(self, where: str, *parameters: object) -> None:
+        filed = self._db.rows(f"SELECT site, topic FROM site_topics WHERE {where}", *parameters)
+        if filed:  # forgetting must not unseal what is read there later
+            policy = Policy(bundled_taxonomy(), marks.read(self._db))
+            self._tombstones.keep_seals(site for site, topic in filed if policy.is_sealed(topic))
         for table, forgettable in _LIKINGS.items():
             sites = self._take(
                 f"DELETE FROM {table} WHERE {where} AND {forgettable} RETURNING site", *parameters
             )
             self.gone.decisions += len(sites)
-            self._tombstones.add("liking", set(sites), UNDATED, self._now)
+            self._tombstones.add("liking", set(sites), UNDATED, self._until)
 
     def _drop_or_relearn(self, page_ids: set[int]) -> None:
         """Drop the pages that have no visit or bookmark left, and have the rest learned again."""
@@ -255,14 +288,14 @@ class Erasure:
         history.queue(self._db, self._db.column(kept, page_ids))
 
     def _tombstone_future_visits(self, where: str, parameter: object) -> None:
-        """Add a tombstone for each visit dated in the future, which no span up to now covers."""
+        """Add a tombstone for each visit dated in the future, since no span is sure to cover it."""
         for key, at in self._db.rows(
             f"""SELECT key, at FROM visits CROSS JOIN pages ON id = page_id
                 WHERE {where} AND at > ?2""",
             parameter,
             clock.trusted_time(self._db),
         ):
-            self._tombstones.add("page", [key], at, at)
+            self._tombstones.add_visit(key, at)
 
     def _emptied(self, sites: set[str]) -> list[str]:
         return self._db.column(

@@ -1,8 +1,14 @@
-"""The sites that the user has filed or sealed as a whole. An entry covers its subdomains."""
+"""The sites that the user has filed or sealed as a whole. An entry covers its subdomains.
 
+The seal of a forgotten site lives on as a keyed hash, and is found here like any other entry.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hearth.store.database import Database
+from hearth.store.history import UNDATED
+from hearth.store.tombstones import Tombstones
 from hearth.text.urls import enclosing_sites
 
 # Stands in place of a topic when the user seals something without naming its subject. It is in no
@@ -17,28 +23,40 @@ class SiteTopic(NamedTuple):
 
 
 def read(db: Database) -> list[SiteTopic]:
-    rows = db.rows("SELECT site, topic, at FROM site_topics ORDER BY site")
-    return list(map(SiteTopic._make, rows))
+    """A forgotten site is listed again once it has a page."""
+
+    def with_pages() -> Iterator[str]:
+        for site in db.column("SELECT DISTINCT site FROM pages"):
+            yield from enclosing_sites(site)
+
+    sites = {*db.column("SELECT site FROM site_topics"), *Tombstones(db).sealed_among(with_pages())}
+    return sorted(_among(db, list(sites)).values())
 
 
 def find(db: Database, site: str) -> SiteTopic | None:
     """The entry for this very site."""
-    rows = db.rows("SELECT site, topic, at FROM site_topics WHERE site = ?", site)
-    return SiteTopic._make(rows[0]) if rows else None
+    return _among(db, [site]).get(site)
 
 
 def topic_of(db: Database, site: str) -> str | None:
     """The topic of the nearest entry that covers a site."""
-    topic: str | None = db.value(
-        "SELECT topic FROM json_each(?) JOIN site_topics ON site = value ORDER BY key LIMIT 1",
-        enclosing_sites(site),
-    )
-    return topic
+    entries = _among(db, sites := enclosing_sites(site))
+    return next((entries[name].topic for name in sites if name in entries), None)
 
 
 def write(db: Database, entry: SiteTopic) -> None:
-    db.run("INSERT OR REPLACE INTO site_topics VALUES (?, ?, ?)", *entry)
+    remove(db, entry.site)
+    db.run("INSERT INTO site_topics VALUES (?, ?, ?)", *entry)
 
 
 def remove(db: Database, site: str) -> None:
     db.run("DELETE FROM site_topics WHERE site = ?", site)
+    Tombstones(db).drop_seal(site)
+
+
+def _among(db: Database, sites: list[str]) -> dict[str, SiteTopic]:
+    rows = db.rows(
+        "SELECT site, topic, at FROM json_each(?) JOIN site_topics ON site = value", sites
+    )
+    rows += [(site, SEALED_BY_USER, UNDATED) for site in Tombstones(db).sealed_among(sites)]
+    return {row[0]: SiteTopic(*row) for row in rows}
