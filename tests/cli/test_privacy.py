@@ -53,6 +53,20 @@ async def test_a_removed_engines_requests_are_still_listed(hearth, engine):
     assert "  jaguar\n" in run("ledger")
 
 
+async def test_json_hides_what_is_sealed_until_asked(hearth, engine):
+    learn(hearth, ten_interests())
+    engine.answer = first_page_only(listing())
+    await search(hearth, "jaguar")
+    run("topics", "seal", WILDLIFE)
+
+    def pages(*options):
+        return json.loads(run("topics", "list", WILDLIFE, "--json", *options))["topics"][0]["pages"]
+
+    assert (pages(), pages("--sealed")) == (None, 4)
+    assert WILDLIFE not in run("ledger", "--json")
+    assert json.loads(run("ledger", "--json", "--sealed"))["engines"][0]["topics"] == [WILDLIFE]
+
+
 def test_topics(folders):
     assert "Health" in run("topics") and "Wildlife" not in run("topics")
     assert run("topics", "seal", "science/biology") == "Science/Biology: sealed\n"

@@ -12,7 +12,6 @@ from hearth.cli import (
     bangs,
     circles,
     data,
-    extension,
     forgetting,
     history,
     importing,
@@ -25,7 +24,7 @@ from hearth.cli import (
     settings,
     system,
 )
-from hearth.cli.common import echo
+from hearth.cli.output import echo
 from hearth.drafts import sweep
 from hearth.errors import HearthError
 from hearth.folders import Folders
@@ -49,7 +48,8 @@ COMMANDS: dict[str, list[click.Command]] = {
     ],
     "Ranking": [rules.rules, rules.rate, interests.interests, recommend.insights],
     "Privacy and data": [
-        *privacy.commands,
+        privacy.ledger,
+        privacy.topics,
         forgetting.forget,
         data.export,
         data.backup,
@@ -57,7 +57,7 @@ COMMANDS: dict[str, list[click.Command]] = {
         data.salvage,
         data.rekey,
     ],
-    "Browsers and scripts": [extension.extension, access.pair, access.token, access.list_pairings],
+    "Browsers and scripts": [access.extension, access.pair, access.token, access.list_pairings],
     "This computer": [
         settings.config,
         system.doctor,

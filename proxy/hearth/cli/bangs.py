@@ -4,14 +4,9 @@ from typing import BinaryIO
 
 import click
 
-from hearth.cli.common import (
-    echo,
-    json_option,
-    listing_group,
-    note,
-    open_profile,
-    print_json,
-)
+from hearth.cli.opening import open_profile
+from hearth.cli.options import json_option, listing_group
+from hearth.cli.output import echo, note, print_json
 
 
 @listing_group

@@ -6,21 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import (
-    confirm,
-    echo,
-    json_option,
-    listing_group,
-    note,
-    open_profile,
-    print_json,
-    print_listing,
-    print_table,
-    sealed_option,
-    visibility,
-    with_hearth,
-    yes_option,
-)
+from hearth.cli.opening import open_profile, visibility, with_hearth
+from hearth.cli.options import json_option, listing_group, sealed_option, yes_option
+from hearth.cli.output import confirm, echo, note, print_json, print_listing, print_table
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:

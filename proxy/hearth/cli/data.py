@@ -8,15 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli import passphrases
-from hearth.cli.common import (
-    confirm,
-    echo,
-    learn_pending,
-    note,
-    open_profile,
-    yes_option,
-)
+from hearth.cli.opening import ask_passphrase, learn_pending, open_profile, passphrase_of
+from hearth.cli.options import yes_option
+from hearth.cli.output import confirm, echo, note
 from hearth.errors import HearthError
 from hearth.folders import Folders
 
@@ -65,7 +59,7 @@ def backup(file: Path | None, yes: bool) -> None:
 
     profile = _existing_profile()
     path = _output_path(file or Path(time.strftime("hearth-%Y-%m-%d.backup")), profile, yes)
-    passphrase = passphrases.ask(_BACKUP_PASSPHRASE, "A passphrase for the backup", is_new=True)
+    passphrase = ask_passphrase(_BACKUP_PASSPHRASE, "A passphrase for the backup", is_new=True)
     backups.back_up(profile, path, passphrase)
     note(f"Wrote {path}. Nothing opens it without its passphrase.")
 
@@ -84,9 +78,9 @@ def restore(file: Path, lift: bool, yes: bool) -> None:
     from hearth.actions.portability import describe_restore
     from hearth.portability import backups, restoring
 
-    secret = passphrases.ask(_BACKUP_PASSPHRASE, "The backup's passphrase")
+    secret = ask_passphrase(_BACKUP_PASSPHRASE, "The backup's passphrase")
     with file.open("rb") as content, backups.opened(content, str(file), secret) as db:
-        passphrase = passphrases.of_profile(Folders.of_user())
+        passphrase = passphrase_of(Folders.of_user())
         profile = _sound_profile(passphrase, yes)
         report = restoring.restore(profile, db, passphrase, lift=lift)
         echo("\n".join(describe_restore(report)))
@@ -110,7 +104,7 @@ def salvage(yes: bool) -> None:
     from hearth.actions.portability import describe_restore
     from hearth.portability import restoring
 
-    passphrase = passphrases.of_profile(_existing_folders())
+    passphrase = passphrase_of(_existing_folders())
     profile = _sound_profile(passphrase, yes)
     if not restoring.awaiting_salvage(profile):
         echo("The profile is not damaged, so there is nothing to salvage.")
@@ -138,11 +132,11 @@ def rekey(with_passphrase: bool | None) -> None:
     if running_port(folders):
         raise HearthError("Hearth is running; run `hearth stop` before you change the key.")
     with sole_server(folders):
-        old, new = passphrases.of_profile(folders), None
+        old, new = passphrase_of(folders), None
         if with_passphrase is None:
             with_passphrase = bool(old or os.environ.get("HEARTH_NEW_PASSPHRASE"))
         if with_passphrase:
-            new = passphrases.ask("HEARTH_NEW_PASSPHRASE", "The new passphrase", is_new=True)
+            new = ask_passphrase("HEARTH_NEW_PASSPHRASE", "The new passphrase", is_new=True)
         keys.rekey(folders, old, new)
     echo(f"The profile has a new key. {keys.describe_key(folders)}")
 

@@ -5,16 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import (
-    confirm,
-    echo,
-    json_option,
-    learn_pending,
-    note,
-    open_profile,
-    print_json,
-    yes_option,
-)
+from hearth.cli.opening import learn_pending, open_profile
+from hearth.cli.options import json_option, yes_option
+from hearth.cli.output import confirm, echo, note, print_json
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:

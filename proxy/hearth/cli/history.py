@@ -1,23 +1,14 @@
 """Searching the user's own pages in the terminal."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from hearth.cli.common import (
-    count_option,
-    echo,
-    json_option,
-    note,
-    open_profile,
-    print_json,
-    sealed_option,
-    styled,
-    time_option,
-    visibility,
-)
+from hearth.cli.opening import open_profile, visibility
+from hearth.cli.options import count_option, json_option, sealed_option, time_option
+from hearth.cli.output import echo, note, print_json, styled
 
 if TYPE_CHECKING:
     from hearth.engines import TimeRange
@@ -41,10 +32,9 @@ def history(
     'lentil -bacon site:example.org after:2026-03'.
     """
 
-    fields = {"q": " ".join(query), "sealed": sealed} | (
-        {"time_range": time_range} if time_range else {}
-    )
-    answer = _ask_server(fields, count) or _search_here(" ".join(query), time_range, count, sealed)
+    typed = " ".join(query)
+    answer = _ask_server(count, q=typed, sealed=sealed, time_range=time_range or "")
+    answer = answer or _search_here(typed, time_range, count, sealed)
     if as_json:
         print_json(answer)
     elif answer["results"]:
@@ -61,7 +51,7 @@ def show_pages(pages: Iterable[dict[str, Any]], *, with_text: bool = False) -> N
             echo(styled(f"{'':14}{page['content']}", dim=True))
 
 
-def _ask_server(fields: Mapping[str, object], count: int) -> dict[str, Any] | None:
+def _ask_server(count: int, **fields: object) -> dict[str, Any] | None:
     from hearth.cli.server import RunningServer
 
     if count > _SERVER_PAGE_SIZE or (server := RunningServer.find()) is None:

@@ -8,14 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import (
-    echo,
-    json_option,
-    note,
-    open_profile,
-    print_json,
-    printable,
-)
+from hearth.cli.opening import open_profile
+from hearth.cli.options import json_option
+from hearth.cli.output import echo, note, print_json, printable
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:

@@ -5,18 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import (
-    count_option,
-    echo,
-    json_option,
-    listing_group,
-    note,
-    open_profile,
-    print_json,
-    print_table,
-    sealed_option,
-    visibility,
-)
+from hearth.cli.opening import open_profile, visibility
+from hearth.cli.options import count_option, json_option, listing_group, sealed_option
+from hearth.cli.output import echo, note, print_json, print_listing, print_table
 
 if TYPE_CHECKING:
     from hearth.actions.interests import FiledPage, Interest
@@ -119,10 +110,9 @@ def sites(sealed: bool) -> None:
     from hearth.actions.corrections import filed_sites
 
     profile = open_profile()
-    if found := filed_sites(profile.db, visibility(profile, asked=sealed)):
-        print_table(["Site", "Topic"], ([entry.site, entry.topic] for entry in found))
-    else:
-        note("There are none to show. Sealed sites need `--sealed`.")
+    found = filed_sites(profile.db, visibility(profile, asked=sealed))
+    rows = [(entry.site, entry.topic) for entry in found]
+    print_listing(["Site", "Topic"], rows, "There are none to show. Sealed sites need `--sealed`.")
 
 
 @interests.command()

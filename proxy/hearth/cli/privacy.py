@@ -4,19 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hearth.cli.common import (
-    confirm,
-    echo,
-    json_option,
-    listing_group,
-    open_profile,
-    print_json,
-    print_table,
-    sealed_option,
-    styled,
-    visibility,
-    yes_option,
-)
+from hearth.cli.opening import open_profile, visibility
+from hearth.cli.options import json_option, listing_group, sealed_option, yes_option
+from hearth.cli.output import confirm, echo, print_json, print_table, styled
 
 if TYPE_CHECKING:
     from hearth.privacy.accounts import Account, Branch, Sent
@@ -38,7 +28,7 @@ if TYPE_CHECKING:
 @yes_option
 def ledger(limit: int, sealed: bool, as_json: bool, reset: str | None, yes: bool) -> None:
     """Show what each engine knows about you, and what was sent."""
-    import msgspec
+    from msgspec.structs import asdict
 
     from hearth.privacy import accounts
     from hearth.search.sources import OutsideEngines
@@ -47,14 +37,15 @@ def ledger(limit: int, sealed: bool, as_json: bool, reset: str | None, yes: bool
         _reset(reset, yes=yes)
         return
     profile = open_profile()
+    visible, engines = visibility(profile, asked=sealed), []
     operators = [engine.operator for engine in OutsideEngines(profile).all()]
-    engines = []
     for account in accounts.accounts(profile, operators):
-        statement = accounts.statement(
-            profile, account.name, limit, visibility(profile, asked=sealed)
-        )
-        engines.append(msgspec.structs.asdict(account) | msgspec.structs.asdict(statement))
-        if not as_json:
+        statement = accounts.statement(profile, account.name, limit, visible)
+        if as_json:
+            told = [one for one in account.told if not visible.hides_topic(one.topic)]
+            shown = {"told": told, "topics": [one.topic for one in told]}
+            engines.append(asdict(account) | shown | asdict(statement))
+        else:
             _print_budget(account, profile.config.read().privacy.threshold or 0)
             _print_tree(statement.tree, account)
             _print_requests(statement.requests)
@@ -105,7 +96,7 @@ def _print_tree(tree: list["Branch"], account: "Account") -> None:
         else:
             echo(line)
     if hidden := len(account.told) - sum(branch.told is not None for branch in tree):
-        echo(f"  Told and sealed since: {hidden}; --sealed shows them.")
+        echo(f"  Topics that you sealed after they were told: {hidden}; --sealed shows them.")
 
 
 def _print_requests(requests: list["Sent"]) -> None:
@@ -133,6 +124,8 @@ def list_topics(words: tuple[str, ...], sealed: bool, as_json: bool) -> None:
 
     With none, lists the top branches and your changes.
     """
+    from msgspec.structs import asdict
+
     from hearth.privacy.marking import topic_states
 
     def is_listed(state: "TopicState") -> bool:
@@ -143,12 +136,13 @@ def list_topics(words: tuple[str, ...], sealed: bool, as_json: bool) -> None:
 
     profile = open_profile()
     listed = list(filter(is_listed, topic_states(profile)))
-    if as_json:
-        print_json({"topics": listed})
-        return
     hides = visibility(profile, asked=sealed).hides_topic
-    rows = [(s.path, _standing(s), "-" if hides(s.path) else s.pages, s.hint) for s in listed]
-    print_table(["Topic", "State", "Pages", "Hint"], rows)
+    if as_json:
+        shown = [asdict(s) | {"pages": None if hides(s.path) else s.pages} for s in listed]
+        print_json({"topics": shown})
+    else:
+        rows = [(s.path, _standing(s), "-" if hides(s.path) else s.pages, s.hint) for s in listed]
+        print_table(["Topic", "State", "Pages", "Hint"], rows)
 
 
 @topics.command()
@@ -201,6 +195,3 @@ def _standing(state: "TopicState") -> str:
     if state.sealed:
         return "sealed"
     return f"open, sensitivity {state.sensitivity:g}" + ", muted" * state.muted
-
-
-commands = [ledger, topics]

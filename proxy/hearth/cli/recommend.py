@@ -4,23 +4,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import (
+from hearth.cli.opening import learn_pending, open_hearth, open_profile, visibility
+from hearth.cli.options import (
     count_option,
-    echo,
     json_option,
-    learn_pending,
     listing_group,
-    note,
-    open_hearth,
-    open_profile,
-    print_json,
-    print_listing,
-    print_table,
     query_argument,
     sealed_option,
-    styled,
-    visibility,
 )
+from hearth.cli.output import echo, note, print_json, print_listing, print_table, styled
 
 if TYPE_CHECKING:
     from hearth.recommend.dismissals import Kind

@@ -3,8 +3,8 @@
 import textwrap
 from typing import Any
 
-from hearth.cli.common import echo, styled
 from hearth.cli.history import show_pages
+from hearth.cli.output import echo, styled
 
 Json = dict[str, Any]
 

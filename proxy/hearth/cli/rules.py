@@ -5,18 +5,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from hearth.cli.common import (
-    echo,
-    json_option,
-    listing_group,
-    note,
-    open_profile,
-    print_json,
-    print_table,
-    sealed_option,
-    visibility,
-    with_hearth,
-)
+from hearth.cli.opening import open_profile, visibility, with_hearth
+from hearth.cli.options import json_option, listing_group, sealed_option
+from hearth.cli.output import echo, note, print_json, print_table
 from hearth.errors import HearthError
 
 if TYPE_CHECKING:

@@ -6,16 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hearth.cli.common import (
-    count_option,
-    echo,
-    json_option,
-    note,
-    print_json,
-    query_argument,
-    time_option,
-    with_hearth,
-)
+from hearth.cli.opening import with_hearth
+from hearth.cli.options import count_option, json_option, query_argument, time_option
+from hearth.cli.output import echo, note, print_json
 from hearth.cli.results import Json, show_images, show_results
 from hearth.errors import HearthError
 

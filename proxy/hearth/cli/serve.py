@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli import passphrases
 from hearth.cli.access import show_invitation
-from hearth.cli.common import echo, note, print_table
+from hearth.cli.opening import passphrase_of
+from hearth.cli.output import echo, note, print_table
 from hearth.folders import Folders
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def serve(port: int | None, no_browser: bool) -> None:
     folders, open_browser = Folders.of_user(), not no_browser and _has_desktop()
     port = port or ConfigFile(folders.config).read().network.port
     can_ask = sys.stdin.isatty() and not running_port(folders)
-    passphrase = passphrases.of_profile(folders) if can_ask else None
+    passphrase = passphrase_of(folders) if can_ask else None
 
     def on_locked(reason: str, address: str) -> None:
         note(f"{reason} Hearth is locked; unlock it at {address}")

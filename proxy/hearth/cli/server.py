@@ -6,7 +6,7 @@ from http.client import HTTPConnection, HTTPException
 from typing import Any
 from urllib.parse import urlencode
 
-from hearth.cli import passphrases
+from hearth.cli.opening import passphrase_of
 from hearth.errors import HearthError
 from hearth.folders import Folders
 from hearth.running import running_port
@@ -32,7 +32,7 @@ class RunningServer:
             server.get("/healthz")
         except HearthError:
             return None
-        with closing(open_database(folders, passphrases.of_profile(folders))) as db:
+        with closing(open_database(folders, passphrase_of(folders))) as db:
             server._headers["Authorization"] = f"Bearer {pairings.script_token(db)}"
         return server
 

@@ -6,15 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import (
-    echo,
-    json_option,
-    listing_group,
-    note,
-    open_profile,
-    print_json,
-    print_table,
-)
+from hearth.cli.opening import open_profile
+from hearth.cli.options import json_option, listing_group
+from hearth.cli.output import echo, note, print_json, print_table
 from hearth.folders import Folders
 
 if TYPE_CHECKING:

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hearth.cli.common import echo, json_option, note, print_json, styled, with_hearth
+from hearth.cli.opening import with_hearth
+from hearth.cli.options import json_option
+from hearth.cli.output import echo, note, print_json, styled
 from hearth.errors import HearthError
 from hearth.folders import Folders
 

@@ -3,7 +3,7 @@ import json
 import click
 
 from driving import run_hearth
-from hearth.cli.common import echo, print_json, print_table, styled
+from hearth.cli.output import echo, print_json, print_table, styled
 
 HOSTILE = "a\x1b]0;title\x07\x9b2J\rb"
 SHOWN = "a�]0;title��2J�b"
