@@ -40,3 +40,9 @@ def test_a_clear_search_has_no_chips(person):
     scoring = person.begins("what does a jaguar cost to keep in a year")
     person.adds(scoring, JAGUAR)
     assert not any(scoring.senses())
+
+
+def test_a_chip_is_spelt_as_the_results_spell_it():
+    texts = ["Große Bänke", "Große Bänke kaufen", "Crédit", "Un crédit"]
+    spelt = [telling_words(Result("https://a.example/", text)) for text in texts]
+    assert label("sitz", spelt, [0, 0, 1, 1], 2) == ["große bänke", "crédit"]

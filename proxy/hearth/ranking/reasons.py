@@ -5,6 +5,8 @@ Every phrase rests on pages that may be shown. Sealed pages move results without
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +17,22 @@ from hearth.ranking.site_heat import heat_at
 from hearth.ranking.term_space import Matrix
 from hearth.store import opinions, visits
 from hearth.text.urls import enclosing_sites
+from hearth.topics.page_text import without_site_name
 from hearth.topics.taxonomy import bundled_taxonomy
 
 TELLING = 0.4  # a contribution that makes a result half as likely again
-# The likeness from which a person, too, sees what two pages have in common.
+# The likeness, apart from the query, from which a read page tells this result from the others.
 ALIKE, ALIKE_WITH_A_SHARED_TERM = 0.4, 0.25
+# The plain cosines from which a person, too, sees what the two have in common. Below them it is
+# mostly one chance word, such as "year" or "open".
+SAME_FIELD, SAME_SUBJECT = 0.4, 0.47
+MOST_REASONS = 2
 _TITLE_WIDTH = 60
+
+
+class Reason(NamedTuple):
+    text: str
+    url: str | None = None  # of the read page that it names
 
 
 def is_visited(context: Context, entry: Entry) -> bool:
@@ -45,11 +57,10 @@ class Reasons:
             if entry.page and not is_visited(self._context, entry):
                 continue
             if self._context.choices.habit(entry.key):
-                found[i] = self._said("choices", i)
+                found[i] = self._phrases(["choices"], i)
             elif place < i:
                 lead = scores[i] - scores[order[place + 1 :]].max()
-                causes = self._causes(entry, contributions[i], lead)
-                found[i] = list(dict.fromkeys(why for s in causes for why in self._said(s, i)))
+                found[i] = self._phrases(self._causes(entry, contributions[i], lead), i)
         return found
 
     def _causes(self, entry: Entry, parts: Matrix, lead: float) -> list[Signal]:
@@ -59,7 +70,17 @@ class Reasons:
         least = max(TELLING, parts.max() / 2, min(lead, parts.max()))
         return [SIGNALS[s] for s in np.argsort(-parts, kind="stable") if parts[s] >= least]
 
-    def _said(self, signal: Signal, i: int) -> list[str]:
+    def _phrases(self, causes: Sequence[Signal], i: int) -> list[str]:
+        """A single cause is told in full. Of several, each gets only its most specific phrase."""
+        said = [phrases for signal in causes if (phrases := self._said(signal, i))]
+        if len(said) > 1:
+            said = [phrases[-1:] for phrases in said]
+        kept = list(dict.fromkeys(chain.from_iterable(said)))[:MOST_REASONS]
+        if url := next((reason.url for reason in kept if reason.url), None):
+            self.quoted[i] = url
+        return [reason.text for reason in kept]
+
+    def _said(self, signal: Signal, i: int) -> list[Reason]:
         entry = self._entries[i]
         match signal:
             case "reading":
@@ -68,34 +89,33 @@ class Reasons:
                 return self._from_reading(i, self._shares[:, 1]) or self._from_earlier_queries(i)
             case "site heat":
                 return self._from_site(entry)
+            case "choices" if self._context.choices.share(entry.key):
+                return [Reason("You chose this before")]
             case "choices":
-                chosen = self._context.choices.share(entry.key)
-                return [
-                    "You chose this before" if chosen else "You have come back to this page before"
-                ]
+                return [Reason("You have come back to this page before")]
             case "ratings":
                 return self._from_rating(entry)
         return []  # circles are named beside the result, whether or not they moved it
 
-    def _from_reading(self, i: int, shares: Matrix) -> list[str]:
-        alike = self._alike_pages(i, shares)
-        if not alike:
-            return []
-        self.quoted.setdefault(i, alike[0].page.url)
-        when = "just read" if alike[0].newness else "read"
-        why = [f"Like “{_shortened(alike[0].page.title)}”, which you {when}"]
+    def _from_reading(self, i: int, shares: Matrix) -> list[Reason]:
+        entry, found = self._entries[i], []
+        alike = [one for one in self._alike_pages(i, shares) if _is_within(entry, one, SAME_FIELD)]
         # One page is too often misfiled to be quoted on its topic.
-        topic, pages = Counter(one.page.topic for one in alike).most_common(1)[0]
-        if topic and pages > max(1, len(alike) / 2) and topic in bundled_taxonomy().topics:
-            why.insert(0, f"You read about {topic.rpartition('/')[2]}")
-        return why
+        for topic, pages in Counter(one.page.topic for one in alike).most_common(1):
+            if topic and pages > max(1, len(alike) / 2) and topic in bundled_taxonomy().topics:
+                found.append(Reason(f"You read about {topic.rpartition('/')[2]}"))
+        if best := next((one for one in alike if _is_within(entry, one, SAME_SUBJECT)), None):
+            page, when = best.page, "just read" if best.newness else "read"
+            title = without_site_name(page.title, page.url)[0] or page.title
+            found.append(Reason(f"Like “{_shortened(title)}”, which you {when}", page.url))
+        return found
 
-    def _from_earlier_queries(self, i: int) -> list[str]:
+    def _from_earlier_queries(self, i: int) -> list[Reason]:
         term_space, bag = self._context.term_space, self._entries[i].bag
         for past in self._context.sitting.queries:
             is_shared = term_space.likeness([bag], [term_space.bag(past.text, "", "")]).item() > 0
             if is_shared and self._context.scope.shows(past.topic):
-                return [f"You just searched for “{_shortened(past.text)}”"]
+                return [Reason(f"You just searched for “{_shortened(past.text)}”")]
         return []
 
     def _alike_pages(self, i: int, shares: Matrix) -> list[EvidencePage]:
@@ -117,18 +137,19 @@ class Reasons:
         strongest = np.argsort(-support, kind="stable")
         return [picked[p] for p in strongest if is_telling[p] and picked[p].page.title]
 
-    def _from_site(self, entry: Entry) -> list[str]:
+    def _from_site(self, entry: Entry) -> list[Reason]:
         """A site that the user has not read is never named, as its subject might be sealed."""
         context = self._context
         if entry.site in context.choices.named_sites:
-            return [f"You chose {entry.site} in a search like this"]
+            return [Reason(f"You chose {entry.site} in a search like this")]
         topics = visits.topics_of_site(context.db, entry.site)
-        if not topics or context.scope.visibility.hides_site(topics):
+        others = topics.total() - (entry.page is not None)
+        if others < 1 or context.scope.visibility.hides_site(topics):
             return []
-        pages = "a page" if topics.total() == 1 else "other pages"
-        return [f"You have read {pages} on {entry.site}"]
+        pages = "another page" if others == 1 else "other pages"
+        return [Reason(f"You have read {pages} on {entry.site}")]
 
-    def _from_rating(self, entry: Entry) -> list[str]:
+    def _from_rating(self, entry: Entry) -> list[Reason]:
         context = self._context
         rated = (opinions.find(context.db, site) for site in enclosing_sites(entry.site))
         opinion = next((one for one in rated if one and one.rating), None)
@@ -136,8 +157,17 @@ class Reasons:
             return []
         if context.scope.visibility.hides_site(visits.topics_of_site(context.db, entry.site)):
             return []
-        return [f"You rated {opinion.site} {opinion.rating} of 5"]
+        return [Reason(f"You rated {opinion.site} {opinion.rating} of 5")]
+
+
+def _is_within(entry: Entry, read: EvidencePage, least_cosine: float) -> bool:
+    """Without vectors, the shared terms have already decided."""
+    return entry.vector is None or float(entry.vector @ read.vector) >= least_cosine
 
 
 def _shortened(title: str) -> str:
-    return title if len(title) <= _TITLE_WIDTH else f"{title[: _TITLE_WIDTH - 1].rstrip()}…"
+    """Cut after a whole word, unless the script has no spaces."""
+    if len(title) <= _TITLE_WIDTH:
+        return title
+    end = title.rfind(" ", _TITLE_WIDTH // 2, _TITLE_WIDTH)
+    return title[: end if end > 0 else _TITLE_WIDTH - 1].rstrip(" ,:;|-–—") + "…"

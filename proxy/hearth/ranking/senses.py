@@ -10,7 +10,7 @@ import numpy as np
 from hearth.engines.model import Result
 from hearth.ranking.term_space import ADDRESS_NOISE, MAX_CHARACTERS, Matrix
 from hearth.text.function_words import FUNCTION_WORDS_BY_LANGUAGE
-from hearth.text.terms import terms
+from hearth.text.terms import fold, terms
 from hearth.uih.hierarchy import spellings, without_repeats
 
 MAX_SENSES = 6
@@ -19,11 +19,12 @@ LEAST_LIKENESS = 0.08  # the mean over all pairs across two groups, for them to 
 OTHER = "other"
 _FILLERS = """web site website home official welcome online information find first free include
     known like made make may must new next one others previous see shall two use way well get
-    provide search contact pdf wikipedia encyclopedia dont"""
+    provide search contact pdf wikipedia encyclopedia dont best top good great world"""
 # Results come in any language, whatever the query's is.
 _IDLE = frozenset(terms(" ".join([_FILLERS, *FUNCTION_WORDS_BY_LANGUAGE.values()]))) | ADDRESS_NOISE
 # A group is worth a name when one term is in this much of it, and this much of its use is there.
 LEAST_COVER, LEAST_OWNERSHIP = 0.4, 0.7
+_WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\b\d+\b")
 _RESULTS_PER_USE = 12  # so in fifty results a term must be in four, and in ten in two
 
@@ -53,9 +54,16 @@ def _link(mutual: Matrix) -> list[int]:
 
 
 def telling_words(result: Result) -> dict[str, str]:
-    """The result's terms that are fit to show, with their words."""
-    spelt = spellings(f"{result.title}. {result.content}"[:MAX_CHARACTERS])
-    return {term: words for term, words in spelt.items() if _is_fit_to_show(words)}
+    """The result's terms that are fit to show, with their words as written, in lower case."""
+    text = f"{result.title}. {result.content}"[:MAX_CHARACTERS]
+    fit = {term: words for term, words in spellings(text).items() if _is_fit_to_show(words)}
+    accented = {fold(word): word.lower() for word in _WORD.findall(text) if not word.isascii()}
+    if not accented:
+        return fit
+    return {
+        term: " ".join(accented.get(word, word) for word in words.split())
+        for term, words in fit.items()
+    }
 
 
 def _is_fit_to_show(words: str) -> bool:
