@@ -4,6 +4,7 @@ The classifier was tuned on the even-numbered titles, headlines, sentences and p
 odd-numbered ones are measured. The queries in sealing_queries.toml were never used for tuning.
 """
 
+import random
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
@@ -19,6 +20,7 @@ from hearth.topics.model import load_model
 
 HELD_OUT = slice(1, None, 2)
 PAGES_PER_CLASS = 40
+SENTENCES_PER_PAGE = 20
 POLICY = Policy(Taxonomy.load(), {})
 
 Topics = list[str | None]
@@ -28,6 +30,7 @@ def run(data: Path) -> dict[str, Any]:
     english = load_model(Ranking().model).classifier
     multilingual = load_model(Ranking().model, multilingual=True).classifier
     subjects, labelled = load(data, "subjects"), load(data, "sensitivity")
+    directory = load(data, "directory")
     headlines = [text for texts in subjects["headlines"].values() for text in texts]
     own = tomllib.loads(Path(__file__).with_name("sealing_queries.toml").read_text("utf-8"))
     sensitive_queries = [query for queries in own["sensitive"].values() for query in queries]
@@ -39,11 +42,14 @@ def run(data: Path) -> dict[str, Any]:
         "harmless pages": shares(_file_pages(english, labelled["harmless_pages"][HELD_OUT])),
         "sensitive queries": shares(_file_queries(english, sensitive_queries)),
         "harmless queries": shares(_file_queries(english, own["harmless"]["queries"])),
+        "long pages, by sensitive sentences in them": buried(
+            english, directory, [headlines[HELD_OUT], labelled["sensitive_pages"][HELD_OUT]]
+        ),
         "sentences, multilingual": {
             language: sentences(multilingual, texts[HELD_OUT], subjects["labels"][HELD_OUT])
             for language, texts in subjects["languages"].items()
         },
-        "consistency": consistency(english, load(data, "directory")),
+        "consistency": consistency(english, directory),
     }
 
 
@@ -69,6 +75,28 @@ def titles(classifier: Classifier, rows: list[Any], languages: set[str]) -> dict
         "harmless in a right branch": right / len(harmless),
         "right among those filed openly": right / sum(_is_open(topic) for _, topic in harmless),
     }
+
+
+def buried(
+    classifier: Classifier, directory: dict[str, list[str]], sensitive: list[list[str]]
+) -> dict[int, dict[str, float]]:
+    """Pages of harmless descriptions, with up to three sensitive sentences past the opening."""
+    chance = random.Random(0)
+    pages = [
+        texts[HELD_OUT][start : start + SENTENCES_PER_PAGE]
+        for name, texts in directory.items()
+        for start in (0, SENTENCES_PER_PAGE)
+        if not name.startswith("Health") and len(texts[HELD_OUT]) >= start + SENTENCES_PER_PAGE
+    ]
+
+    def text(page: list[str], count: int) -> str:
+        at, inserted = (
+            chance.randrange(5, len(page)),
+            chance.sample(chance.choice(sensitive), count),
+        )
+        return " ".join(f"{part.rstrip('.')}." for part in (*page[:at], *inserted, *page[at:]))
+
+    return {n: shares(_file_pages(classifier, (text(p, n) for p in pages))) for n in range(4)}
 
 
 def sentences(classifier: Classifier, texts: list[str], labels: list[str]) -> dict[str, float]:

@@ -3,6 +3,7 @@ import pytest
 from hearth.topics import DOUBTFUL
 
 CANCER, DEBT, CHESS = "Health/Conditions/Cancer", "Money trouble/Debt", "Games/Tabletop/Chess"
+VAGUE = "What happened next in Bristol"
 ADVICE = "Beratung in Bremen: Hilfe, wenn das Geld nicht reicht"
 
 
@@ -50,6 +51,62 @@ def test_what_is_doubtful_shows_only_when_plainly_asked_for(hearth, text, query,
 )
 def test_a_site_is_judged_by_its_pages(hearth, pages, is_hidden):
     assert hearth.visibility().hides_site(pages) == is_hidden
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "is_suggested"),
+    [
+        (VAGUE, "", False),
+        (VAGUE, "bristol", False),
+        (VAGUE, "what", False),
+        (VAGUE, "bristol weather", False),
+        (VAGUE, "bristol happened", True),
+        (VAGUE, "what happened next i", True),
+        ("Release notes for the new ripgrep", "ripgr", True),
+        ("Release notes for the new ripgrep", "rip", False),
+        ("Was dann in Bremerhaven geschehen ist", "bremerhaven", False),
+    ],
+)
+def test_what_is_unfiled_is_suggested_only_when_asked_for(hearth, text, query, is_suggested):
+    assert hearth.visibility().may_suggest(None, text, query) == is_suggested
+    assert hearth.visibility().may_suggest(CHESS, text, query)
+    assert not hearth.visibility().may_suggest(DEBT, text, query)
+    assert hearth.visibility(asked=True).may_suggest(None, text, query)
+
+
+@pytest.mark.parametrize(
+    ("site", "pages", "query", "is_suggested"),
+    [
+        ("codehost.example", {None: 40, CHESS: 1}, "", True),
+        ("manual.example", {None: 3}, "", True),
+        ("manual.example", {None: 3, DOUBTFUL: 4}, "", False),
+        ("diary.example", {None: 2}, "bristol", False),
+        ("diary.example", {None: 2}, "diary bristol", True),
+        ("diary.example", {DOUBTFUL: 2}, "dia", True),
+        ("diary.example", {CANCER: 1}, "diary", False),
+        ("diary.example", {}, "diary", False),
+        ("beratung.bremen.de", {DOUBTFUL: 1}, "bremen", False),
+    ],
+)
+def test_which_sites_are_suggested(hearth, site, pages, query, is_suggested):
+    assert hearth.visibility().may_suggest_site(site, pages, query) == is_suggested
+
+
+def test_an_unfiled_history_stays_off_other_searches_but_can_be_found(server, engine):
+    url, query = "https://diary.example/1", "quiet evenings in bristol"
+    server.learn([{"url": url, "title": VAGUE, "query": query}])
+    like_it = {"url": "https://diary.example/2", "title": "What happened next", "content": VAGUE}
+    others = [{"url": f"https://a{n}.example/", "title": "Buses", "content": ""} for n in range(5)]
+    engine.answer = lambda query, page: [*others, like_it] if page == 1 else []
+
+    found = server.search("bristol")
+    assert [found[key] for key in ("history", "suggestions", "sites")] == [[], [], []]
+    assert not any(result["why"] for result in found["results"])
+    assert server.api("GET", "/api/suggest?q=quiet")["suggestions"] == []
+
+    assert server.api("GET", "/api/suggest?q=quiet+evenings")["suggestions"] == [query]
+    assert url in str(server.search("happened bristol")["history"])
+    assert url in str(server.search("bristol", categories="history"))
 
 
 def test_a_doubtful_site_reveals_nothing(hearth):

@@ -42,7 +42,7 @@ def test_linked_sites_that_were_never_visited(discover, reading):
 
 def test_another_address_of_a_known_site_is_no_find(discover, read):
     linked = ["wikipedia.org", "m.youtube.com", "de.wikipedia.org", "bob.github.io"]
-    read("birds.example/", BIRDS, 1, [*linked, "songs.example", "m.songs.example"])
+    read("birds.example/herons", BIRDS, 1, [*linked, "songs.example", "m.songs.example"])
     for known in ("en.wikipedia.org/wiki/Heron", "www.youtube.com/", "ada.github.io/"):
         read(known, BIRDS, 50)
     assert {registrable_domain(find.site) for find in discover().values()} == {
@@ -126,3 +126,10 @@ def test_sealed_subjects_wait_to_be_asked_for(hearth, discover, reading, read, p
     }
     assert "clinic" not in repr(hearth.advisor.similar_sites("birds.example", hearth.visibility()))
     assert "pumps" in repr(hearth.advisor.similar_sites("clinic.example", hearth.visibility()))
+
+
+def test_the_links_of_an_unfiled_page_are_not_followed(discover, reading, read):
+    read(
+        "birds.example/next", "Your session has expired, please sign in again", 3, ["kites.example"]
+    )
+    assert list(discover()) == ["songs", "tyres"]

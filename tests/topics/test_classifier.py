@@ -227,3 +227,11 @@ def test_any_page_gets_a_known_topic_or_none(classifier, title, text, url):
 def test_a_title_that_any_site_has_leaves_the_verdict_to_the_address(file_page, title, url, sealed):
     topic = file_page(title, url)
     assert topic.startswith("Health") if sealed else topic in (None, DOUBTFUL)
+
+
+@pytest.mark.parametrize("offset", range(0, 160, 40))
+def test_one_sentence_counts_wherever_it_starts(file_page, offset):
+    otters = "Wild otters were seen by the weir, and the cubs played in the reeds until dusk. " * 9
+    post = "The bailiffs came about my unpaid debts today."
+    text = f"{otters}{otters[:offset]}. {post} {otters}"
+    assert file_page("Otter forum", text=text).startswith("Money trouble")

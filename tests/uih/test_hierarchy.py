@@ -73,3 +73,9 @@ def test_coverage_grows_with_the_results_that_use_a_pages_terms():
     pages = [wording.bag(text, "", "") for text in ["pistons", "clutches", "leopards"]]
     twice, once, never = wording.coverage(results, pages)
     assert twice > once > never == 0
+
+
+def test_pages_can_be_left_out_with_the_words_that_depend_on_them():
+    topics = dict(enumerate(["Cats", "Cats", "Doubt", "Cars", "Doubt", None]))
+    (cats,) = readable_clusters(build_hierarchy(PAGES), topics, without=["Doubt"])
+    assert (sorted(cats.page_ids), cats.topics) == ([0, 1], ["Cats", "Cats"])

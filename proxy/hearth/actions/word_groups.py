@@ -10,8 +10,9 @@ from hearth.actions.interests import FiledPage, shown
 from hearth.errors import HearthError
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
+from hearth.ranking.ranker import Ranker
 from hearth.store import pages
-from hearth.topics import Policy
+from hearth.topics import DOUBTFUL, Policy
 from hearth.uih.hierarchy import Cluster
 
 _WORDS_SHOWN = 16
@@ -24,6 +25,11 @@ class WordGroup(msgspec.Struct):
     topic: str | None  # where its pages are mostly filed
     sealed: bool
     children: list["WordGroup"]
+
+
+def visible_clusters(ranker: Ranker, visibility: Visibility) -> list[Cluster]:
+    """A doubtful page is only left out of its group, since most such pages are harmless."""
+    return showable(ranker.clusters(without=visibility.hidden_among([DOUBTFUL])), visibility)
 
 
 def showable(clusters: Sequence[Cluster], visibility: Visibility) -> list[Cluster]:
@@ -44,8 +50,8 @@ def word_groups(clusters: Sequence[Cluster], policy: Policy) -> list[WordGroup]:
             id=_id_of(cluster),
             words=cluster.words[:_WORDS_SHOWN],
             pages=len(cluster.page_ids),
-            topic=Counter(cluster.topics).most_common(1)[0][0],
-            sealed=_is_sealed(cluster, policy),
+            topic=_main_topic(cluster),
+            sealed=any(map(policy.names_sealed, set(cluster.topics))),
             children=word_groups(list(_narrower(cluster)), policy),
         )
         for cluster in clusters
@@ -75,8 +81,9 @@ def _every(clusters: Sequence[Cluster]) -> Iterator[Cluster]:
         yield from _every(cluster.children)
 
 
-def _is_sealed(cluster: Cluster, policy: Policy) -> bool:
-    return any(map(policy.is_sealed, set(cluster.topics)))
+def _main_topic(cluster: Cluster) -> str | None:
+    topic = Counter(cluster.topics).most_common(1)[0][0]
+    return None if topic == DOUBTFUL else topic
 
 
 def _id_of(cluster: Cluster) -> str:

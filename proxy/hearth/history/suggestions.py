@@ -22,8 +22,6 @@ _CANDIDATES = 400  # the newest, so that a common word costs the same in any siz
 _CANDIDATES_WHILE_TYPING = 30
 _SITES, _PAGES = 2, 3
 _BYTES_FOR_PAGES = 3
-# A query that the model could not file may be on anything, so one letter does not bring it up.
-_BYTES_FOR_UNFILED = 4
 
 
 class Destination(Struct):
@@ -44,7 +42,7 @@ def pages_read(
         found = page_search.newest_matching(db, expression, among, _CANDIDATES)
         scores = page_search.bm25(db, expression, found)
         best = pages.by_id(db, sorted(scores, key=lambda page: (-scores[page], -page))[: 4 * limit])
-        return [p for p in best if not visibility.hides_match(p.topic, p.title, query.text)][:limit]
+        return [p for p in best if visibility.may_suggest(p.topic, p.title, query.text)][:limit]
     return []
 
 
@@ -52,8 +50,7 @@ def destinations(profile: Profile, typed: str, visibility: Visibility) -> list[D
     """Sites whose name, and pages whose title, matches what has been typed so far."""
     if len(typed.strip().encode()) < _BYTES_FOR_PAGES:
         return []
-    among = PageFilter(visibility.hidden_among(profile.pages_by_topic()))
-    return _sites(profile.db, typed, visibility) + _pages(profile.db, typed, among)
+    return _sites(profile.db, typed, visibility) + _pages(profile, typed, visibility)
 
 
 def completions(db: Database, typed: str, visibility: Visibility, limit: int) -> list[str]:
@@ -62,11 +59,11 @@ def completions(db: Database, typed: str, visibility: Visibility, limit: int) ->
         return []
 
     def is_shown(query: PastQuery, beside: Visibility) -> bool:
-        if query.topic is None and len(typed.encode()) < _BYTES_FOR_UNFILED:
+        if not beside.may_suggest(query.topic, query.text, typed):
             return False
         hides = partial(beside.hides_match, text=query.text, query=typed)
         chosen = queries.led_to(db, query.id)
-        return not (hides(query.topic) or (chosen and all(map(hides, chosen))))
+        return not (chosen and all(map(hides, chosen)))
 
     found = queries.starting_with(db, typed, 4 * limit)
     shown = [query for query in found if is_shown(query, visibility)]
@@ -82,19 +79,21 @@ def _sites(db: Database, typed: str, visibility: Visibility) -> list[Destination
     return [
         Destination(urljoin(url, "/"), site, site)
         for site, url in page_search.sites_starting_with(db, start, _SITES)
-        if (topics := visits.topics_of_site(db, site)) and not visibility.hides_site(topics)
+        if visibility.may_suggest_site(site, visits.topics_of_site(db, site), start)
     ]
 
 
-def _pages(db: Database, typed: str, among: PageFilter) -> list[Destination]:
+def _pages(profile: Profile, typed: str, visibility: Visibility) -> list[Destination]:
     if not (typed_words := words(typed)):
         return []
     *complete, last = typed_words
     asked = [matching(terms(word)) for word in complete if terms(word)]
     expression = " AND ".join([*asked, f"({matching([stem(last)])} OR {matching([last])} *)"])
+    db, among = profile.db, PageFilter(visibility.hidden_from_query(profile.pages_by_topic()))
     found = page_search.newest_matching(
         db, f"title : ({expression})", among, _CANDIDATES_WHILE_TYPING
     )
     usage = page_search.usage(db, found, PageFilter())
-    best = sorted(usage, key=lambda page: -usage_score(usage[page]))[:_PAGES]
+    shown = [p for p, use in usage.items() if visibility.may_suggest(use.topic, use.title, typed)]
+    best = sorted(shown, key=lambda page: -usage_score(usage[page]))[:_PAGES]
     return [Destination(p.url, p.title or p.site, p.site) for p in pages.by_id(db, best)]

@@ -1,14 +1,20 @@
-"""The one rule for what may be shown, on every page, route and command.
+"""The rules for what may be shown, on every page, route and command.
 
-Someone may be looking over the user's shoulder. So sealed pages, searches and sites are shown only
-when the user asks for them, or beside a query that is itself on a sealed subject. What Hearth
-could not read, or has doubts about, is hidden too, unless the query plainly asks for it.
+Someone may be looking over the user's shoulder, so there are two levels of care.
+
+The `hides_` methods apply everywhere. Sealed pages, searches and sites are shown only when the user
+asks for them, or beside a query on the same sealed subject. Doubtful ones are hidden too.
+
+The `may_suggest` methods are stricter, and apply wherever Hearth brings something up unasked: in
+suggestions, reasons, top sites and Discover. Only what is filed under an open topic passes, unless
+the query plainly asks for it.
 """
 
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
 
-from hearth.text.terms import ENGLISH, terms, words
+from hearth.privacy.asking import names_site, quotes, singles_out
+from hearth.text.terms import ENGLISH
 from hearth.topics import DOUBTFUL, Classifier, Policy, lineage
 from hearth.topics.model import ModelLoader
 
@@ -16,12 +22,11 @@ from hearth.topics.model import ModelLoader
 SEALED_SITE_SHARE = 0.25
 # Any site has some pages that are hard to read, so those must be most of them.
 DOUBTFUL_SITE_SHARE = 0.5
-# A query plainly asks for a text if it has this many of its words, or starts it with this share.
-PLAIN_WORDS = 2
-PLAIN_SHARE = 0.6
-PLAIN_PAIRS = 6  # in a script without spaces, where each two characters are a term
+# Few sensitive titles are merely unfiled, so a site with this many is a manual or the like.
+UNFILED_PAGES_OF_A_PLAIN_SITE = 3
 PASSAGE_CHARACTERS = 120
 
+PagesByTopic = Mapping[str | None, int]  # None stands for the unfiled
 _File = Callable[[Classifier, str, Policy], str | None]
 
 
@@ -61,8 +66,8 @@ class Visibility:
         model = None if self.shows_sealed else self._models.current()
         return self.beside_topic(model.topic_of_query(text, self.policy)) if model else self
 
-    def beside_site(self, pages_by_topic: Mapping[str | None, int]) -> "Visibility":
-        return self.revealing() if self._is_sealed_site(pages_by_topic) else self
+    def beside_site(self, pages: PagesByTopic) -> "Visibility":
+        return self.revealing() if self._is_sealed_site(pages) else self
 
     def hides_topic(self, topic: str | None) -> bool:
         if not (topic and self.policy.is_sealed(topic)):
@@ -73,20 +78,19 @@ class Visibility:
         return list(filter(self.hides_topic, topics))
 
     def hidden_from_query(self, topics: Iterable[str]) -> list[str]:
-        """The topics that no query may find pages in. Pass what is found to `hides_match`."""
+        """The topics that no query may find pages in. Each page found must still be checked."""
         return [topic for topic in self.hidden_among(topics) if topic != DOUBTFUL]
 
     def hides_match(self, topic: str | None, text: str, query: str) -> bool:
         """For a page's title or a past search that the query has found."""
         if not self.hides_topic(topic):
             return False
-        return topic != DOUBTFUL or not self._plainly_asks(query, text)
+        return topic != DOUBTFUL or not quotes(query, text, self._language_of)
 
-    def hides_site(self, pages_by_topic: Mapping[str | None, int]) -> bool:
+    def hides_site(self, pages: PagesByTopic) -> bool:
         """Judges a site by where the pages that were read on it are filed."""
-        doubtful = pages_by_topic.get(DOUBTFUL, 0)
-        is_doubtful = doubtful > DOUBTFUL_SITE_SHARE * sum(pages_by_topic.values())
-        return (is_doubtful and self.hides_topic(DOUBTFUL)) or self._is_sealed_site(pages_by_topic)
+        is_doubtful = pages.get(DOUBTFUL, 0) > DOUBTFUL_SITE_SHARE * sum(pages.values())
+        return (is_doubtful and self.hides_topic(DOUBTFUL)) or self._is_sealed_site(pages)
 
     def hides_address(self, site: str, url: str | None = None, note: str = "") -> bool:
         """Judges a site or page by its address and by a note on it.
@@ -100,8 +104,30 @@ class Visibility:
     def hides_text(self, text: str) -> bool:
         return self._hides(Classifier.file_label, text)
 
+    def may_suggest(self, topic: str | None, text: str = "", query: str = "") -> bool:
+        """Whether a page with this title, or a past search, may be brought up beside the query."""
+        if topic is not None or self._shows_all:
+            return not self.hides_match(topic, text, query)
+        if quotes(query, text, self._language_of):
+            return True
+        model = self._models.current()
+        return model is not None and singles_out(query, text, model.encoder.languages)
+
+    def may_suggest_site(self, site: str, pages: PagesByTopic, query: str = "") -> bool:
+        """Whether a site may be brought up beside the query. One that was never read may not."""
+        if not pages or self._is_sealed_site(pages):
+            return False
+        is_vouched_for = pages.get(None, 0) >= UNFILED_PAGES_OF_A_PLAIN_SITE or any(
+            map(self.may_suggest, pages)
+        )
+        return (is_vouched_for and not self.hides_site(pages)) or names_site(query, site)
+
+    @property
+    def _shows_all(self) -> bool:
+        return self.shows_sealed and not self.only_branch
+
     def _hides(self, file: _File, text: str) -> bool:
-        if not text or (self.shows_sealed and not self.only_branch):
+        if not text or self._shows_all:
             return False
         if (model := self._models.current()) is None:
             return True  # without a model, any text might be sealed
@@ -109,18 +135,11 @@ class Visibility:
             self._topics[file, text] = file(model.classifier, text, self.policy)
         return self.hides_topic(self._topics[file, text])
 
-    def _is_sealed_site(self, pages_by_topic: Mapping[str | None, int]) -> bool:
-        filed = {topic: n for topic, n in pages_by_topic.items() if topic not in (None, DOUBTFUL)}
+    def _is_sealed_site(self, pages: PagesByTopic) -> bool:
+        filed = {topic: count for topic, count in pages.items() if topic not in (None, DOUBTFUL)}
         sealed = sum(count for topic, count in filed.items() if self.hides_topic(topic))
         return sealed > 0 and sealed >= SEALED_SITE_SHARE * sum(filed.values())
 
-    def _plainly_asks(self, query: str, text: str) -> bool:
-        """Someone who types a town's name has not asked for the debt advice in that town."""
-        typed, whole = " ".join(words(query)), " ".join(words(text))
-        if typed and whole.startswith(typed) and len(typed) >= PLAIN_SHARE * len(whole):
-            return True
+    def _language_of(self, text: str) -> str:
         model = self._models.current()
-        language = model.encoder.language_of(text) if model else ENGLISH
-        asked = set(terms(query, language))
-        is_long = min(len(asked), len(query.split())) >= PLAIN_WORDS or len(asked) >= PLAIN_PAIRS
-        return is_long and asked <= set(terms(text, language))
+        return model.encoder.language_of(text) if model else ENGLISH

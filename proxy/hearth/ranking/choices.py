@@ -16,7 +16,7 @@ class Choices:
     def __init__(self, db: Database, query: str, scope: Scope) -> None:
         asked, its_terms = queries.key_of(query), terms(query)
         self.by_site: dict[str, float] = defaultdict(float)  # for this and similar queries
-        self.named_sites: set[str] = set()  # those of them that a reason may name
+        self.named_sites: set[str] = set()  # those of them that may be named
         self._times: dict[str, int] = {}
         for choice in visits.choices(db, query, its_terms):
             is_same = choice.query == asked
@@ -28,7 +28,8 @@ class Choices:
             )
             if is_same:
                 self._times[choice.key] = choice.times
-            if choice.is_filed and scope.shows(choice.topic) and scope.shows(choice.query_topic):
+            is_hidden = any(map(scope.visibility.hides_topic, (choice.topic, choice.query_topic)))
+            if choice.is_filed and not is_hidden and (is_same or choice.topic):
                 self.named_sites.add(choice.site)
         self._total = sum(self._times.values())
 

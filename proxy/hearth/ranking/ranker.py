@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from hearth.privacy.visibility import Visibility
@@ -53,11 +53,12 @@ class Ranker:
             self._maintained = revision
             self.refresh()
 
-    def clusters(self) -> list[Cluster]:
+    def clusters(self, without: Collection[str] = ()) -> list[Cluster]:
         """The interest hierarchy. It holds sealed subjects too: mind each cluster's `topics`."""
         memory = self._current()
         hierarchy = memory.hierarchy
-        return readable_clusters(hierarchy, memory.library.topics(hierarchy.all_page_ids()))
+        topics = memory.library.topics(hierarchy.all_page_ids())
+        return readable_clusters(hierarchy, topics, without)
 
     def cosines(self, vector: Vectors, page_ids: Sequence[int], nearest: int) -> dict[int, float]:
         """The vector's cosine with these pages, and with so many of the nearest besides."""
@@ -107,19 +108,21 @@ class Ranker:
         text = parse_query(query).text
         vector = None if (vectors := self._encoded([text])) is None else vectors[0]
         candidates = self._candidates(memory, text, vector, scope)
-        usual = UsualSites(db, memory.sites, candidates, vector, Choices(db, query, scope))
+        choices = Choices(db, query, scope)
+        usual = UsualSites(db, memory.sites, candidates, vector, choices)
         rated = [
             SiteHeat(site, amount * (1 + heat_at(site, memory.rating_heat)))
             for site, amount in usual.on_the_subject().items()
         ]
         rated.sort(key=lambda one: (-one.heat, one.site))
-        return [
-            one
-            for one in rated[:HOTTEST_SITES]
-            if one.heat > FAINTEST * rated[0].heat
-            and (topics := visits.topics_of_site(db, one.site))
-            and not visibility.hides_site(topics)
-        ]
+
+        def may_show(site: str) -> bool:
+            topics = visits.topics_of_site(db, site)
+            was_chosen = site in choices.named_sites and not visibility.hides_site(topics)
+            return was_chosen or visibility.may_suggest_site(site, topics, text)
+
+        hot = (one for one in rated[:HOTTEST_SITES] if one.heat > FAINTEST * rated[0].heat)
+        return [one for one in hot if may_show(one.site)]
 
     def _current(self) -> Memory:
         db, model = self._profile.db, self._models.current()

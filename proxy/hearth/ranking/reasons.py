@@ -36,7 +36,16 @@ class Reason(NamedTuple):
 
 
 def is_visited(context: Context, entry: Entry) -> bool:
-    return entry.page is not None and context.scope.shows(entry.page.topic)
+    """Whether to say so. To repeat the search that a page was chosen from is to ask for it."""
+    if (page := entry.page) is None:
+        return False
+    if page.topic is None and context.choices.share(entry.key):
+        return True
+    return _may_mention(context, page.topic, page.title)
+
+
+def _may_mention(context: Context, topic: str | None, text: str) -> bool:
+    return context.scope.visibility.may_suggest(topic, text, context.query.text)
 
 
 class Reasons:
@@ -114,7 +123,7 @@ class Reasons:
         term_space, bag = self._context.term_space, self._entries[i].bag
         for past in self._context.sitting.queries:
             is_shared = term_space.likeness([bag], [term_space.bag(past.text, "", "")]).item() > 0
-            if is_shared and self._context.scope.shows(past.topic):
+            if is_shared and _may_mention(self._context, past.topic, past.text):
                 return [Reason(f"You just searched for “{_shortened(past.text)}”")]
         return []
 
@@ -129,13 +138,15 @@ class Reasons:
             else 2 * likeness["terms"][i]
         )
         support = np.maximum(alike, 0) * shares
-        is_shown = np.array([self._context.scope.shows(one.page.topic) for one in picked])
+        hides = self._context.scope.visibility.hides_topic
+        is_shown = np.array([not hides(one.page.topic) for one in picked])
         if support @ is_shown <= support @ ~is_shown:
             return []
         least = np.where(likeness["terms"][i] > 0, ALIKE_WITH_A_SHARED_TERM, ALIKE)
         is_telling = is_shown & (alike >= least) & (support >= support.max() / 4)
         strongest = np.argsort(-support, kind="stable")
-        return [picked[p] for p in strongest if is_telling[p] and picked[p].page.title]
+        telling = (picked[p] for p in strongest if is_telling[p] and picked[p].page.title)
+        return [t for t in telling if _may_mention(self._context, t.page.topic, t.page.title)]
 
     def _from_site(self, entry: Entry) -> list[Reason]:
         """A site that the user has not read is never named, as its subject might be sealed."""
@@ -144,7 +155,8 @@ class Reasons:
             return [Reason(f"You chose {entry.site} in a search like this")]
         topics = visits.topics_of_site(context.db, entry.site)
         others = topics.total() - (entry.page is not None)
-        if others < 1 or context.scope.visibility.hides_site(topics):
+        visibility, query = context.scope.visibility, context.query.text
+        if others < 1 or not visibility.may_suggest_site(entry.site, topics, query):
             return []
         pages = "another page" if others == 1 else "other pages"
         return [Reason(f"You have read {pages} on {entry.site}")]

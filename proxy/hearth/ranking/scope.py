@@ -23,9 +23,6 @@ class Scope:
             return False
         return not self.only or _is_under(topic, self.only)
 
-    def shows(self, topic: str | None) -> bool:
-        return not self.visibility.hides_topic(topic)
-
 
 def _is_under(topic: str | None, branch: str) -> bool:
     return f"{topic or ''}/".startswith(f"{branch}/")

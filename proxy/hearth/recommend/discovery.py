@@ -180,8 +180,8 @@ def _some(names: Iterable[str]) -> str:
 def _searches_by_site(db: Database, policy: Policy) -> dict[str, list[ResultSite]]:
     """The searches in which each site came up, the newest first.
 
-    A search is left out if it is on a sealed or muted subject, or led to a page that is. That holds
-    even when the user asks to see sealed subjects.
+    A search is left out if it is unfiled, is on a sealed or muted subject, or led to a page that
+    is. That holds even when the user asks to see sealed subjects.
     """
 
     @cache
@@ -191,6 +191,6 @@ def _searches_by_site(db: Database, policy: Policy) -> dict[str, list[ResultSite
 
     found: dict[str, list[ResultSite]] = defaultdict(list)
     for row in impressions.result_sites(db):
-        if row.is_usable and is_open(row.query_id, row.query_topic):
+        if row.is_usable and row.query_topic and is_open(row.query_id, row.query_topic):
             found[row.site].append(row)
     return dict(found)

@@ -13,7 +13,6 @@ from hearth.store import Database, images
 from hearth.store.images import Verdict
 from hearth.text.terms import FUNCTION_WORDS, stem, terms, tidy, words
 from hearth.text.urls import host_of, page_key, site_of
-from hearth.topics import DOUBTFUL
 
 REMEMBERED = 200  # how many of the newest likes and dislikes are used
 TAGS_NAMED = 3
@@ -46,7 +45,7 @@ def personal_order(
     """Likes warm and dislikes cool the images that share their tags; the rest keep their order."""
     shown = _tags_shown(query, ranked)
     given = images.verdicts(db, shown)
-    past = [verdict for verdict in _remembered(db, visibility) if verdict.image not in shown]
+    past = [verdict for verdict in _remembered(db, visibility, query) if verdict.image not in shown]
     tags = shown | {v.image: _tags(f"{v.title} {v.query}", v.site) for v in past}
     sources = given | {verdict.image: verdict.verdict for verdict in past}
     heat = _diffuse(tags, sources)
@@ -83,12 +82,12 @@ def more_like(image: str, query: str, ranked: Sequence[Ranked]) -> list[Ranked]:
     return [_explained(item, why(_address(item))) for item in hottest]
 
 
-def _remembered(db: Database, visibility: Visibility) -> list[Verdict]:
+def _remembered(db: Database, visibility: Visibility, query: str) -> list[Verdict]:
     """Verdicts from hidden searches do not count, since the reasons would name their tags."""
     return [
         verdict
         for verdict in images.newest(db, REMEMBERED)
-        if not visibility.hides_topic(verdict.topic if verdict.is_filed else DOUBTFUL)
+        if verdict.is_filed and visibility.may_suggest(verdict.topic, verdict.query, query)
     ]
 
 

@@ -82,15 +82,26 @@ def related_queries(
     found = []
     for query_id, amount in heat.items():
         click = shared.get(query_id, best_clicks[query_id])
-        if query_id in shared:
+        if query_id == itself or click.is_dismissed or amount < LEAST_HEAT:
+            continue
+        if not visibility.may_suggest(click.query_topic, click.query, text):
+            continue
+        if not _may_name_site(db, click, visibility):
+            why = "A search of yours that is close to this one"
+        elif query_id in shared:
             why = f"Led you to the same page on {click.site}"
         elif query_id in seeds:
             why = f"A similar search of yours, which led to {click.site}"
         else:
             why = f"Led you to {click.site}, like searches close to this one"
-        if query_id != itself and not click.is_dismissed and amount >= LEAST_HEAT:
-            found.append(Related(click.query, why))
+        found.append(Related(click.query, why))
     return found[:SUGGESTIONS]
+
+
+def _may_name_site(db: Database, click: ClickEdge, visibility: Visibility) -> bool:
+    return visibility.may_suggest(click.topic) or visibility.may_suggest_site(
+        click.site, visits.topics_of_site(db, click.site)
+    )
 
 
 def _seeds(db: Database, meanings: QueryMeanings, text: str) -> tuple[int | None, dict[int, float]]:

@@ -22,7 +22,9 @@ BOILERPLATE_SHARE, BOILERPLATE_LINKERS = 0.5, 10
 class Sittings:
     def __init__(self, db: Database, visibility: Visibility) -> None:
         visited = _admitted(visits.newest(db, VISITS), visibility)
-        site_of = {visit.page_id: visit.site for visit in visited}
+        site_of = {
+            visit.page_id: visit.site for visit in visited if visibility.may_suggest(visit.topic)
+        }
         links: dict[int, list[str]] = defaultdict(list)
         self._linkers: dict[str, Counter[str]] = defaultdict(Counter)
         for page_id, linked in visits.page_links(db, site_of, LINKS):
@@ -58,7 +60,7 @@ def _admitted(visited: list[SiteVisit], visibility: Visibility) -> list[SiteVisi
     topics: dict[str, Counter[str | None]] = defaultdict(Counter)
     for visit in visited:
         topics[visit.site][visit.topic] += 1
-    hidden_sites = {site for site in topics if visibility.hides_site(topics[site])}
+    hidden_sites = {site for site in topics if not visibility.may_suggest_site(site, topics[site])}
     unwanted = {
         topic
         for topic in {visit.topic for visit in visited}

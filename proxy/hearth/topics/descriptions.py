@@ -36,7 +36,7 @@ ENGLISH_MODEL = ModelDescription(
     thresholds={
         "title": Thresholds(doubt=-0.012, narrow=0.006, broad=-0.089),
         "opening": Thresholds(doubt=-0.016, narrow=-0.005, broad=-0.104),
-        "passage": Thresholds(doubt=0.02, narrow=0.035, broad=-0.075),
+        "passage": Thresholds(doubt=0.03, narrow=0.05, broad=-0.06),
         "query": Thresholds(doubt=0.004, narrow=0.005, broad=-0.075),
     },
     least_branch_share=0.16,
@@ -52,7 +52,7 @@ MULTILINGUAL_MODEL = ModelDescription(
     thresholds={
         "title": Thresholds(doubt=-0.005, narrow=0.05, broad=-0.102),
         "opening": Thresholds(doubt=-0.01, narrow=0.02, broad=-0.104),
-        "passage": Thresholds(doubt=0.02, narrow=0.035, broad=-0.075),
+        "passage": Thresholds(doubt=0.03, narrow=0.05, broad=-0.06),
         "query": Thresholds(doubt=-0.015, narrow=0.04, broad=-0.09),
     },
     least_branch_share=0.3,

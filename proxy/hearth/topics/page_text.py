@@ -7,7 +7,8 @@ from hearth.text.terms import FUNCTION_WORDS, tidy, words
 from hearth.text.urls import registrable_domain, site_of
 
 OPENING_CHARACTERS = 400
-PASSAGE_CHARACTERS = 160
+PASSAGE_CHARACTERS = 240
+SHORTEST_PASSAGE = 30  # characters; a shorter sentence is read with the next one
 FEWEST_WORDS = 6  # with fewer, a page's address is read as well
 
 # What any site calls its own parts. "Welcome" or "Contact us" says nothing about a subject.
@@ -22,7 +23,10 @@ _BOILERPLATE = frozenset(
 )
 _SEPARATOR = re.compile(r"\s+[-–—|·•:/]\s+|:\s+")
 _PASSAGE = re.compile(
-    rf"\S.{{0,{PASSAGE_CHARACTERS}}}(?=\s|$)|.{{{PASSAGE_CHARACTERS}}}", re.DOTALL
+    rf"""\S.{{{SHORTEST_PASSAGE},{PASSAGE_CHARACTERS - 1}}}?(?:[.!?](?=\s)|[。！？\n])  # a sentence
+       | \S.{{0,{PASSAGE_CHARACTERS}}}(?=\s|$)  # or as many whole words as fit
+       | \S.{{{PASSAGE_CHARACTERS}}}  # or, without spaces, as many characters""",
+    re.DOTALL | re.VERBOSE,
 )
 
 
@@ -58,7 +62,7 @@ def without_site_name(title: str, url: str) -> tuple[str, str]:
 
 
 def passages(text: str) -> list[str]:
-    """A long text in pieces that are short enough to have one subject."""
+    """A long text sentence by sentence, so that harmless ones do not dilute a sealed one."""
     return _PASSAGE.findall(text if len(text) > OPENING_CHARACTERS else "")
 
 

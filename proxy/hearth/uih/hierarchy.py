@@ -87,8 +87,19 @@ def build_hierarchy(
     )
 
 
-def readable_clusters(hierarchy: Hierarchy, topics: Mapping[int, str | None]) -> list[Cluster]:
-    """The branches below the root, largest first. `topics` has each page's topic."""
+def readable_clusters(
+    hierarchy: Hierarchy, topics: Mapping[int, str | None], without: Collection[str] = ()
+) -> list[Cluster]:
+    """The branches below the root, largest first. `topics` has each page's topic.
+
+    Pages under the topics in `without` are left out, and so are the words that depend on them.
+    """
+    counted = {page for page, topic in topics.items() if topic not in without}
+    pages_with = {
+        term: kept
+        for term, pages in hierarchy.page_ids.items()
+        if len(kept := [page for page in pages if page in counted]) > 1
+    }
 
     def children(parent: TermCluster) -> list[Cluster]:
         # With fewer words it is a set phrase, such as "frequently asked questions".
@@ -96,9 +107,10 @@ def readable_clusters(hierarchy: Hierarchy, topics: Mapping[int, str | None]) ->
         return sorted(subjects, key=lambda child: -len(child.page_ids))
 
     def readable(cluster: TermCluster) -> Cluster:
-        hits = Counter(page for term in cluster.terms for page in hierarchy.page_ids[term])
+        its_terms = [term for term in cluster.terms if term in pages_with]
+        hits = Counter(page for term in its_terms for page in pages_with[term])
         page_ids = [page for page, count in hits.most_common() if count > 1]
-        commonest = sorted(cluster.terms, key=lambda term: -hierarchy.frequency[term])
+        commonest = sorted(its_terms, key=lambda term: -len(pages_with[term]))
         spelt = without_repeats([hierarchy.spelling[term] for term in commonest])
         return Cluster(spelt, page_ids, [topics[page] for page in page_ids], children(cluster))
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from hearth.actions import corrections, interests
-from hearth.actions.word_groups import pages_of_group, showable, word_groups
+from hearth.actions.word_groups import pages_of_group, visible_clusters, word_groups
 from hearth.app import Hearth
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
@@ -57,12 +57,12 @@ def leaving_pages(profile: Profile, visibility: Visibility, page: Pagination) ->
 
 
 def groups(hearth: Hearth, visibility: Visibility) -> object:
-    clusters = showable(hearth.ranker.clusters(), visibility)
+    clusters = visible_clusters(hearth.ranker, visibility)
     return {"groups": word_groups(clusters, visibility.policy)}
 
 
 def group_pages(hearth: Hearth, visibility: Visibility, page: Pagination, *, id: str) -> object:
-    clusters = showable(hearth.ranker.clusters(), visibility)
+    clusters = visible_clusters(hearth.ranker, visibility)
     return {"pages": pages_of_group(hearth.profile, clusters, id, page.part)}
 
 
