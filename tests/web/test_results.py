@@ -1,3 +1,4 @@
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 
 import pytest
@@ -24,6 +25,18 @@ def test_query_and_results_stay_text(server, engine):
     assert [(a["href"], a.text) for a in page.select(".result h2 a")] == [(hostile["url"], MARKUP)]
     assert page.select_one("#q")["value"] == page.select_one(".told q").text == MARKUP
     assert not page.select("[onerror]")
+
+
+def test_fresh_news_shows_its_age_however_searx_words_it(server, engine):
+    now = datetime.now(UTC)
+    times = [now - timedelta(hours=2.5), now - timedelta(seconds=5), datetime(2021, 7, 8, 9)]
+    worded = ["vor 2 Stunde(n), 30 Minute(n)", "0 minute(s) ago", "08.07.2021"]
+    engine.answer = lambda query, page: [
+        result | {"publishedDate": words, "pubdate": f"{time:%Y-%m-%d %H:%M:%S%z}"}
+        for result, words, time in zip(results("A", "B", "C"), worded, times, strict=True)
+    ]
+    shown = page_for(server, "storm", categories="news").select(".result time")
+    assert [one.text for one in shown] == ["2 hours ago", "1 minute ago", "8 Jul 2021"]
 
 
 def test_a_failure_offers_the_other_engines_and_a_direct_link(server, engine):

@@ -1,7 +1,7 @@
 """HTML from templates. Everything is escaped; links are http(s) by the time they get here."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -16,6 +16,17 @@ from hearth.visit import MAX_QUERY_LENGTH
 from hearth.web.arrivals import Arrival
 from hearth.web.routing import ServerState
 
+
+def _published(moment: datetime) -> str:
+    """The age of fresh news, or else the engine's date. Midnight stands for an unknown time."""
+    age = datetime.now(UTC) - moment
+    if moment.time() == time.min or not timedelta(0) <= age < timedelta(days=1):
+        return f"{moment:%d %b %Y}".lstrip("0")
+    hours, minutes = divmod(age // timedelta(minutes=1), 60)
+    count, unit = (hours, "hour") if hours else (max(minutes, 1), "minute")
+    return f"{count} {unit}{'s' * (count > 1)} ago"
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -27,7 +38,7 @@ _templates = Environment(
 _templates.globals |= {"demo": None, "role": None, "unlisted_requests": UNLISTED_REQUESTS}
 _templates.filters |= {
     "day": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y}".lstrip("0"),
-    "date": lambda moment: f"{moment:%d %b %Y}".lstrip("0"),  # as the engine dates it
+    "published": _published,
     "clock": lambda seconds: f"{datetime.fromtimestamp(seconds):%H:%M}",
     "path": lambda url: unquote(urlsplit(url).path[:90]).rstrip("/").replace("/", " › "),
     "percent": percent,

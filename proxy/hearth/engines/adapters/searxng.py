@@ -29,6 +29,7 @@ class SearxngResult(Struct):
     thumbnail_src: str | None = None
     img_src: str | None = None
     published: object = field(default=None, name="publishedDate")
+    pubdate: object = None  # searx words `publishedDate` for people, in the instance's language
 
 
 class SearxngAnswer(Struct):
@@ -125,7 +126,7 @@ def _result(entry: SearxngResult) -> Result:
         entry.content or "",
         thumbnail=entry.thumbnail_src or entry.thumbnail,
         image=entry.img_src,
-        published=date_of(entry.published),
+        published=date_of(entry.pubdate) or date_of(entry.published),
     )
 
 
