@@ -104,3 +104,23 @@ def test_a_filter_keeps_the_lens_and_the_private_tick_but_not_what_is_half_typed
     assert "only=Science" in page.url
     expect(page.locator("[name=private]")).to_be_checked()
     assert {request.query for request in engine.log} == {"jaguar"}
+
+
+def test_a_second_enter_on_a_results_menu_does_not_block_its_site(page, engine):
+    engine.answer = lambda query, n: results("Jaguar")
+    search(page, "jaguar")
+    page.wait_for_load_state()
+    page.press(".more", "Enter")
+    expect(page.get_by_role("button", name="Normal")).to_be_focused()
+
+
+def test_a_thumbnail_that_fails_leaves_an_empty_frame(demo, chromium):
+    page = demo.pair(chromium.new_page())
+    page.goto(f"{demo.address}/search?q=jaguar&categories=images")
+    pictures = page.locator(".frame img")
+    address = pictures.first.get_attribute("src").partition("&")[2]
+    page.route(lambda url: url.endswith(address), lambda route: route.abort())
+    page.goto(page.url)
+    expect(pictures.first).to_be_hidden()
+    expect(pictures.nth(1)).to_be_visible()
+    expect(pictures.last).to_be_visible()

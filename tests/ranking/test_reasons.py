@@ -11,7 +11,7 @@ def reasons_for(result, ranked):
 @pytest.mark.parametrize(
     ("title", "quoted"),
     [
-        ("Snow leopard facts - Catipedia", "Snow leopard facts"),
+        ("Snow leopard: facts - Catipedia", "Snow leopard: facts"),
         (
             "The snow leopard, a big spotted cat of the mountains, photographed hunting",
             "The snow leopard, a big spotted cat of the mountains…",

@@ -58,3 +58,11 @@ def test_heat_passes_to_a_site_that_is_read_in_the_same_sittings(person):
     results = listed("apart.example/x|Tables|", "along.example/x|Tables|")
     apart, along = sorted(person.searches(results, query="frames"), key=lambda one: one.engine_rank)
     assert along.contributions["site heat"] > 1.2 * apart.contributions["site heat"]
+
+
+def test_top_sites_count_only_the_pages_on_the_subject(person):
+    person.reads([(f"{part} in Rust", "") for part in ("Errors", "Traits")], site="manual")
+    tools = [f"{name}: a command-line tool" for name in NAMES]
+    person.reads([(title, "") for title in [*tools, "A text editor in Rust"]], site="forge")
+    person.reads([(f"{dish} with a crisp brown crust", "") for dish in ("Pie", "Loaf", "Tart")])
+    assert [one.site for one in person.top_sites("rust")] == ["manual.example", "forge.example"]

@@ -3,6 +3,7 @@
 Every phrase rests on pages that may be shown. Sealed pages move results without a word.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
@@ -16,8 +17,9 @@ from hearth.ranking.model import SIGNALS, Signal
 from hearth.ranking.site_heat import heat_at
 from hearth.ranking.term_space import Matrix
 from hearth.store import opinions, visits
+from hearth.store.pages import Page
 from hearth.text.urls import enclosing_sites
-from hearth.topics.page_text import without_site_name
+from hearth.topics.page_text import names_its_site
 from hearth.topics.taxonomy import bundled_taxonomy
 
 TELLING = 0.4  # a contribution that makes a result half as likely again
@@ -28,6 +30,7 @@ ALIKE, ALIKE_WITH_A_SHARED_TERM = 0.4, 0.25
 SAME_FIELD, SAME_SUBJECT = 0.4, 0.47
 MOST_REASONS = 2
 _TITLE_WIDTH = 60
+_LAST_PART = re.compile(r"\s[-–—|·•]\s([^-–—|·•]{1,30})$")
 
 
 class Reason(NamedTuple):
@@ -115,8 +118,7 @@ class Reasons:
                 found.append(Reason(f"You read about {topic.rpartition('/')[2]}"))
         if best := next((one for one in alike if _is_within(entry, one, SAME_SUBJECT)), None):
             page, when = best.page, "just read" if best.newness else "read"
-            title = without_site_name(page.title, page.url)[0] or page.title
-            found.append(Reason(f"Like “{_shortened(title)}”, which you {when}", page.url))
+            found.append(Reason(f"Like “{_quotable(page)}”, which you {when}", page.url))
         return found
 
     def _from_earlier_queries(self, i: int) -> list[Reason]:
@@ -175,6 +177,13 @@ class Reasons:
 def _is_within(entry: Entry, read: EvidencePage, least_cosine: float) -> bool:
     """Without vectors, the shared terms have already decided."""
     return entry.vector is None or float(entry.vector @ read.vector) >= least_cosine
+
+
+def _quotable(page: Page) -> str:
+    """The title without the site's name at its end, as in "Otter - Wikipedia"."""
+    ending = _LAST_PART.search(page.title)
+    is_name = ending and names_its_site(ending[1], page.url)
+    return _shortened(page.title[: ending.start()] if ending and is_name else page.title)
 
 
 def _shortened(title: str) -> str:

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,16 +17,24 @@ from hearth.text.urls import enclosing_sites
 from hearth.text.vectors import Vectors
 
 SEED_PAGES = 200  # so that a share of them means the same in any size of history
-# Cosines with the query. A page that holds the query's words counts as on the subject.
-ON_THE_SUBJECT, NEARBY = 0.4, 0.25
+# The cosines with the query from which a page earns its site a place among the top sites.
+ON_THE_SUBJECT, NEARBY = 0.45, 0.3
+_OF_THE_BEST = 2 / 3  # and it needs this share of the best page's cosine
+_MENTION = 0.4  # the least cosine that a page with the query's words is credited with
 REGULAR = 1.5  # the worth of a page or a site that has had more than one plain visit
 _TILT = 0.3  # a page counts e times as much for each such step in its cosine
 _CHOICE = 6.0  # a result chosen for this very query, against an unrelated page
 _UNSEEN = 10.0  # a pseudo-count of other pages, so that one page does not make a habit
-_SEVERAL = 3  # so many nearby pages make up for one on the subject
 _OTHER_HOST = 0.5  # of the same domain
 _BY_RATING = {1: -1.0, 2: -0.5, 3: 0.0, 4: 0.25, 5: 0.5}
 _PAGE_RATING = 0.5  # what a page's rating says of its site
+
+
+class _SeedPage(NamedTuple):
+    site: str
+    weight: float
+    cosine: float
+    mentions_query: bool  # it has the query's words, or was chosen in a search for them
 
 
 class UsualSites:
@@ -40,32 +49,27 @@ class UsualSites:
         choices: Choices,
     ) -> None:
         cosines = np.zeros(len(candidates.ids)) if query is None else candidates.vectors @ query
-        cosines = np.where(candidates.mentions_query, np.maximum(cosines, ON_THE_SUBJECT), cosines)
+        cosines = np.where(candidates.mentions_query, np.maximum(cosines, _MENTION), cosines)
         weights = np.sqrt(candidates.worth) * np.exp(cosines / _TILT)
         rows = np.argsort(-weights, kind="stable")[:SEED_PAGES]
         addresses = library.addresses(db, candidates.ids[rows].tolist())
         self.worth: dict[str, float] = defaultdict(float)  # of each site's seed pages
-        self._relatedness: dict[str, float] = defaultdict(float)  # their best cosine
-        self._nearby_pages = Counter[str]()
+        self._pages: list[_SeedPage] = []
         self._seeds: dict[str, float] = defaultdict(float)
         self._sections: dict[str, float] = defaultdict(float)
-        for page_id, weight, worth, cosine in zip(
-            *(
-                column[rows].tolist()
-                for column in (candidates.ids, weights, candidates.worth, cosines)
-            ),
-            strict=True,
+        columns = candidates.ids, weights, candidates.worth, cosines, candidates.mentions_query
+        for page_id, weight, worth, cosine, mentions_query in zip(
+            *(column[rows].tolist() for column in columns), strict=True
         ):
             if page_id in addresses:  # unless it was forgotten a moment ago
                 site, key = addresses[page_id]
                 self._seeds[site] += weight
                 self._sections[section_of(key)] += weight
                 self.worth[site] += worth
-                self._nearby_pages[site] += cosine >= NEARBY
-                self._relatedness[site] = max(self._relatedness[site], cosine)
+                self._pages.append(_SeedPage(site, weight, cosine, mentions_query))
         for site, amount in choices.by_site.items():
             self._seeds[site] += _CHOICE * amount
-            self._relatedness[site] = max(self._relatedness[site], ON_THE_SUBJECT)
+            self._pages.append(_SeedPage(site, _CHOICE * amount, _MENTION, mentions_query=True))
         self._total = sum(self._seeds.values()) + _UNSEEN
         self._graph = graph
         self._domains: dict[str, float] = defaultdict(float)
@@ -91,15 +95,20 @@ class UsualSites:
     def section_share(self, section: str) -> float:
         return self._sections.get(section, 0) / self._total
 
-    def on_the_subject(self) -> dict[str, float]:
-        """The heat of the sites with a page on the query's subject, and of related neighbours."""
-        sources = {
-            site: seed / self._total
-            for site, seed in self._seeds.items()
-            if self._relatedness[site] >= ON_THE_SUBJECT or self._nearby_pages[site] >= _SEVERAL
-        }
+    def on_the_subject(self, margin: float = 0) -> dict[str, float]:
+        """The heat from the pages on the query's subject, at their sites and related neighbours.
+
+        `margin` is added to each cosine that a page must reach.
+        """
+        best = max((page.cosine for page in self._pages), default=0)
+        least = max(ON_THE_SUBJECT + margin, _OF_THE_BEST * best)
+        sources: dict[str, float] = defaultdict(float)
+        for page in self._pages:
+            if page.mentions_query or page.cosine >= least:
+                sources[page.site] += page.weight / self._total
+        nearby = {page.site for page in self._pages if page.cosine >= NEARBY + margin}
         heat = self._diffused(sources)
-        return {site: heat[site] for site in heat if self._relatedness.get(site, 0) >= NEARBY}
+        return {site: heat[site] for site in heat if site in sources or site in nearby}
 
 
 def section_of(page_key: str) -> str:

@@ -43,6 +43,7 @@ for (const button of $$(".more")) {
     ({ rule: ownRule, inherited } = await showOpinion());
     showRule();
     dialog.showModal();
+    $("[data-rule][aria-pressed=true]").focus(); // the first button would let a stray Enter block
   });
 }
 

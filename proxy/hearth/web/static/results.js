@@ -36,6 +36,13 @@ addEventListener("keydown", (event) => {
   next.scrollIntoView({ block: "nearest" });
 });
 
+// A thumbnail that cannot be fetched leaves its empty frame, not the browser's broken-image icon.
+for (const picture of $$(".frame img")) {
+  const hideIfBroken = () => (picture.hidden = picture.complete && !picture.naturalWidth);
+  picture.addEventListener("error", hideIfBroken);
+  hideIfBroken();
+}
+
 /** Toggle one of a group of buttons, and return whether it is now pressed. */
 function toggle(button, group) {
   const pressed = button.ariaPressed !== "true";
