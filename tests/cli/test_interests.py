@@ -34,3 +34,10 @@ async def test_a_page_that_could_leave_its_seal_is_reviewed(hearth):
     assert f"{URL}  (Adult, would become Food)" in run("review")
     run(f"review --unseal {URL}")
     assert URL not in run("review") and URL in run("pages food")
+
+
+async def test_the_review_after_an_upgrade_needs_no_server(hearth):
+    record(hearth.profile, [Visit(URL, "How to bake a crusty loaf of rye bread")])
+    hearth.learner.drain()
+    hearth.profile.db.run("UPDATE filings SET topic = 'Adult', model = 'of an older release'")
+    assert f"{URL}  (Adult, would become Food/" in run("review")

@@ -124,6 +124,7 @@ def review(unseal: tuple[str, ...], keep: tuple[str, ...], count: int, as_json: 
     """Review the sealed pages that no longer look sensitive."""
     from hearth.actions.corrections import answer_offer
     from hearth.actions.interests import pages_leaving_seal
+    from hearth.cli.progress import learn, progress_bars
 
     if unseal and keep:
         raise click.UsageError("Give --unseal or --keep, not both.")
@@ -132,6 +133,8 @@ def review(unseal: tuple[str, ...], keep: tuple[str, ...], count: int, as_json: 
         answer_offer(profile.db, unseal or keep, unseal=bool(unseal))
         echo("Unsealed." if unseal else "Kept sealed.")
     else:
+        with progress_bars() as bars:
+            learn(profile, bars)  # after an upgrade, the pages must first be filed again
         visible = visibility(profile, asked=True)
         _print_pages(pages_leaving_seal(profile, visible, slice(0, count)), as_json)
 
