@@ -424,3 +424,11 @@ def test_words_typed_into_a_site_that_is_skipped_later_stay_until_it_is_forgotte
     assert queries(profile) == {"earlier"}
     forget(profile, Target(site=SITE))
     assert queries(profile) == set()
+
+
+@pytest.mark.parametrize("target", [Target(site=SITE), Target(since="2d")])
+def test_more_pages_than_fit_one_statement_all_go(profile, target):
+    record(profile, [Visit(f"{URL}{number}", visited_at=ago(1)) for number in range(2100)])
+    record(profile, [Visit("https://a.example/", visited_at=ago(3))])
+    assert forget(profile, target) == Forgotten(pages=2100, visits=2100)
+    assert history.status(profile.db) == (1, 1, 1)

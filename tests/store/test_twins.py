@@ -1,6 +1,7 @@
 """Upgrading a format 1 profile that holds a page's twins."""
 
 import shutil
+import sys
 from contextlib import closing
 
 import pytest
@@ -105,3 +106,12 @@ def test_a_twin_that_was_forgotten_under_its_old_key_stays_out(upgraded):
     profile = upgraded(lambda db: Tombstones(db).add("page", [literal_key(SHORT)], 0, 500))
     tally = record(profile, [Visit(SHORT, visited_at=moment(100))])
     assert tally.skipped == {"forgotten earlier": 1}
+
+
+def test_each_long_part_of_the_upgrade_shows_on_a_terminal(upgraded, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    upgraded(lambda db: [page(db, url, 100) for url in (VIDEO, SHORT)])
+    shown = capsys.readouterr().err
+    for part in ("Upgrading", "Reading", "Merging", "Indexing", "Removing"):
+        assert part in shown

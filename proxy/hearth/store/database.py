@@ -19,6 +19,7 @@ SALT_BYTES = 16
 
 _PAGE_BYTES, _HMAC_BYTES = 4096, 64
 _BUSY_SECONDS = 30
+_LARGE_CACHE_KIB = 48_000
 _CAUSES = {
     "SQLITE_FULL": "The disk that holds {} is full; free some space. Nothing saved was lost.",
     "SQLITE_IOERR": "{} could not be read or written; check the disk and its free space.",
@@ -121,6 +122,16 @@ class Database:
         """A transaction that can alter rankings. Yields the new revision."""
         with self.transaction():
             yield self.value("UPDATE version SET revision = revision + 1 RETURNING revision")
+
+    @contextmanager
+    def large_cache(self) -> Iterator[None]:
+        """For bulk writes, which otherwise encrypt and decrypt the same index pages many times."""
+        usual = self.value("PRAGMA cache_size")
+        self.run(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA cache_size = {usual}")
 
     def version(self) -> Version:
         return Version(*self.rows("SELECT revision, epoch FROM version")[0])

@@ -18,6 +18,7 @@ from hearth.topics.taxonomy import bundled_taxonomy
 _AMONG = "IN (SELECT value FROM json_each(?1))"
 # A site's name that is a word in the titles of this many other sites is an ordinary word too.
 _SITES_SHARING_A_WORD = 3
+_PAGES_AT_ONCE = 1000
 _FIRST_DATE = UNDATED + 0.001
 _VISITS_FROM_QUERY = "SELECT 1 FROM visits WHERE query_id = queries.id"
 
@@ -234,12 +235,14 @@ class Erasure:
             self._run(f"DELETE FROM {table} WHERE {where}", parameter)
 
     def _drop_pages(self, page_ids: list[int]) -> None:
-        self.gone.bookmarks += self._db.value(
-            f"SELECT count(bookmarked_at) FROM pages WHERE id {_AMONG}", page_ids
-        )
-        self._drop_visits(f"page_id {_AMONG}", page_ids)
         fulltext.unindex(self._db, "page_terms", page_ids)
-        sites = self._take(f"DELETE FROM pages WHERE id {_AMONG} RETURNING site", page_ids)
+        sites = []
+        for batch in _batches(page_ids):
+            self.gone.bookmarks += self._db.value(
+                f"SELECT count(bookmarked_at) FROM pages WHERE id {_AMONG}", batch
+            )
+            self._drop_visits(f"page_id {_AMONG}", batch)
+            sites += self._take(f"DELETE FROM pages WHERE id {_AMONG} RETURNING site", batch)
         self.gone.pages += len(sites)
         emptied = self._emptied(set(sites))
         self._run(f"UPDATE visits SET referrer_site = NULL WHERE referrer_site {_AMONG}", emptied)
@@ -248,8 +251,14 @@ class Erasure:
     def _drop_visits(self, where: str, parameter: object) -> set[int]:
         """Returns the ids of the pages that lost visits."""
         self._tombstone_future_visits(where, parameter)
-        visited = self._take(f"DELETE FROM visits WHERE {where} RETURNING page_id", parameter)
-        self.gone.visits += len(visited)
+        visited = self._db.column(f"SELECT DISTINCT page_id FROM visits WHERE {where}", parameter)
+        for batch in _batches(visited):
+            self.gone.visits += self._run(
+                f"""DELETE FROM visits
+                    WHERE page_id IN (SELECT value FROM json_each(?2)) AND ({where}) IS TRUE""",
+                parameter,
+                batch,
+            )
         return set(visited)
 
     def _drop_queries(self, where: str, parameter: object) -> None:
@@ -326,7 +335,7 @@ def erasing(db: Database, *, dry_run: bool = False) -> Iterator[Erasure]:
     If anything was deleted, all derived data and every in-memory cache is invalidated.
     """
     with suppress(_RollBack):
-        with db.transaction():
+        with db.large_cache(), db.transaction():
             clock.observe(db)
             erasure = Erasure(db)
             yield erasure
@@ -337,6 +346,12 @@ def erasing(db: Database, *, dry_run: bool = False) -> Iterator[Erasure]:
                 db.run("UPDATE version SET revision = revision + 1, epoch = epoch + 1")
         if erasure.changes:
             db.empty_log()
+
+
+def _batches(page_ids: list[int]) -> Iterator[list[int]]:
+    """SQLite keeps all that one statement changes in memory, so that it can undo the statement."""
+    ordered = sorted(page_ids)
+    return (ordered[at : at + _PAGES_AT_ONCE] for at in range(0, len(ordered), _PAGES_AT_ONCE))
 
 
 def _equals(site: str) -> str:

@@ -30,8 +30,10 @@ def migrate(db: "Database") -> None:
     """All steps share one transaction, so a failure or a kill leaves the old format whole."""
     if not _scripts_due(db):
         return
+    if db.value("PRAGMA user_version") and _is_watched():
+        sys.stderr.write("Upgrading your profile. If this is interrupted, nothing is lost.\n")
     try:
-        with db.transaction():
+        with db.large_cache(), db.transaction():
             for script in _scripts_due(db):  # another process may have been quicker
                 _run(db, script.read_text(encoding="utf-8"))
             db.run(f"PRAGMA user_version = {len(FORMATS)}")
@@ -43,12 +45,16 @@ def migrate(db: "Database") -> None:
 
 def with_progress(items: Sequence[T], description: str) -> Iterable[T]:
     """For the loop of a Python step: shows a progress bar if standard error is a terminal."""
-    if not (items and sys.stderr and sys.stderr.isatty()):
+    if not (items and _is_watched()):
         return items
     from rich.console import Console
     from rich.progress import track
 
     return track(items, description, console=Console(stderr=True), transient=True)
+
+
+def _is_watched() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty())
 
 
 def _scripts_due(db: "Database") -> list[Path]:

@@ -52,7 +52,7 @@ def _merge_pages(db: Database, forgotten: Tombstones) -> set[int]:
     moving: dict[str, list[int]] = defaultdict(list)
     dropped = []
     stored = db.rows("SELECT id, key, url FROM pages WHERE query_id IS NULL")
-    for page_id, old, url in with_progress(stored, "Merging pages"):
+    for page_id, old, url in with_progress(stored, "Reading pages"):
         if _CLICK_HOP.match(old):
             dropped.append(page_id)
         elif (key := page_key(url)) != old:
@@ -60,7 +60,7 @@ def _merge_pages(db: Database, forgotten: Tombstones) -> set[int]:
             (moving[key] if is_kept else dropped).append(page_id)
 
     kept = {}
-    for key, ids in moving.items():
+    for key, ids in with_progress(list(moving.items()), "Merging pages"):
         rows = db.rows(
             f"""SELECT id, key, title, bookmarked_at, chosen_topic,
                        (SELECT topic FROM filings WHERE page_id = id)
@@ -73,8 +73,10 @@ def _merge_pages(db: Database, forgotten: Tombstones) -> set[int]:
         if len(twins) > 1:
             _merge_into_first(db, twins)
             dropped += [twin.id for twin in twins[1:]]
-    fulltext.unindex(db, "page_terms", dropped)
-    db.run(f"DELETE FROM pages WHERE id {_AMONG}", dropped)
+    for page_ids in with_progress([dropped] if dropped else [], "Indexing pages"):
+        fulltext.unindex(db, "page_terms", page_ids)
+    for page_id in with_progress(dropped, "Removing duplicates"):
+        db.run("DELETE FROM pages WHERE id = ?", page_id)
     for page_id, key in kept.items():
         db.run("UPDATE pages SET key = ? WHERE id = ?", key, page_id)
     return {*kept, *dropped}
@@ -170,7 +172,7 @@ def _merge_visits(db: Database) -> set[int]:
         SAME_VISIT_SECONDS,
     )
     folded = set()
-    for page_id, before, at in repeats:
+    for page_id, before, at in with_progress(repeats, "Merging visits"):
         if (page_id, before) in folded:  # that was the second report of an earlier visit
             continue
         folded.add((page_id, at))
