@@ -64,7 +64,7 @@ def record(
     public = profile.config.read().network.public_origin
     # Drafted before the transaction, so that other writers need not wait for it.
     drafts = [draft(local_visit(visit, public), live=live) for visit in visits]
-    with profile.db.change():
+    with profile.db.large_cache(), profile.db.change():
         clock.observe(profile.db)
         intake = Intake(profile, live=live, following=following, restoring=restoring)
         for entry in map(intake.admit, drafts):

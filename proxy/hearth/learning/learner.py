@@ -1,7 +1,7 @@
 """Turns stored visits into a profile: encodes, files and indexes each page."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from hearth.learning.site_filing import with_site_topic
 from hearth.learning.stock_bookmarks import is_stock_bookmark
 from hearth.profile import Profile
 from hearth.ranking.worth import page_worth
-from hearth.store import Database, corrections, filings, history, queries
+from hearth.store import Database, corrections, filings, history, queries, site_topics
 from hearth.store.filings import Filing, Unlearned
 from hearth.store.queries import PastQuery
 from hearth.text.terms import ENGLISH, index_terms
@@ -66,8 +66,8 @@ def learn_batch(
         if not (pages or asked):  # the other one has learned them meanwhile
             return False
         with db.change() as revision:
-            for page, filing in zip(pages, filed, strict=True):
-                filings.save(db, page, _placed(db, policy, page, filing), version, revision)
+            placed = _placed(db, policy, zip(pages, filed, strict=True))
+            filings.save(db, placed, version, revision)
             for query in asked:
                 queries.file(db, query, version)
     return True
@@ -97,12 +97,21 @@ def _file_page(model: LanguageModel | None, page: Unlearned) -> Filing:
     )
 
 
-def _placed(db: Database, policy: Policy, page: Unlearned, filing: Filing) -> Filing:
+def _placed(
+    db: Database, policy: Policy, filed: Iterable[tuple[Unlearned, Filing]]
+) -> list[tuple[Unlearned, Filing]]:
     """Apply the user's choices as they are now, since they may change while a page is read."""
-    topic = with_site_topic(db, policy, page.site, filing.topic)
-    kept = _never_unsealed(policy, corrections.topic_of(db, page.id), topic)
-    proposed = None if kept == topic or topic == DOUBTFUL else topic or ""
-    return filing._replace(topic=kept, proposed_topic=proposed)
+    by_id = {page.id: (page, filing) for page, filing in filed}
+    stored = corrections.of_ids(db, by_id.keys())  # without the pages forgotten meanwhile
+    by_site = site_topics.topics_of(db, (now.site for now in stored))
+    placed = []
+    for now in stored:
+        page, filing = by_id[now.page_id]
+        topic = with_site_topic(policy, by_site.get(now.site), filing.topic)
+        kept = _never_unsealed(policy, now.topic, topic)
+        proposed = None if kept == topic or topic == DOUBTFUL else topic or ""
+        placed.append((page, filing._replace(topic=now.chosen or kept, proposed_topic=proposed)))
+    return placed
 
 
 def _file_query(model: LanguageModel | None, policy: Policy, query: PastQuery) -> PastQuery:

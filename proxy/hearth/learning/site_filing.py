@@ -10,9 +10,9 @@ from hearth.store.site_topics import SiteTopic
 from hearth.topics import DOUBTFUL, Policy
 
 
-def with_site_topic(db: Database, policy: Policy, site: str, topic: str | None) -> str | None:
+def with_site_topic(policy: Policy, site_topic: str | None, topic: str | None) -> str | None:
     """Where a page goes that the classifier has filed under `topic`."""
-    return topic if policy.names_sealed(topic) else site_topics.topic_of(db, site) or topic
+    return topic if policy.names_sealed(topic) else site_topic or topic
 
 
 def set_site_topic(
@@ -22,16 +22,16 @@ def set_site_topic(
     with db.change():
         pages = [page for page in corrections.of_site(db, site) if page.chosen is None]
         hosts = {page.site for page in pages}
-        before = {host: site_topics.topic_of(db, host) for host in hosts}
+        before = site_topics.topics_of(db, hosts)
         if topic is None:
             site_topics.remove(db, site)
         else:
             site_topics.write(db, SiteTopic(site, topic, time.time() if at is None else at))
-        after = {host: site_topics.topic_of(db, host) for host in hosts}
+        after = site_topics.topics_of(db, hosts)
 
         moved, released = [], []
         for page in pages:
-            old, new = before[page.site], after[page.site]
+            old, new = before.get(page.site), after.get(page.site)
             is_sealed = policy.names_sealed(page.topic)
             if old == new or (is_sealed and page.topic != old):
                 continue

@@ -27,9 +27,8 @@ def of_site(db: Database, site: str) -> list[Placement]:
     return _placements(db, here, site)
 
 
-def topic_of(db: Database, page_id: int) -> str | None:
-    topic: str | None = db.value("SELECT topic FROM filings WHERE page_id = ?", page_id)
-    return topic
+def of_ids(db: Database, page_ids: Collection[int]) -> list[Placement]:
+    return _placements(db, "id IN (SELECT value FROM json_each(?))", list(page_ids))
 
 
 def leaving_seal(db: Database) -> list[Placement]:

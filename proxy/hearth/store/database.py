@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 from weakref import WeakSet
 
 import sqlcipher3
@@ -19,6 +19,7 @@ SALT_BYTES = 16
 
 _PAGE_BYTES, _HMAC_BYTES = 4096, 64
 _BUSY_SECONDS = 30
+_COLLECTIONS = (list, set, tuple)
 _LARGE_CACHE_KIB = 48_000
 _CAUSES = {
     "SQLITE_FULL": "The disk that holds {} is full; free some space. Nothing saved was lost.",
@@ -81,8 +82,10 @@ class Database:
             raise
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._explained():
+        try:  # here and in `run`, this is quicker than `_explained`
             return list(self._execute(sql, parameters))
+        except sqlcipher3.DatabaseError as error:
+            self._raise_explained(error)
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Any]:
         with self._explained():
@@ -97,8 +100,10 @@ class Database:
 
     def run(self, sql: str, *parameters: object) -> int:
         """Returns the number of rows changed."""
-        with self._explained():
+        try:
             return int(self._execute(sql, parameters).rowcount)
+        except sqlcipher3.DatabaseError as error:
+            self._raise_explained(error)
 
     @contextmanager
     def transaction(self, patience: float = _BUSY_SECONDS) -> Iterator[None]:
@@ -169,7 +174,7 @@ class Database:
 
     def _execute(self, sql: str, parameters: tuple[object, ...]) -> sqlcipher3.Cursor:
         bound = [
-            json.dumps(list(value)) if isinstance(value, list | set | tuple) else value
+            json.dumps(list(value)) if isinstance(value, _COLLECTIONS) else value
             for value in parameters
         ]
         return self._connection().execute(sql, bound)
@@ -222,20 +227,23 @@ class Database:
         try:
             yield
         except sqlcipher3.DatabaseError as error:
-            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            if code == "SQLITE_NOTADB":
-                raise WrongKeyError(self.path) from None
-            if code == "SQLITE_CORRUPT":
-                self._drop_connection()
-                raise DamagedError(self.path) from None
-            if code == "SQLITE_READONLY" and self._opened_on_full_disk:
-                raise StorageError(
-                    f"{self.path} could not be written when Hearth started, so nothing can be "
-                    "saved; check the disk, free some space and start Hearth again."
-                ) from None
-            if code in _CAUSES:
-                raise StorageError(_CAUSES[code].format(path or self.path)) from None
-            raise
+            self._raise_explained(error, path)
+
+    def _raise_explained(self, error: Exception, path: Path | None = None) -> NoReturn:
+        code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        if code == "SQLITE_NOTADB":
+            raise WrongKeyError(self.path) from None
+        if code == "SQLITE_CORRUPT":
+            self._drop_connection()
+            raise DamagedError(self.path) from None
+        if code == "SQLITE_READONLY" and self._opened_on_full_disk:
+            raise StorageError(
+                f"{self.path} could not be written when Hearth started, so nothing can be "
+                "saved; check the disk, free some space and start Hearth again."
+            ) from None
+        if code in _CAUSES:
+            raise StorageError(_CAUSES[code].format(path or self.path)) from None
+        raise error
 
 
 def first_bytes(path: Path) -> bytes:

@@ -51,36 +51,36 @@ def unlearned(db: Database, limit: int) -> list[Unlearned]:
     return [Unlearned._make((*row, _occasions(db, row[0]))) for row in rows]
 
 
-def save(db: Database, page: Unlearned, filing: Filing, model: str, revision: int) -> None:
-    """Write inside the caller's transaction, unless the page was forgotten meanwhile."""
-    chosen = db.column("SELECT chosen_topic FROM pages WHERE id = ?", page.id)
-    if not chosen:
-        return
-    topic = chosen[0] or filing.topic
-    db.run(
-        """INSERT OR REPLACE INTO filings
-           (page_id, revision, model, topic, worth, last_at, proposed_topic)
-           VALUES (?, ?, ?, ?, ?, ?, ?)""",
-        page.id,
-        revision,
-        model,
-        topic,
-        filing.worth,
-        filing.last_at,
-        filing.proposed_topic,
-    )
-    if filing.vector is None:
-        db.run("DELETE FROM page_vectors WHERE page_id = ?", page.id)
-    else:
-        db.run("INSERT OR REPLACE INTO page_vectors VALUES (?, ?)", page.id, filing.vector)
-    indexed = " ".join(filing.title_terms), " ".join(filing.text_terms)
-    if db.rows("SELECT title, text FROM page_terms WHERE rowid = ?", page.id) != [indexed]:
+def save(db: Database, filed: list[tuple[Unlearned, Filing]], model: str, revision: int) -> None:
+    """Write inside the caller's transaction, in which the pages are known to exist."""
+    reworded = []
+    for page, filing in filed:
         db.run(
-            "INSERT OR REPLACE INTO page_terms (rowid, title, text) VALUES (?, ?, ?)",
+            """INSERT OR REPLACE INTO filings
+               (page_id, revision, model, topic, worth, last_at, proposed_topic)
+               VALUES (?, ?, ?, ?, ?, ?, ?)""",
             page.id,
-            *indexed,
+            revision,
+            model,
+            filing.topic,
+            filing.worth,
+            filing.last_at,
+            filing.proposed_topic,
         )
-    db.run("DELETE FROM pending WHERE page_id = ? AND changes = ?", page.id, page.changes)
+        if filing.vector is None:
+            db.run("DELETE FROM page_vectors WHERE page_id = ?", page.id)
+        else:
+            db.run("INSERT OR REPLACE INTO page_vectors VALUES (?, ?)", page.id, filing.vector)
+        db.run("DELETE FROM pending WHERE page_id = ? AND changes = ?", page.id, page.changes)
+        indexed = " ".join(filing.title_terms), " ".join(filing.text_terms)
+        if db.rows("SELECT title, text FROM page_terms WHERE rowid = ?", page.id) != [indexed]:
+            reworded.append((page.id, *indexed))
+    # FTS5 writes a new segment for each statement, and whenever a row's id is lower than the last.
+    db.run(
+        """INSERT OR REPLACE INTO page_terms (rowid, title, text)
+           SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)""",
+        sorted(reworded),
+    )
 
 
 def queue_outdated(db: Database, model: str) -> None:

@@ -3,7 +3,7 @@
 The seal of a forgotten site lives on as a keyed hash, and is found here like any other entry.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hearth.store.database import Database
@@ -40,8 +40,17 @@ def find(db: Database, site: str) -> SiteTopic | None:
 
 def topic_of(db: Database, site: str) -> str | None:
     """The topic of the nearest entry that covers a site."""
-    entries = _among(db, sites := enclosing_sites(site))
-    return next((entries[name].topic for name in sites if name in entries), None)
+    return topics_of(db, [site]).get(site)
+
+
+def topics_of(db: Database, sites: Iterable[str]) -> dict[str, str]:
+    """The same for many sites. Those that no entry covers are left out."""
+    above = {site: enclosing_sites(site) for site in sites}
+    entries = _among(db, [name for names in above.values() for name in names])
+    # The nearest entry comes last, so it overwrites the others.
+    return {
+        site: entries[name].topic for site in above for name in above[site][::-1] if name in entries
+    }
 
 
 def write(db: Database, entry: SiteTopic) -> None:

@@ -14,7 +14,7 @@ from hearth.learning.intake import PAUSED, Tally, kept_text, record, record_sear
 from hearth.learning.site_filing import with_site_topic
 from hearth.profile import Profile
 from hearth.search.request import query_text
-from hearth.store import Database, history
+from hearth.store import Database, history, site_topics
 from hearth.text.urls import site_of, without_secrets
 from hearth.topics import DOUBTFUL
 from hearth.visit import Rank, Visit
@@ -82,7 +82,7 @@ def classify(
     def topic_of_page(page: Visit) -> str | None:
         url = without_secrets(page.url)
         topic = model.classifier.file_page(*kept_text(page), url).topic if model else None
-        return with_site_topic(hearth.profile.db, policy, site_of(url), topic)
+        return with_site_topic(policy, site_topics.topic_of(hearth.profile.db, site_of(url)), topic)
 
     if pages is None and queries is None:
         raise HearthError('Send "pages" or "queries".')
