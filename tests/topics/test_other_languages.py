@@ -50,6 +50,19 @@ def test_a_query_is_nearest_to_its_translation(multilingual):
     assert (german @ english.T).argmax(axis=1).tolist() == [0, 1, 2]
 
 
+def test_pages_are_not_offered_merely_for_being_in_the_querys_language(multilingual, server):
+    server.api("PATCH", "/api/settings", {"changes": {"ranking.multilingual": True}})
+    wait_until(lambda: server.hearth.models.current().is_multilingual)
+    titles = {
+        "garten": "Tomaten ausgeizen: So geht es richtig - Mein schöner Garten",
+        "backen": "Omas Apfelkuchen mit Streuseln vom Blech | Chefkoch",
+    }
+    server.learn([{"url": f"https://{site}.example/a", "title": titles[site]} for site in titles])
+    heat = server.api("GET", "/api/heat", q="tomaten pflanzen")["sites"]
+    assert [one["site"] for one in heat] == ["garten.example"]
+    assert server.urls("tomaten pflanzen", categories="history") == ["https://garten.example/a"]
+
+
 def test_a_harmless_query_is_not_sealed(multilingual, taxonomy):
     policy = Policy(taxonomy, {})
     assert not policy.is_sealed(multilingual.topic_of_query("stuhl kaufen", policy))

@@ -21,6 +21,7 @@ from hearth.store.cache import VersionedCache
 from hearth.store.fulltext import matching, matching_groups, matching_phrases
 from hearth.store.page_search import PageFilter, Usage
 from hearth.store.pages import Page
+from hearth.text.languages import noise_margin
 from hearth.text.query_syntax import ParsedQuery, parse_query
 from hearth.text.terms import has_run, terms, words
 from hearth.text.urls import parse_site, stored_address, with_scheme
@@ -119,10 +120,12 @@ class PageFinder:
         """The pages worth showing, with their signals. A group is a term and then its variants."""
         all_words, some_words = self._by_words(text, groups, among)
         cosines = self._by_meaning(text, [*all_words, *some_words])
+        model = self._models.current()
+        close = CLOSE + (noise_margin(model.encoder.language_of(text)) if model else 0)
         fitting = all_words.keys() | {
             page_id
             for page_id, cosine in cosines.items()
-            if cosine >= (CLOSE_WITH_WORDS if page_id in some_words else CLOSE)
+            if cosine >= (CLOSE_WITH_WORDS if page_id in some_words else close)
         }
         exact = page_search.bm25(self._db, matching((g[0] for g in groups), "OR"), fitting)
         loose = page_search.bm25(self._db, matching(_variants(groups), "OR"), fitting)

@@ -18,6 +18,7 @@ from hearth.ranking.sitting import current_sitting
 from hearth.ranking.term_space import TermSpace
 from hearth.store import library, visits
 from hearth.store.cache import VersionedCache
+from hearth.text.languages import noise_margin
 from hearth.text.query_syntax import parse_query
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
@@ -110,9 +111,11 @@ class Ranker:
         candidates = self._candidates(memory, text, vector, scope)
         choices = Choices(db, query, scope)
         usual = UsualSites(db, memory.sites, candidates, vector, choices)
+        model = self._models.current()
+        margin = noise_margin(model.encoder.language_of(text)) if model else 0
         rated = [
             SiteHeat(site, amount * (1 + heat_at(site, memory.rating_heat)))
-            for site, amount in usual.on_the_subject().items()
+            for site, amount in usual.on_the_subject(margin).items()
         ]
         rated.sort(key=lambda one: (-one.heat, one.site))
 

@@ -14,6 +14,7 @@ from hearth.privacy.visibility import Visibility
 from hearth.store import Database, visits
 from hearth.store.queries import key_of
 from hearth.store.visits import ClickEdge
+from hearth.text.languages import noise_margin
 from hearth.text.terms import terms
 from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader
@@ -61,7 +62,8 @@ class QueryMeanings:
             return {}
         ids, vectors = self._held
         cosines = np.vecdot(vectors, model.encoder.encode_one(text))
-        return {ids[row]: float(cosines[row]) for row in np.flatnonzero(cosines >= LEAST_LIKENESS)}
+        least = LEAST_LIKENESS + noise_margin(model.encoder.language_of(text))
+        return {ids[row]: float(cosines[row]) for row in np.flatnonzero(cosines >= least)}
 
 
 def related_queries(
