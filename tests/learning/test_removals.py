@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from hearth.learning.forgetting import Removal, follow_removal
 from hearth.learning.intake import record
-from hearth.learning.removals import Removal, follow_removal
 from hearth.store import history, queries
 from hearth.visit import Visit
 

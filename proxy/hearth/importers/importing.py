@@ -7,7 +7,7 @@ from datetime import datetime
 
 from hearth.errors import HearthError, StorageError
 from hearth.importers.formats import Entry, Notice, Record, SkippedRecord, Source, read
-from hearth.learning.intake import FORGOTTEN, Tally, record
+from hearth.learning.intake import Tally, record
 from hearth.learning.result_pages import local_url, own_search
 from hearth.portability.merging import restore_records
 from hearth.profile import Profile
@@ -28,11 +28,6 @@ class Report(Tally):
     examples: dict[str, list[str]] = field(default_factory=dict)  # by reason for skipping
     notices: list[str] = field(default_factory=list)  # about files that were read only in part
     failures: list[str] = field(default_factory=list)  # a sentence for each file that was refused
-
-    @property
-    def forgotten(self) -> int:
-        """How many records were left out because the user once asked to forget them."""
-        return self.skipped[FORGOTTEN]
 
     def skip(self, skipped: SkippedRecord, source: Source) -> None:
         self.skipped[skipped.reason] += 1

@@ -41,6 +41,11 @@ class Tally:
     bookmarks: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
 
+    @property
+    def forgotten(self) -> int:
+        """How many records were left out because the user once asked to forget them."""
+        return self.skipped[FORGOTTEN]
+
     def totals(self) -> dict[str, int]:
         return {"visits": self.visits, "bookmarks": self.bookmarks, "skipped": self.skipped.total()}
 
@@ -151,9 +156,8 @@ class Intake:
         if isinstance(entry, str):
             return entry
         at = entry.at
-        sites = [
-            *dict.fromkeys(enclosing_sites(entry.site) + enclosing_sites(site_of_key(entry.key)))
-        ]
+        sites = enclosing_sites(entry.site)
+        sites += [site for site in enclosing_sites(site_of_key(entry.key)) if site not in sites]
         if not self._skip_list.isdisjoint(sites):
             return "on the skip list"
         if UNDATED < at < self._oldest and not entry.bookmark:

@@ -12,7 +12,9 @@ from hearth.store import (
     Database,
     bangs,
     circles,
+    dismissals,
     front_ends,
+    images,
     impressions,
     ledger,
     marks,
@@ -128,14 +130,14 @@ def _opinions(db: Database) -> Iterator[Line]:
         yield lines.OpinionLine(
             one.site, moment(one.at), one.url, one.rating, one.note, bool(one.withheld)
         )
-    for site, at in records.dismissed_sites(db):
+    for site, at in dismissals.sites(db).items():
         yield lines.DismissedSiteLine(site, moment(at))
 
 
 def _searches(db: Database) -> Iterator[Line]:
     for text, at, dismissed in records.searches(db):
         yield lines.SearchLine(text, moment(at), bool(dismissed))
-    for judged in records.judged_images(db):
+    for judged in sorted(images.newest(db), key=lambda judged: judged.at):
         yield lines.ImageLine(
             judged.image,
             judged.key,

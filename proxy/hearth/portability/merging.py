@@ -27,9 +27,11 @@ from hearth.rules.site_rules import hide_phrase
 from hearth.store import (
     bangs,
     circles,
+    corrections,
     dismissals,
     filings,
     front_ends,
+    images,
     impressions,
     ledger,
     marks,
@@ -120,7 +122,7 @@ class _Merger:
     @merge.register
     def _moved(self, line: lines.MovedPageLine) -> None:
         entry = self._admitted_page(line)
-        chosen, filed = records.place_of(self._db, entry.key)
+        chosen, filed = self._place_of(entry.key)
         was_sealed, seals = map(self._policy.names_sealed, (chosen or filed, line.topic))
         if was_sealed and not seals:
             raise _Refused(WOULD_UNSEAL)
@@ -134,7 +136,7 @@ class _Merger:
             entry = self._admitted_page(line)
         except _Refused:
             return  # its visits are refused too, and counted there
-        chosen, filed = records.place_of(self._db, entry.key)
+        chosen, filed = self._place_of(entry.key)
         is_open = chosen is None and not self._policy.names_sealed(filed)
         if is_open and self._policy.names_sealed(line.topic) and not entry.is_results_page:
             records.reserve_page(self._db, entry)
@@ -142,8 +144,7 @@ class _Merger:
 
     @merge.register
     def _site_topic(self, line: lines.SiteTopicLine) -> None:
-        site, at = parse_site(line.site), _seconds(line.at)
-        self._require_remembered(at, site=enclosing_sites(site), liking=[site])
+        site, at = self._liked(line.site, line.at)
         own = site_topics.topic_of(self._db, site)
         was_sealed, seals = self._policy.is_sealed(own), self._policy.is_sealed(line.topic)
         if was_sealed and not seals:
@@ -161,8 +162,7 @@ class _Merger:
 
     @merge.register
     def _front_end(self, line: lines.FrontEndLine) -> None:
-        site, at = parse_site(line.site), _seconds(line.at)
-        self._require_remembered(at, site=enclosing_sites(site), liking=[site])
+        site, at = self._liked(line.site, line.at)
         if not front_ends.among(self._db, {site}):
             front_ends.write(self._db, site, parse_front_end(line.address), at)
 
@@ -218,9 +218,7 @@ class _Merger:
 
     @merge.register
     def _dismissed_site(self, line: lines.DismissedSiteLine) -> None:
-        site, at = parse_site(line.site), _seconds(line.at)
-        self._require_remembered(at, site=enclosing_sites(site), liking=[site])
-        records.add_dismissed_site(self._db, site, at)
+        dismissals.add_site(self._db, *self._liked(line.site, line.at))
 
     @merge.register
     def _image(self, line: lines.ImageLine) -> None:
@@ -228,16 +226,11 @@ class _Merger:
         url = f"https://{line.page}"
         key = page_key(url) if host_of(url) else line.page  # release 0.1 kept twins apart
         self._require_remembered(at, site=enclosing_sites(site), page=[key, line.page])
-        image = records.JudgedImage(
-            image=line.image,
-            key=key,
-            site=site,
-            title=tidy(line.title),
-            query=self._query(line.query, line.at),
-            verdict=line.verdict,
-            at=at,
+        query = self._query(line.query, line.at)
+        verdict = images.Verdict(
+            line.image, key, site, tidy(line.title), query, line.verdict, at=at
         )
-        records.add_judged_image(self._db, image)
+        images.add(self._db, verdict)
 
     @merge.register
     def _click(self, line: lines.ClickLine) -> None:
@@ -291,6 +284,17 @@ class _Merger:
         if isinstance(entry, str):
             raise _Refused(entry)
         return entry
+
+    def _place_of(self, key: str) -> tuple[str | None, str | None]:
+        """Where the user moved a page, and where it is filed."""
+        pages = corrections.of_pages(self._db, [key])
+        return (pages[0].chosen, pages[0].topic) if pages else (None, None)
+
+    def _liked(self, typed: str, when: datetime) -> tuple[str, float]:
+        """The site and time of something that the user said of a site."""
+        site, at = parse_site(typed), _seconds(when)
+        self._require_remembered(at, site=enclosing_sites(site), liking=[site])
+        return site, at
 
     def _query(self, typed: str, at: datetime) -> str:
         if not (text := tidy(typed)):

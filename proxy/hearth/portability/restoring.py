@@ -15,7 +15,7 @@ import msgspec
 
 from hearth.config import explicit_settings, value_of
 from hearth.errors import HearthError, LockedError
-from hearth.learning.intake import FORGOTTEN, Tally, record
+from hearth.learning.intake import Tally, record
 from hearth.portability import exporting
 from hearth.portability.backups import SETTINGS_FILE
 from hearth.portability.merging import merge_lines
@@ -91,7 +91,7 @@ class RestoreReport:
 
     @property
     def forgotten(self) -> int:
-        return self.added.skipped[FORGOTTEN]
+        return self.added.forgotten
 
 
 def restore(

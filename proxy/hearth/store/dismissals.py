@@ -6,9 +6,9 @@ from hearth.store.database import Database
 from hearth.store.queries import PastQuery, key_of
 
 
-def sites(db: Database) -> list[str]:
-    """Newest first."""
-    return db.column("SELECT site FROM dismissed_sites ORDER BY at DESC")
+def sites(db: Database) -> dict[str, float]:
+    """Each site and when it was dismissed, newest first."""
+    return dict(db.rows("SELECT site, at FROM dismissed_sites ORDER BY at DESC"))
 
 
 def queries(db: Database) -> list[PastQuery]:
@@ -23,7 +23,11 @@ def set_site(db: Database, site: str, *, dismissed: bool) -> None:
     with db.change():
         db.run("DELETE FROM dismissed_sites WHERE site = ?", site)
         if dismissed:
-            db.run("INSERT INTO dismissed_sites VALUES (?, ?)", site, time.time())
+            add_site(db, site, time.time())
+
+
+def add_site(db: Database, site: str, at: float) -> None:
+    db.run("INSERT OR IGNORE INTO dismissed_sites VALUES (?, ?)", site, at)
 
 
 def set_query(db: Database, text: str, *, dismissed: bool) -> bool:

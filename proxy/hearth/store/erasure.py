@@ -10,6 +10,7 @@ from hearth.store import clock, fulltext, history, marks, queries
 from hearth.store.database import Database
 from hearth.store.history import SAME_VISIT_SECONDS, UNDATED
 from hearth.store.tombstones import Tombstones
+from hearth.store.visits import visited_sites
 from hearth.text.site_names import has_word, letters_of, name_of, spells
 from hearth.text.urls import is_public_suffix, registrable_domain
 from hearth.topics import Policy
@@ -306,12 +307,8 @@ class Erasure:
         ):
             self._tombstones.add_visit(key, at)
 
-    def _emptied(self, sites: set[str]) -> list[str]:
-        return self._db.column(
-            """SELECT value FROM json_each(?)
-               WHERE NOT EXISTS (SELECT 1 FROM pages WHERE site = value)""",
-            sites,
-        )
+    def _emptied(self, sites: set[str]) -> set[str]:
+        return sites - visited_sites(self._db, sites)
 
     def _take(self, sql: str, *parameters: object) -> list[Any]:
         taken = self._db.column(sql, *parameters)

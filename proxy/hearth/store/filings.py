@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hearth.store import history
+from hearth.store import corrections, history
 from hearth.store.database import Database
 
 
@@ -92,19 +92,12 @@ def queue_outdated(db: Database, model: str) -> None:
         db.run("UPDATE queries SET model = NULL WHERE model != ?", model)
 
 
-def move(db: Database, key: str, topic: str) -> bool:
+def move(db: Database, key: str, topic: str) -> None:
     """File a page under the user's topic at once, since that topic may be sealed."""
-    with db.change() as revision:
-        page_id = db.value(
-            "UPDATE pages SET chosen_topic = ? WHERE key = ? RETURNING id", topic, key
-        )
-        if page_id is None:
-            return False
-        db.run(
-            "UPDATE filings SET topic = ?, revision = ? WHERE page_id = ?", topic, revision, page_id
-        )
-        history.queue(db, [page_id])
-        return True
+    with db.transaction():
+        pages = corrections.of_pages(db, [key])
+        corrections.write(db, [page._replace(chosen=topic, topic=topic) for page in pages])
+        history.queue(db, [page.page_id for page in pages])
 
 
 def _occasions(db: Database, page_id: int) -> list[Occasion]:

@@ -19,6 +19,16 @@ def matching(terms: Iterable[str], operator: Literal["AND", "OR"] = "AND") -> st
     return f" {operator} ".join(f'"{term}"' for term in distinct) or '""'
 
 
+def matching_groups(groups: Iterable[Iterable[str]]) -> str:
+    """An expression that requires at least one term from every group."""
+    return " AND ".join(f"({matching(group, 'OR')})" for group in groups) or '""'
+
+
+def matching_phrases(phrases: Iterable[list[str]], operator: Literal["AND", "OR"]) -> str | None:
+    """An expression for all or any of the phrases, or None if there are none."""
+    return f" {operator} ".join(f'"{" ".join(terms)}"' for terms in phrases if terms) or None
+
+
 Index = Literal["page_terms", "query_terms"]
 
 _TOKEN = re.compile(rb"[a-z0-9+#\x80-\xff]+")
@@ -78,13 +88,3 @@ def _replace_separators(db: Database, index: Index, words: list[bytes]) -> None:
                 segment,
                 separator,
             )
-
-
-def matching_groups(groups: Iterable[Iterable[str]]) -> str:
-    """An expression that requires at least one term from every group."""
-    return " AND ".join(f"({matching(group, 'OR')})" for group in groups) or '""'
-
-
-def matching_phrases(phrases: Iterable[list[str]], operator: Literal["AND", "OR"]) -> str | None:
-    """An expression for all or any of the phrases, or None if there are none."""
-    return f" {operator} ".join(f'"{" ".join(terms)}"' for terms in phrases if terms) or None

@@ -114,12 +114,8 @@ def has_unread(db: Database) -> bool:
 
 
 def pending(db: Database) -> int:
-    return int(
-        db.value(
-            """SELECT (SELECT count(*) FROM pending)
-                    + (SELECT count(*) FROM queries WHERE model IS NULL)"""
-        )
-    )
+    pages = db.value("SELECT count(*) FROM pending")
+    return int(pages + db.value("SELECT count(*) FROM queries WHERE model IS NULL"))
 
 
 def status(db: Database) -> HistoryStatus:

@@ -17,23 +17,28 @@ class Verdict(NamedTuple):
     verdict: int  # 1, -1, or 0 for none
     topic: str | None = None  # the query's
     is_filed: bool = False
+    at: float = 0
 
 
 def write(db: Database, given: Verdict) -> None:
     with db.change():
         db.run("DELETE FROM image_verdicts WHERE image = ?", given.image)
         if given.verdict:
-            now = time.time()
-            db.run(
-                "INSERT INTO image_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
-                given.image,
-                given.key,
-                given.site,
-                given.title,
-                queries.add(db, given.query, now),
-                given.verdict,
-                now,
-            )
+            add(db, given._replace(at=time.time()))
+
+
+def add(db: Database, given: Verdict) -> None:
+    """An image that already has a verdict keeps it."""
+    db.run(
+        "INSERT OR IGNORE INTO image_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
+        given.image,
+        given.key,
+        given.site,
+        given.title,
+        queries.add(db, given.query, given.at),
+        given.verdict,
+        given.at,
+    )
 
 
 def verdicts(db: Database, images: Collection[str]) -> dict[str, int]:
@@ -46,9 +51,9 @@ def verdicts(db: Database, images: Collection[str]) -> dict[str, int]:
     )
 
 
-def newest(db: Database, limit: int) -> list[Verdict]:
+def newest(db: Database, limit: int = -1) -> list[Verdict]:
     rows = db.rows(
-        """SELECT image, judged.key, site, title, text, verdict, topic, model NOT NULL
+        """SELECT image, judged.key, site, title, text, verdict, topic, model NOT NULL, at
            FROM image_verdicts AS judged CROSS JOIN queries ON id = query_id
            ORDER BY judged.rowid DESC LIMIT ?""",
         limit,

@@ -17,7 +17,7 @@ from filelock import FileLock
 from hearth.drafts import discard_drafts, drafted, write_whole
 from hearth.errors import HearthError, LockedError, StorageError
 from hearth.folders import Folders
-from hearth.store import maintenance, system_keyring
+from hearth.store import maintenance
 from hearth.store.database import (
     SALT_BYTES,
     DamagedError,
@@ -31,6 +31,7 @@ from hearth.store.database import (
 MIN_PASSPHRASE_LENGTH = 8
 
 _KEY_BYTES = 32
+_KEYRING_SERVICE = "hearth-search"
 
 
 class KeySource(Enum):
@@ -43,9 +44,8 @@ def open_database(folders: Folders, passphrase: str | None) -> Database:
     """Open the profile, or create it if there is none. An existing file is never replaced."""
     with sole_opener(folders):
         if not folders.database.exists():
-            maintenance.set_aside(
-                folders.database
-            )  # a log without its database would damage a new one
+            # A log without its database would damage a new one.
+            maintenance.set_aside(folders.database)
             with drafted(folders.database) as draft:
                 Database(draft, _new_key(folders, passphrase)).close()
         return open_file(folders, folders.database, passphrase)
@@ -97,7 +97,7 @@ def discard_key(folders: Folders, salt: bytes) -> bool:
     source = KeySource(salt[0])
     if source is KeySource.FILE:
         _key_file(folders, salt).unlink(missing_ok=True)
-    return source is not KeySource.KEYRING or system_keyring.discard(salt.hex())
+    return source is not KeySource.KEYRING or _discard_from_keyring(salt.hex())
 
 
 def describe_key(folders: Folders) -> str:
@@ -136,7 +136,7 @@ def _new_key(folders: Folders, passphrase: str | None) -> Key:
     if passphrase:
         return passphrase_key(passphrase)
     key = Key(secrets.token_bytes(_KEY_BYTES), _new_salt(KeySource.KEYRING))
-    if system_keyring.keep(key.salt.hex(), key.secret):
+    if _keep_in_keyring(key.salt.hex(), key.secret):
         return key
     key = key._replace(salt=_new_salt(KeySource.FILE))
     write_whole(_key_file(folders, key.salt), key.secret)
@@ -155,7 +155,7 @@ def _find_key(folders: Folders, salt: bytes, passphrase: str | None) -> Key:
             "`hearth rekey --passphrase`."
         )
     if source is KeySource.KEYRING:
-        if secret := system_keyring.find(salt.hex()):
+        if secret := _find_in_keyring(salt.hex()):
             return Key(secret, salt)
         raise LockedError("The profile's key is in the system keyring, which is locked or missing.")
     with suppress(FileNotFoundError):
@@ -185,3 +185,44 @@ def _new_salt(source: KeySource) -> bytes:
 
 def _key_file(folders: Folders, salt: bytes) -> Path:
     return folders.settings / f"{salt[1:5].hex()}.key"
+
+
+def _keep_in_keyring(name: str, secret: bytes) -> bool:
+    """Backends raise errors of their own, and any of them means that there is no keyring."""
+    import keyring
+
+    with suppress(Exception):
+        keyring.set_password(_KEYRING_SERVICE, name, secret.hex())
+        return (
+            _find_in_keyring(name) == secret
+        )  # the null backend accepts anything and keeps nothing
+    return False
+
+
+def _find_in_keyring(name: str) -> bytes | None:
+    import keyring
+
+    with suppress(Exception):
+        try:
+            return bytes.fromhex(keyring.get_password(_KEYRING_SERVICE, name) or "") or None
+        except keyring.errors.NoKeyringError:
+            _look_again()
+    return None
+
+
+def _discard_from_keyring(name: str) -> bool:
+    import keyring
+
+    with suppress(Exception):
+        keyring.delete_password(_KEYRING_SERVICE, name)
+        return True
+    return False
+
+
+def _look_again() -> None:
+    """keyring picks a backend only once, but at login the desktop's may start after Hearth."""
+    from keyring import backend, core
+
+    with suppress(KeyError):  # it has not looked, as its settings name a backend
+        backend.get_all_keyring.reset()
+    core.init_backend()

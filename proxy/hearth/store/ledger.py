@@ -73,8 +73,8 @@ def recent_requests(db: Database, operator: str, limit: int) -> list[LoggedReque
 
 
 def logged_operators(db: Database) -> list[str]:
-    rows = db.rows("SELECT DISTINCT operator FROM requests WHERE at > ?", _oldest(time.time()))
-    return sorted(operator for (operator,) in rows)
+    recent = "SELECT DISTINCT operator FROM requests WHERE at > ? ORDER BY operator"
+    return db.column(recent, _oldest(time.time()))
 
 
 def expire_requests(db: Database, now: float, *, keep_recent: bool) -> None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from hearth.store import history, queries
+from hearth.store import history
 from hearth.store.database import Database
 from hearth.store.history import VisitRow
 from hearth.visit import VisitSource
@@ -39,16 +39,6 @@ class PageTopic(NamedTuple):
     last_at: float
     first_at: float | None
     bookmarked_at: float | None
-
-
-class JudgedImage(NamedTuple):
-    image: str
-    key: str
-    site: str
-    title: str
-    query: str
-    verdict: int
-    at: float
 
 
 def page_ranges(db: Database) -> Iterator[range]:
@@ -110,26 +100,6 @@ def searches(db: Database) -> list[tuple[str, float, bool]]:
     )
 
 
-def dismissed_sites(db: Database) -> list[tuple[str, float]]:
-    return db.rows("SELECT site, at FROM dismissed_sites")
-
-
-def judged_images(db: Database) -> list[JudgedImage]:
-    rows = db.rows(
-        """SELECT image, judged.key, site, title, text, verdict, at
-           FROM image_verdicts AS judged CROSS JOIN queries ON id = query_id ORDER BY at"""
-    )
-    return [JudgedImage(*row) for row in rows]
-
-
-def place_of(db: Database, key: str) -> tuple[str | None, str | None]:
-    """Where the user moved a page, and where it is filed."""
-    rows = db.rows(
-        "SELECT chosen_topic, topic FROM pages LEFT JOIN filings ON page_id = id WHERE key = ?", key
-    )
-    return rows[0] if rows else (None, None)
-
-
 def reserve_page(db: Database, entry: VisitRow) -> None:
     """Add a page before its visits arrive, so that its topic is set before it is first learned."""
     db.run(
@@ -153,23 +123,6 @@ def file_provisionally(db: Database, key: str, topic: str) -> None:
         topic,
     )
     history.queue(db, [page_id])
-
-
-def add_dismissed_site(db: Database, site: str, at: float) -> None:
-    db.run("INSERT OR IGNORE INTO dismissed_sites VALUES (?, ?)", site, at)
-
-
-def add_judged_image(db: Database, image: JudgedImage) -> None:
-    db.run(
-        "INSERT OR IGNORE INTO image_verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
-        image.image,
-        image.key,
-        image.site,
-        image.title,
-        queries.add(db, image.query, image.at),
-        image.verdict,
-        image.at,
-    )
 
 
 def count_visits_and_bookmarks(db: Database) -> tuple[int, int]:

@@ -3,12 +3,13 @@
 The seal of a forgotten site lives on as a keyed hash, and is found here like any other entry.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from hearth.store.database import Database
 from hearth.store.history import UNDATED
 from hearth.store.tombstones import Tombstones
+from hearth.store.visits import all_sites
 from hearth.text.urls import enclosing_sites
 
 # Stands in place of a topic when the user seals something without naming its subject. It is in no
@@ -24,12 +25,8 @@ class SiteTopic(NamedTuple):
 
 def read(db: Database) -> list[SiteTopic]:
     """A forgotten site is listed again once it has a page."""
-
-    def with_pages() -> Iterator[str]:
-        for site in db.column("SELECT DISTINCT site FROM pages"):
-            yield from enclosing_sites(site)
-
-    sites = {*db.column("SELECT site FROM site_topics"), *Tombstones(db).sealed_among(with_pages())}
+    with_pages = (name for site in all_sites(db) for name in enclosing_sites(site))
+    sites = {*db.column("SELECT site FROM site_topics"), *Tombstones(db).sealed_among(with_pages)}
     return sorted(_among(db, list(sites)).values())
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from hearth.store import queries
 from hearth.store.database import Database
 from hearth.store.fulltext import matching
 from hearth.store.queries import PastQuery, key_of
@@ -13,6 +12,8 @@ from hearth.text.urls import enclosing_sites
 _SIMILAR_QUERIES = 50
 _CHOICES = 500
 _PAGES_PER_SITE = 50
+_SHARING_A_TERM = """SELECT id FROM queries WHERE key = ?1 UNION SELECT * FROM (
+    SELECT rowid FROM query_terms WHERE query_terms MATCH ?2 ORDER BY rowid DESC LIMIT ?3)"""
 
 
 class ChosenPage(NamedTuple):
@@ -30,10 +31,7 @@ class ChosenPage(NamedTuple):
 def choices(db: Database, query: str, terms: list[str]) -> list[ChosenPage]:
     """What was chosen for this query, and for the newest ones that share a term with it."""
     rows = db.rows(
-        """WITH asked(id) AS (
-               SELECT id FROM queries WHERE key = ?1
-               UNION SELECT * FROM (SELECT rowid FROM query_terms WHERE query_terms MATCH ?2
-                                    ORDER BY rowid DESC LIMIT ?3))
+        f"""WITH asked(id) AS ({_SHARING_A_TERM})
            SELECT queries.key, pages.key, site, filings.topic, queries.topic,
                   filings.model NOT NULL AND queries.model NOT NULL, count(*)
            FROM asked CROSS JOIN visits ON visits.query_id = asked.id
@@ -42,7 +40,7 @@ def choices(db: Database, query: str, terms: list[str]) -> list[ChosenPage]:
            LEFT JOIN filings ON filings.page_id = pages.id
            GROUP BY asked.id, pages.id
            ORDER BY queries.key = ?1 DESC, count(*) DESC, pages.id DESC LIMIT ?4""",
-        queries.key_of(query),
+        key_of(query),
         matching(terms, "OR"),
         _SIMILAR_QUERIES,
         _CHOICES,
@@ -140,10 +138,7 @@ def _edges(db: Database, end: str, ids: Collection[int], limit: int) -> list[Cli
 def queries_sharing(db: Database, text: str, terms: list[str], limit: int) -> list[PastQuery]:
     """The same query, and the newest ones that share a term with it."""
     rows = db.rows(
-        """SELECT id, text, topic FROM queries WHERE id IN (
-               SELECT id FROM queries WHERE key = ?
-               UNION SELECT * FROM (SELECT rowid FROM query_terms WHERE query_terms MATCH ?
-                                    ORDER BY rowid DESC LIMIT ?))""",
+        f"SELECT id, text, topic FROM queries WHERE id IN ({_SHARING_A_TERM})",
         key_of(text),
         matching(terms, "OR"),
         limit,
@@ -199,12 +194,8 @@ def page_links(db: Database, page_ids: Collection[int], limit: int) -> list[tupl
 
 
 def visited_sites(db: Database, sites: Collection[str]) -> set[str]:
-    return set(
-        db.column(
-            "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM pages WHERE site = value)",
-            list(sites),
-        )
-    )
+    read = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM pages WHERE site = value)"
+    return set(db.column(read, list(sites)))
 
 
 def all_sites(db: Database) -> list[str]:
@@ -214,14 +205,9 @@ def all_sites(db: Database) -> list[str]:
 def topics_by_site(db: Database, sites: Collection[str]) -> dict[str, Counter[str | None]]:
     """For each of these sites, with its subdomains, how many pages are filed under each topic."""
     found: dict[str, Counter[str | None]] = {site: Counter() for site in sites}
-    for site, topic, count in (
-        db.stream(
-            """SELECT site, topic, count(*) FROM pages CROSS JOIN filings ON page_id = id
-           WHERE topic NOT NULL GROUP BY site, topic"""
-        )
-        if sites
-        else ()
-    ):
+    counts = """SELECT site, topic, count(*) FROM pages CROSS JOIN filings ON page_id = id
+                WHERE topic NOT NULL GROUP BY site, topic"""
+    for site, topic, count in db.stream(counts) if sites else ():
         for name in found.keys() & enclosing_sites(site):
             found[name][topic] += count
     return found

@@ -90,7 +90,7 @@ def nameless_database() -> sqlite3.Connection:
 def oldest_first(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Sorts the visits on disk, and passes on all other entries at once.
 
-    The learner starts with the pages stored last, so this order makes it start with the newest.
+    Page ids then rise with time, which lets the text index find the newest matches quickly.
     """
     with closing(nameless_database()) as db:
         db.executescript("CREATE TABLE visits (time, visit); BEGIN")

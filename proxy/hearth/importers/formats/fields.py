@@ -22,15 +22,8 @@ _VISIT_TIME_NAMES = (
 )  # fmt: skip
 _BOOKMARK_TIME_NAMES = ("timeadded", "dateadded", "adddate", "addedat")
 _OTHER_TIME_NAMES = (
-    "timestamp",
-    "datetime",
-    "dt",
-    "timeusec",
-    "createdat",
-    "created",
-    "date",
-    "time",
-)
+    "timestamp", "datetime", "dt", "timeusec", "createdat", "created", "date", "time",
+)  # fmt: skip
 TIME_NAMES = _VISIT_TIME_NAMES + _BOOKMARK_TIME_NAMES + _OTHER_TIME_NAMES
 _REMARK_NAMES = ("note", "notes", "extended", "tags", "excerpt")
 _KNOWN_NAMES = {

@@ -4,8 +4,8 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from hearth.app import Hearth
+from hearth.learning.forgetting import Removal, follow_removal
 from hearth.learning.intake import PAUSED
-from hearth.learning.removals import Removal, follow_removal
 from hearth.learning.result_pages import local_url
 from hearth.profile import Profile
 from hearth.store import skiplist
