@@ -14,7 +14,7 @@ from scipy.sparse.linalg import expm_multiply
 
 from benchmarks import load, ndcg
 from hearth.heat import HeatGraph
-from hearth.recommend.diversity import RANKINGS, Candidate, Ranking, diversify
+from hearth.recommend.diversity import RANKINGS, Candidate, DiversityRanking, diversify
 from hearth.recommend.ratings import RatingModel
 from hearth.recommend.recommender import Recommender
 from hearth.recommend.social import SocialRecommender
@@ -103,7 +103,7 @@ def diversity(model: RatingModel[str, str], split: Json) -> Json:
         for user, ratings in held_out.items()
     ]
 
-    def figures(rankings: Sequence[Ranking], surprise: float) -> dict[str, float]:
+    def figures(rankings: Sequence[DiversityRanking], surprise: float) -> dict[str, float]:
         def top(candidates: list[Candidate[str]], count: int) -> list[Candidate[str]]:
             return diversify(candidates, surprise, rankings, FILMTRUST_LIKED)[:count]
 

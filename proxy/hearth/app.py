@@ -45,7 +45,7 @@ class Hearth:
         return Visibility(self.profile.policy(), self.models, shows_sealed=asked)
 
     def note_shown(self, outcome: Outcome) -> None:
-        """Let Discover draw on these results, should the search be recorded as the user's own."""
+        """Hold these results' sites for Discover. They are saved only if the search is recorded."""
         request = outcome.request
         if request.page == 1 and request.query.category != "images" and not request.private:
             sites = [(hit.site, hit.heat) for hit in outcome.hits]

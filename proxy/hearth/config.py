@@ -58,7 +58,7 @@ SETTINGS = {
     "network.public_url": 'an HTTPS address without a path, such as "https://hearth.example.org"',
     "engines": "1 to 20 tables, each headed [[engines]]",
 }
-_TAKES = SETTINGS | {
+_ACCEPTED_VALUES = SETTINGS | {
     "engines.kind": _one_of(EngineKind),
     "engines.url": 'an address such as "http://127.0.0.1:8888"',
     "engines.requests_per_second": "a number from 0.5 to 1000, or 0 for no limit",
@@ -70,7 +70,7 @@ class SettingError(HearthError):
     """A value that a setting does not accept."""
 
     def __init__(self, name: str) -> None:
-        self.expected = _TAKES.get(name, f"a section headed [{name}]")
+        self.expected = _ACCEPTED_VALUES.get(name, f"a section headed [{name}]")
         super().__init__(f"`{name}` must be {self.expected}.")
 
 
@@ -162,7 +162,7 @@ def explicit_settings(text: str) -> dict[str, Any]:
 
 def value_from_text(name: str, text: str) -> Any:
     """Convert text typed on the command line to the type of its setting."""
-    return value_of(config_from(_alone(name, text), strict=False), name)
+    return value_of(config_from(_as_document(name, text), strict=False), name)
 
 
 def engine_from(**fields: object) -> EngineSettings:
@@ -175,11 +175,11 @@ def checked_changes(changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _checked(name: str, value: object) -> Any:
-    fields = _alone(name, value)
+    fields = _as_document(name, value)
     return None if value is None else value_of(config_from(fields), name)
 
 
-def _alone(name: str, value: object) -> dict[str, object]:
+def _as_document(name: str, value: object) -> dict[str, object]:
     if name not in SETTINGS:
         raise HearthError(_unknown(name))
     section, _, key = name.partition(".")
@@ -216,11 +216,11 @@ def _faults(table: object, kind: type[Section], name: str, strict: bool) -> Iter
                     yield from _faults(engine, EngineSettings, path, strict)
             yield SettingError(path)
     if kind is EngineSettings and "kind" not in table:
-        yield HearthError(f"Each engine needs a `kind`: {_TAKES['engines.kind']}.")
+        yield HearthError(f"Each engine needs a `kind`: {_ACCEPTED_VALUES['engines.kind']}.")
 
 
 def _unknown(name: str) -> str:
-    known = [*_TAKES, *Config.__struct_fields__]
+    known = [*_ACCEPTED_VALUES, *Config.__struct_fields__]
     close = [match for match in get_close_matches(name[:80].lower(), known, 1) if match != name]
     advice = f"did you mean `{close[0]}`?" if close else "docs/configuration.md lists them."
     return f"There is no setting {name[:80]!r}; {advice}"

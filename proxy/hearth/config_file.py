@@ -36,7 +36,7 @@ class ConfigFile:
         return self._rewrite(lambda: checked)
 
     def revise(self, changes_to: Callable[[Config], Mapping[str, Any]]) -> Config:
-        """Like `update`, for changes that build on the settings: no other change comes between."""
+        """Like `update`, for changes that depend on the settings. It reads under the same lock."""
         return self._rewrite(lambda: checked_changes(changes_to(self.read())))
 
     def _rewrite(self, checked: Callable[[], Mapping[str, Any]]) -> Config:

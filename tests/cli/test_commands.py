@@ -88,7 +88,7 @@ def test_without_a_model_hearth_says_so_and_still_searches(profile, engine, tmp_
     profile.config.update({"ranking.model": str(tmp_path / "nowhere")})
     done = run_hearth("search", "a")
     assert "Found" in done.stdout
-    assert "terms and heat" in done.stderr
+    assert "ranked by their words and your usual sites" in done.stderr
 
 
 @pytest.mark.parametrize("command", [["serve", "--no-browser"], ["search", "a"]])

@@ -2,7 +2,7 @@ import pytest
 
 from circle_files import circle_file
 from hearth.engines import Query, Result
-from hearth.recommend.circles.file import Circle, Shared, sign
+from hearth.recommend.circles.file import Circle, SharedOpinion, sign
 from hearth.recommend.circles.following import follow, set_trust
 from hearth.recommend.remarks import Remark, circle_ratings, remarks_on
 from hearth.search.request import SearchRequest
@@ -33,9 +33,9 @@ def test_a_circle_moves_results_by_trust(profile, hits):
 
 def test_the_most_specific_opinion_counts(profile):
     opinions = [
-        Shared("maps.example", None, 5),
-        Shared("maps.example", "https://maps.example/old", 1),
-        Shared("github.io", None, 5),
+        SharedOpinion("maps.example", None, 5),
+        SharedOpinion("maps.example", "https://maps.example/old", 1),
+        SharedOpinion("github.io", None, 5),
     ]
     follow(profile.db, sign(Circle("Club", moment(1e9), opinions), bytes(32)), 0.5)
     urls = ["http://www.maps.example/old", "https://uk.maps.example/", "https://ada.github.io/"]

@@ -66,7 +66,7 @@ def overview(profile: Profile, visibility: Visibility) -> InterestTree:
 
 
 def unfiled_topics(visibility: Visibility) -> list[str | None]:
-    """What is stored in place of a topic for the unfiled pages that may be shown."""
+    """The stored topic values of the unfiled pages that may be shown."""
     return [None] if visibility.hides_topic(DOUBTFUL) else [None, DOUBTFUL]
 
 

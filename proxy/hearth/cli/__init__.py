@@ -68,7 +68,7 @@ COMMANDS: dict[str, list[click.Command]] = {
 }
 
 
-class _UnderHeadings(click.Group):
+class _GroupWithSections(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
         for heading, commands in COMMANDS.items():
@@ -79,7 +79,7 @@ class _UnderHeadings(click.Group):
 
 
 @click.group(
-    cls=_UnderHeadings,
+    cls=_GroupWithSections,
     commands=[command for commands in COMMANDS.values() for command in commands],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},

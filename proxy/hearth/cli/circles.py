@@ -13,8 +13,8 @@ from hearth.errors import HearthError
 
 if TYPE_CHECKING:
     from hearth.app import Hearth
-    from hearth.recommend.circles.file import Shared
-    from hearth.recommend.circles.following import Summary
+    from hearth.recommend.circles.file import SharedOpinion
+    from hearth.recommend.circles.following import CircleSummary
 
 
 @listing_group
@@ -75,7 +75,7 @@ def follow(source: str, trust: float | None) -> None:
     from hearth.recommend.circles import file, following
     from hearth.text.urls import host_of
 
-    async def fetch(hearth: "Hearth") -> "Summary":
+    async def fetch(hearth: "Hearth") -> "CircleSummary":
         return await following.follow_url(hearth.profile.db, hearth.sources.client(), source, trust)
 
     if host_of(source):
@@ -129,6 +129,6 @@ def unfollow(name: str) -> None:
     echo("You no longer follow that circle.")
 
 
-def _print_opinions(opinions: Iterable["Shared"]) -> None:
+def _print_opinions(opinions: Iterable["SharedOpinion"]) -> None:
     rows = [(one.url or one.site, one.rating, one.note) for one in opinions]
     print_table(["Site or page", "Rating", "Note"], rows)

@@ -15,13 +15,15 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--url", metavar="ADDRESS", help="One page.")
-@click.option("--site", metavar="SITE", help="A site, its subdomains and searches for its name.")
-@click.option("--query", metavar="WORDS", help="A search.")
-@click.option("--topic", metavar="PATH", help="A topic, with all below it.")
-@click.option("--since", metavar="WHEN", help="All since a date, or in the last 30m, 2h, 7d or 4w.")
-@click.option("--everything", is_flag=True, help="All history, searches, ratings and notes.")
-@click.option("--lift", is_flag=True, help="Instead, let imports bring back what was forgotten.")
+@click.option("--url", metavar="ADDRESS", help="Forget one page.")
+@click.option("--site", metavar="SITE", help="Forget a site, its subdomains and searches for it.")
+@click.option("--query", metavar="WORDS", help="Forget one search.")
+@click.option("--topic", metavar="PATH", help="Forget a topic and its subtopics.")
+@click.option(
+    "--since", metavar="WHEN", help="Forget all since a date, or of the last 30m, 2h, 7d or 4w."
+)
+@click.option("--everything", is_flag=True, help="Forget all history, searches, ratings and notes.")
+@click.option("--lift", is_flag=True, help="Let imports bring back what was forgotten.")
 @yes_option
 @json_option
 def forget(lift: bool, yes: bool, as_json: bool, **wanted: object) -> None:

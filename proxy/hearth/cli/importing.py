@@ -26,8 +26,8 @@ _BROWSER_LIMITS = "Browsers keep only the titles of pages, and Chrome only about
 
 @click.command("import")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
-@click.option("--all", "every", is_flag=True, help="Every browser profile on this computer.")
-@click.option("--browser", "ids", metavar="ID", multiple=True, help="This profile, by its ID.")
+@click.option("--all", "every", is_flag=True, help="Import every browser profile found.")
+@click.option("--browser", "ids", metavar="ID", multiple=True, help="Import this browser profile.")
 @click.option(
     "--follow/--unfollow",
     default=None,

@@ -15,7 +15,7 @@ from hearth.cli.options import (
 from hearth.cli.output import echo, note, print_json, print_listing, print_table, styled
 
 if TYPE_CHECKING:
-    from hearth.recommend.dismissals import Kind
+    from hearth.recommend.dismissals import DismissalKind
 
 
 @click.command()
@@ -33,7 +33,7 @@ def sites(query: str, count: int, sealed: bool, as_json: bool) -> None:
         print_json({"sites": found})
     else:
         rows = [(one["site"], f"{one['heat']:.3f}") for one in found]
-        print_listing(["Site", "Heat"], rows, "Nothing that you have read bears on that query.")
+        print_listing(["Site", "Heat"], rows, "Nothing that you have read matches that query.")
 
 
 @click.command()
@@ -67,7 +67,7 @@ def similar(site: str, as_json: bool) -> None:
         print_json({"sites": found})
     else:
         rows = [(one.site, one.why) for one in found]
-        print_listing(["Site", "Why"], rows, "Nothing that you have read goes with that site.")
+        print_listing(["Site", "Why"], rows, "No site that you know of is like that one.")
 
 
 @click.command()
@@ -128,7 +128,7 @@ def dismiss_query(query: str, undo: bool) -> None:
     _dismiss("query", query, undo=undo)
 
 
-def _dismiss(kind: "Kind", name: str, *, undo: bool) -> None:
+def _dismiss(kind: "DismissalKind", name: str, *, undo: bool) -> None:
     from hearth.recommend.dismissals import set_dismissed
 
     set_dismissed(open_profile().db, kind, name, dismissed=not undo)

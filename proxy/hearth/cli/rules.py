@@ -164,7 +164,7 @@ def _show(held: "RulesOverview") -> None:
         [(a.id, a.name, a.rules, a.url or "a file", a.error) for a in held.lists],
     )
     if held.sealed:
-        note(f"{held.sealed} on sealed subjects not shown; add --sealed.")
+        note(f"Hidden because their subjects are sealed: {held.sealed}. Add --sealed to see them.")
     elif not (held.sites or held.pages or held.phrases or held.lists):
         note("No rules yet. Try `hearth rules set example.org block`.")
 

@@ -34,7 +34,7 @@ _SEARCH_OPTIONS = (
 
 
 def _search_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Those that describe the search are named as in `Parameters`."""
+    """Add the shared options. Those that describe the search have the names of `Parameters`."""
     for option in reversed(_SEARCH_OPTIONS):
         command = option(command)
     return command
@@ -57,9 +57,9 @@ def search(query: str, **options: Any) -> None:
 @click.command()
 @query_argument
 @click.option("--like", metavar="IMAGE", help="Like the image at this address.")
-@click.option("--dislike", metavar="IMAGE", help="Dislike it.")
-@click.option("--clear", metavar="IMAGE", help="Take a like or dislike back.")
-@click.option("--more-like", metavar="IMAGE", help="Show images like it.")
+@click.option("--dislike", metavar="IMAGE", help="Dislike the image at this address.")
+@click.option("--clear", metavar="IMAGE", help="Take back a like or dislike of this image.")
+@click.option("--more-like", metavar="IMAGE", help="Put images like this one first.")
 @_search_options
 def images(query: str, more_like: str | None, **options: Any) -> None:
     """Search for images, and like or dislike them."""
@@ -74,7 +74,8 @@ def _search(
     verdicts: Mapping[str, int], *, count: int, as_json: bool, no_server: bool, **options: Any
 ) -> None:
     fields = {name: value for name, value in options.items() if value is not None}
-    names_images = verdicts or "like" in fields  # those are checked against the results, in here
+    # Only a search in this process can check that a named image is among the results.
+    names_images = verdicts or "like" in fields
     answer = None if no_server or names_images else _ask_server(fields)
     answer = answer or with_hearth(partial(_search_here, fields, verdicts))
     if as_json:
@@ -127,7 +128,7 @@ async def _search_here(fields: Json, verdicts: Mapping[str, int], hearth: "Heart
 
 
 async def _judged(hearth: "Hearth", outcome: "Outcome", verdicts: Mapping[str, int]) -> "Outcome":
-    """The order once the verdicts are recorded. The engine is not asked again."""
+    """Record the likes and dislikes, and rank again. The engine is not asked again."""
     from hearth.recommend.images import judge
 
     request, found = outcome.request, {hit.result.image: hit.result for hit in outcome.hits}
@@ -148,7 +149,7 @@ def _has_failed(answer: Json) -> bool:
 
 def _report_problems(answer: Json, *, as_json: bool) -> None:
     if problem := answer["model_problem"]:
-        note(f"{problem} Ranked by terms and heat.")
+        note(f"{problem} Results are ranked by their words and your usual sites.")
     problems = [f"{one['label']}: {one['problem']}" for one in answer["asked"] if one["problem"]]
     if _has_failed(answer):
         raise HearthError(" ".join(problems))

@@ -73,7 +73,7 @@ def demo(query: tuple[str, ...], port: int | None, no_browser: bool) -> None:
 
 
 def _has_desktop() -> bool:
-    """Without one, asking for a browser would start a text browser in this terminal, or nothing."""
+    """Without a desktop, asking for a browser could start a text browser in this terminal."""
     if any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"))):
         return True
     return sys.platform in ("darwin", "win32") and "SSH_CONNECTION" not in os.environ
@@ -124,8 +124,8 @@ async def _announce(server: "ServerState", open_browser: bool) -> None:
         await asyncio.to_thread(_invite, server, open_browser)
     while not server.hearth.background.warm.is_set():  # noqa: ASYNC110
         await asyncio.sleep(0.2)  # a thread that waited would keep Ctrl+C from ending a download
-    if server.hearth.models.problem:
-        note(f"{server.hearth.models.problem} Hearth ranks by terms and heat, and sends no hint.")
+    if problem := server.hearth.models.problem:
+        note(f"{problem} Hearth ranks by words and your usual sites, and sends no hint.")
 
 
 def _invite(server: "ServerState", open_browser: bool) -> None:

@@ -155,7 +155,9 @@ def add_skipped(site: str) -> None:
     """Stop recording SITE and its subdomains."""
     from hearth.store import skiplist
 
-    echo(f"{skiplist.add(open_profile().db, site)} is no longer recorded.")
+    site = skiplist.add(open_profile().db, site)
+    echo(f"{site} is no longer recorded.")
+    note(f"What was recorded earlier stays; `hearth forget --site {site}` removes it.")
 
 
 @skip.command("remove")

@@ -14,7 +14,7 @@ ALL_CATEGORIES: tuple[Category, ...] = ("web", "images", "news", "videos")
 class PageRequest:
     """All that an adapter may build a request from."""
 
-    query: Query  # with the engine's special syntax already neutralised
+    query: Query  # with the engine's commands already quoted
     url: str | None = None  # the user's address for the engine, in place of the usual one
     key: str = field(default="", repr=False)
     page: int = 1
@@ -54,7 +54,7 @@ class Kind:
     request: Callable[[PageRequest], Request]
     parse: Callable[[Reply, PageRequest], ReplyPage]
     link: Callable[[PageRequest], str]  # to the engine's own results page, if it has one
-    shield: Callable[[str], str] = str
+    quote_commands: Callable[[str], str] = str  # so that the engine takes them as plain words
     categories: tuple[Category, ...] = ("web",)
     needs_key: bool = False
     key_url: str | None = None
@@ -64,12 +64,11 @@ class Kind:
     requests_per_minute: int = 0
 
 
-def present(**fields: str | None) -> dict[str, str]:
-    """The fields that have a value."""
+def non_empty(**fields: str | None) -> dict[str, str]:
     return {name: value for name, value in fields.items() if value}
 
 
-def shield(text: str, commands: re.Pattern[str], mark: str) -> str:
+def quote_commands(text: str, commands: re.Pattern[str], mark: str) -> str:
     """Quote with `mark` each word that the engine would take as a command of its own."""
     words, in_phrase = [], False
     for word in text.split(" "):

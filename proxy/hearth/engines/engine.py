@@ -41,7 +41,7 @@ _ADAPTERS = duckduckgo, brave, searxng, kagi, tavily, mojeek, serper, marginalia
 KINDS: Mapping[str, Kind] = {adapter.KIND.name: adapter.KIND for adapter in _ADAPTERS}
 
 MAX_RESULTS_PER_PAGE = 200
-_QUICK_TO_READ = 100_000  # bytes; a longer reply is parsed off the event loop
+_LARGE_REPLY = 100_000  # bytes; a longer reply is parsed off the event loop
 
 
 class EngineName(NamedTuple):
@@ -105,7 +105,7 @@ class Engine:
         return self._kind.link(self._first_page(query))
 
     def on_the_wire(self, query: Query) -> str:
-        return self._kind.shield(tidy(query.text))
+        return self._kind.quote_commands(tidy(query.text))
 
     def has_room_for_hint(self) -> bool:
         return self._pacer.has_room(Priority.HINT)
@@ -122,8 +122,8 @@ class Engine:
         self._pacer.save()
 
     def _first_page(self, query: Query) -> PageRequest:
-        shielded = msgspec.structs.replace(query, text=self.on_the_wire(query))
-        return PageRequest(shielded, self._settings.url, self._key)
+        quoted = msgspec.structs.replace(query, text=self.on_the_wire(query))
+        return PageRequest(quoted, self._settings.url, self._key)
 
     async def _fetch(
         self, on_sent: OnSent | None, asked: PageRequest, priority: Priority
@@ -136,7 +136,7 @@ class Engine:
         try:
             sent = on_sent and partial(on_sent, asked.query.text, asked.page)
             reply = await self._client.send(request, sent)
-            if len(reply.body) > _QUICK_TO_READ:
+            if len(reply.body) > _LARGE_REPLY:
                 page = await asyncio.to_thread(read_page, self._kind, reply, asked)
             else:
                 page = read_page(self._kind, reply, asked)

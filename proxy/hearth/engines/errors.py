@@ -28,7 +28,7 @@ _ADVICE = {
     Failure.TIMEOUT: "The engine did not answer in time; try again, or use another.",
     Failure.UNSUPPORTED: "The engine does not accept this query or these filters; change them.",
     Failure.MISCONFIGURED: "No search is served at the engine's address; check it in the settings.",
-    Failure.UNAVAILABLE: "The engine has a fault of its own; try later, or use another.",
+    Failure.UNAVAILABLE: "The engine reports an internal error; try later, or use another.",
 }
 
 

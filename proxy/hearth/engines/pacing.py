@@ -35,11 +35,11 @@ Turn = tuple[float, Priority]
 
 
 class NoRoomError(Exception):
-    """A deeper page is not worth a request just now."""
+    """The rate limit has no request to spare for a deeper page."""
 
 
 class Pacer:
-    """A limit of 0 is no limit. Through a `file`, one command's requests count for the next."""
+    """A rate limiter, where 0 is no limit. With a `file`, the limit holds across commands."""
 
     def __init__(self, per_second: float, per_minute: int, file: Path | None = None) -> None:
         self.per_second, self._per_minute, self._file = per_second, per_minute, file

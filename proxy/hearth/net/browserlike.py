@@ -19,7 +19,7 @@ _FROM_SCRIPT = {
 }
 
 
-class BrowserLike:
+class BrowserSession:
     """Sends the headers of a browser that opens a page, or of a script on that page."""
 
     def __init__(self, socks: str | None, timeout: float, *, from_script: bool) -> None:

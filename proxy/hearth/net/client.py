@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from hearth.net.messages import NetworkError, Reply, Request, require_encrypted
 
 if TYPE_CHECKING:
-    from hearth.net.browserlike import BrowserLike
+    from hearth.net.browserlike import BrowserSession
     from hearth.net.session import PlainSession
 
 MAX_REPLY_BYTES = 4_000_000
@@ -24,7 +24,7 @@ class Client:
     def __init__(self, socks: str | None) -> None:
         self.socks = socks
         self._plain: PlainSession | None = None
-        self._browsers: dict[bool, BrowserLike] = {}
+        self._browsers: dict[bool, BrowserSession] = {}
 
     async def send(self, request: Request, on_sent: Callable[[], None] | None = None) -> Reply:
         """One request to an engine that the user chose. A redirect is returned, not followed.
@@ -49,11 +49,11 @@ class Client:
         self._plain = self._plain or PlainSession(self.socks, TIMEOUT_SECONDS)
         return self._plain
 
-    async def _browser(self, request: Request) -> "BrowserLike":
-        def set_up() -> "BrowserLike":  # slow, as is the import
-            from hearth.net.browserlike import BrowserLike
+    async def _browser(self, request: Request) -> "BrowserSession":
+        def set_up() -> "BrowserSession":  # slow, as is the import
+            from hearth.net.browserlike import BrowserSession
 
-            return BrowserLike(self.socks, TIMEOUT_SECONDS, from_script=request.from_script)
+            return BrowserSession(self.socks, TIMEOUT_SECONDS, from_script=request.from_script)
 
         if request.from_script not in self._browsers:
             self._browsers.setdefault(request.from_script, await asyncio.to_thread(set_up))

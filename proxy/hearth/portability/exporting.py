@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from hearth.portability import lines
 from hearth.portability.lines import Line
-from hearth.recommend.circles.file import Shared
+from hearth.recommend.circles.file import SharedOpinion
 from hearth.store import (
     Database,
     bangs,
@@ -158,7 +158,7 @@ def _impressions(db: Database) -> Iterator[Line]:
 
 def _circles(db: Database) -> Iterator[Line]:
     for one in circles.read(db):
-        shared = [Shared(*voice[1:]) for voice in circles.voices(db, one.fingerprint)]
+        shared = [SharedOpinion(*voice[1:]) for voice in circles.voices(db, one.fingerprint)]
         issued_at = moment(one.issued_at)
         yield lines.CircleLine(one.fingerprint, one.name, one.trust, issued_at, shared, one.url)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from hearth.recommend.circles.file import MAX_NAME_LENGTH, MAX_OPINIONS, Shared
+from hearth.recommend.circles.file import MAX_NAME_LENGTH, MAX_OPINIONS, SharedOpinion
 from hearth.store import bangs
 from hearth.store.impressions import Impression
 from hearth.store.opinions import MAX_NOTE_LENGTH
@@ -142,7 +142,7 @@ class CircleLine(Line, tag="circle"):
     name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
     trust: Annotated[float, Meta(ge=0, le=1)]
     issued_at: Moment
-    opinions: Annotated[list[Shared], Meta(max_length=MAX_OPINIONS)]
+    opinions: Annotated[list[SharedOpinion], Meta(max_length=MAX_OPINIONS)]
     url: Address | None = None
 
 

@@ -12,15 +12,15 @@ from hearth.text.terms import tidy
 from hearth.text.urls import enclosing_sites, parse_site
 from hearth.visit import MAX_QUERY_LENGTH
 
-Kind = Literal["query", "site"]
+DismissalKind = Literal["query", "site"]
 
 
 class Dismissal(Struct):
-    kind: Kind
+    kind: DismissalKind
     name: Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
 
 
-def set_dismissed(db: Database, kind: Kind, name: str, *, dismissed: bool) -> None:
+def set_dismissed(db: Database, kind: DismissalKind, name: str, *, dismissed: bool) -> None:
     if kind == "site":
         dismissals.set_site(db, parse_site(name), dismissed=dismissed)
     elif not dismissals.set_query(db, tidy(name), dismissed=dismissed):

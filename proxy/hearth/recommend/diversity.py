@@ -32,14 +32,14 @@ def by_prediction(candidate: Candidate[Any]) -> float:
     return candidate.predicted
 
 
-Ranking = Callable[[Candidate[Any]], float]  # lowest for the most surprising
+DiversityRanking = Callable[[Candidate[Any]], float]  # lowest for the most surprising
 RANKINGS = (by_popularity, by_variance, by_prediction)
 
 
 def diversify(
     candidates: Iterable[Candidate[Item]],
     surprise: float,
-    rankings: Sequence[Ranking] = RANKINGS,
+    rankings: Sequence[DiversityRanking] = RANKINGS,
     liked: float = LIKED,
 ) -> list[Candidate[Item]]:
     """Order the candidates that the user should like.

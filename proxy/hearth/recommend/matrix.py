@@ -14,7 +14,7 @@ User = TypeVar("User", bound=Hashable)
 Item = TypeVar("Item", bound=Hashable)
 
 
-class Names(Generic[Name]):
+class NameIndex(Generic[Name]):
     """Distinct names, numbered in the order of their first appearance."""
 
     def __init__(self, names: Iterable[Name]) -> None:
@@ -34,7 +34,7 @@ class Names(Generic[Name]):
 
 
 def tabulate(
-    cells: Mapping[tuple[User, Item], float], rows: Names[User], columns: Names[Item]
+    cells: Mapping[tuple[User, Item], float], rows: NameIndex[User], columns: NameIndex[Item]
 ) -> Matrix:
     """A sparse matrix of the cells. A cell that holds zero is still stored."""
     down = np.array([rows.numbers[row] for row, _ in cells], np.intp)

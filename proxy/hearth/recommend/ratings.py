@@ -7,7 +7,7 @@ import numpy as np
 
 from hearth.errors import HearthError
 from hearth.heat.kernel import Vector
-from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tabulate
+from hearth.recommend.matrix import Item, Matrix, NameIndex, User, best, row_of, tabulate
 
 NEUTRAL = 3.0  # predicted when nothing at all has been rated
 BIAS_SWEEPS = 10
@@ -32,8 +32,8 @@ class RatingModel(Generic[User, Item]):
         `trust` weights a user's ratings, and is 1 for those that it leaves out.
         """
         cells = {(user, item): rating for user, item, rating in triples}
-        self._users = Names(user for user, _ in cells)
-        self._items = Names(item for _, item in cells)
+        self._users = NameIndex(user for user, _ in cells)
+        self._items = NameIndex(item for _, item in cells)
         self._trust = self._users.vector(trust or {}, default=1.0)
         ratings = tabulate(cells, self._users, self._items)
         if not np.isfinite(ratings.data).all():

@@ -9,7 +9,7 @@ from typing import Generic, Self
 import numpy as np
 
 from hearth.heat.kernel import Indices, Vector
-from hearth.recommend.matrix import Item, Matrix, Names, User, best, dense_row, tabulate
+from hearth.recommend.matrix import Item, Matrix, NameIndex, User, best, dense_row, tabulate
 from hearth.recommend.signals import Signals
 
 # The features are the logarithms of the five signals and of popularity, then those six unchanged.
@@ -57,8 +57,8 @@ class Recommender(Generic[User, Item]):
 
     def _load(self, pairs: Iterable[tuple[User, Item]]) -> None:
         cells = dict.fromkeys(pairs, 1.0)
-        self._users = Names(user for user, _ in cells)
-        self._items = Names(item for _, item in cells)
+        self._users = NameIndex(user for user, _ in cells)
+        self._items = NameIndex(item for _, item in cells)
         self._chosen = tabulate(cells, self._users, self._items)
         self._signals = Signals(self._chosen)
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from hearth.heat import HeatGraph
-from hearth.recommend.matrix import Item, Matrix, Names, User, best, row_of, tabulate, times
+from hearth.recommend.matrix import Item, Matrix, NameIndex, User, best, row_of, tabulate, times
 
 CONDUCTIVITY = 1.0
 
@@ -26,8 +26,10 @@ class SocialRecommender(Generic[User, Item]):
     ) -> None:
         ties = {(truster, trusted): weight for truster, trusted, weight in trust}
         views = {(user, item): opinion for user, item, opinion in opinions}
-        self._users = Names([*(user for tie in ties for user in tie), *(user for user, _ in views)])
-        self._items = Names(item for _, item in views)
+        self._users = NameIndex(
+            [*(user for tie in ties for user in tie), *(user for user, _ in views)]
+        )
+        self._items = NameIndex(item for _, item in views)
         self._by_user = tabulate(views, self._users, self._items)
         self._by_item = self._by_user.T.tocsr()
         likes = self._by_user.maximum(0).tocsr()

@@ -82,8 +82,8 @@ async def check_public_address(origin: str, client: Client) -> Check:
         return Check(name, "ok", f"{origin} leads to Hearth, which treats its requests as remote.")
     if health.address:
         advice = "Have it send X-Forwarded-For and X-Forwarded-Proto, as in docs/devices.md."
-        return Check(name, "failed", f"The front hides that it forwards requests. {advice}")
-    cause = health.error or "Is Hearth running, and does the front forward to its port?"
+        return Check(name, "failed", f"The reverse proxy hides that it forwards. {advice}")
+    cause = health.error or "Is Hearth running, and does the reverse proxy forward to its port?"
     return Check(name, "failed", f"{origin} answered with status {reply.status}. {cause}")
 
 
@@ -135,10 +135,8 @@ def _model(profile: Profile) -> Finding:
         return "ok", f"{name} is loaded."
     if find_model(name):
         return "failed", str(models.problem)
-    return (
-        "warning",
-        f"{models.problem} Without it, Hearth ranks by terms and heat and sends no hint.",
-    )
+    effect = "Without it, Hearth ranks by words and your usual sites, and sends no hint."
+    return "warning", f"{models.problem} {effect}"
 
 
 def _port(profile: Profile) -> Finding:

@@ -53,7 +53,10 @@ LEAST_LIKELIHOOD_RATIO = 10.83  # the chi-squared critical value for p = 0.001
 
 
 def find_phrases(pages: Sequence[Sequence[str]]) -> set[str]:
-    """Each page is its terms in order. A phrase is two of them with a space between."""
+    """The bigrams that occur more often than by chance. Each page is its terms in order.
+
+    nltk is slow to import and would stay in memory, so the test runs in a child process.
+    """
     singles = Counter(chain.from_iterable(pages))
     pairs = Counter(chain.from_iterable(set(pairwise(page)) for page in pages))
     common = [(a, b) for (a, b), count in pairs.items() if count >= FEWEST_PAGES and a != b]

@@ -18,9 +18,9 @@ from hearth.uih.correlation import Correlation, aemi
 BINS = 10
 _ROUNDING = 1e-9  # weights closer than this are equal
 
-Weights = NDArray[np.float64]
+EdgeWeights = NDArray[np.float64]
 # Takes a cluster's weights, and a way to count the children that a threshold would give.
-ThresholdRule = Callable[[Weights, Callable[[float], int]], float | None]
+ThresholdRule = Callable[[EdgeWeights, Callable[[float], int]], float | None]
 
 
 class TermCluster(msgspec.Struct, frozen=True):
@@ -39,7 +39,7 @@ class TermCluster(msgspec.Struct, frozen=True):
 
 
 def max_children(
-    weights: Weights, count_children: Callable[[float], int], first: int = BINS // 2
+    weights: EdgeWeights, count_children: Callable[[float], int], first: int = BINS // 2
 ) -> float | None:
     """The bin boundary, from the `first` up, that gives the most children; the lowest on a tie."""
     boundaries = np.linspace(weights.min(), weights.max(), BINS + 1)[first:BINS]
@@ -47,7 +47,7 @@ def max_children(
     return float(boundaries[np.argmax(counts)]) if any(counts) else None
 
 
-def valley(weights: Weights, count_children: Callable[[float], int]) -> float | None:
+def valley(weights: EdgeWeights, count_children: Callable[[float], int]) -> float | None:
     """The middle of the emptiest bin in the histogram's widest dip; the steepest on a tie."""
     counts, boundaries = np.histogram(weights, BINS)
     rim = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
@@ -82,7 +82,7 @@ def cluster_terms(
 class _Graph(NamedTuple):
     terms: list[str]
     ends: NDArray[np.intp]  # two rows of positions in `terms`, a column per edge
-    weights: Weights
+    weights: EdgeWeights
 
     def pieces(self, threshold: float, min_size: int) -> list[NDArray[np.bool_]]:
         """The connected components without the weak edges, unless that is the whole graph."""

@@ -63,7 +63,7 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
         # Log the traceback but not the message, which could quote a query.
         where = "".join(traceback.format_tb(error.__traceback__))
         logger.error("A request failed with %s\n%s", type(error).__name__, where)
-        status, message = 500, "Hearth hit a fault of its own; its terminal shows where."
+        status, message = 500, "Hearth had an internal error; its terminal or log shows where."
     is_page = request.headers.get("Sec-Fetch-Dest") == "document"
     response = error_page(message, status) if is_page else json_response({"error": message}, status)
     if retry_after:

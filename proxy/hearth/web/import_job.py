@@ -1,4 +1,4 @@
-"""A server's one import, which goes on when the page that began it is closed."""
+"""The server's background import, one at a time. It goes on when its page is closed."""
 
 import asyncio
 import logging
@@ -64,7 +64,7 @@ class Upload:
 
 
 class ImportJob:
-    """Is used from the event loop only. The reading and storing happen in a thread."""
+    """Call it from the event loop only. It reads and stores in a worker thread."""
 
     def __init__(self, profile: Profile, on_stored: Callable[[], None]) -> None:
         self._profile, self._on_stored = profile, on_stored
@@ -134,7 +134,7 @@ class ImportJob:
             self._report.failures.append(str(error))
         except Exception as error:  # only its type is logged, as its message could quote a page
             logger.error("An import failed with %s.", type(error).__name__)
-            self._report.failures.append(f"Hearth hit a fault of its own ({type(error).__name__}).")
+            self._report.failures.append(f"Hearth had an internal error ({type(error).__name__}).")
         for file in files:
             file.content.close()
         self._state = "stopped" if self._state == "stopping" else "done"

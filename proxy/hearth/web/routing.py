@@ -52,7 +52,7 @@ class Route(NamedTuple):
     function: Callable[..., Any]
     role: Role | None  # the least that may use it; None makes it public
     also: Also = Also.NOTHING
-    in_demo: bool = True
+    in_demo: bool = True  # False if it reads this computer's files, installs or sends anything
 
 
 class ViewOptions(msgspec.Struct):

@@ -35,9 +35,9 @@ async def test_shielding(engine_of, typed, sent):
 
 @given(st.text("ab2 !?:<\"'", max_size=20))
 def test_shielding_only_adds_quotes_and_leaves_a_hint_apart(text):
-    shield, no_quotes = KINDS["searxng"].shield, str.maketrans("", "", "\"'")
-    assert shield(text).translate(no_quotes) == text.translate(no_quotes)
-    assert shield(f"{text} wildlife") == f"{shield(text)} wildlife"
+    quoted, no_quotes = KINDS["searxng"].quote_commands, str.maketrans("", "", "\"'")
+    assert quoted(text).translate(no_quotes) == text.translate(no_quotes)
+    assert quoted(f"{text} wildlife") == f"{quoted(text)} wildlife"
 
 
 @pytest.fixture(scope="module")

@@ -6,21 +6,28 @@ from hypothesis import strategies as st
 
 from circle_files import circle_file
 from hearth.errors import HearthError
-from hearth.recommend.circles.file import MAX_BYTES, Circle, Shared, fingerprint_of, sign, verify
+from hearth.recommend.circles.file import (
+    MAX_BYTES,
+    Circle,
+    SharedOpinion,
+    fingerprint_of,
+    sign,
+    verify,
+)
 from hearth.visit import moment
 
 GOOD = circle_file({"maps.example": (5, "Good <b>contours</b>")})
 
 
 def with_page(url):
-    return sign(Circle("Club", moment(0), [Shared("maps.example", url, 5)]), bytes(32))
+    return sign(Circle("Club", moment(0), [SharedOpinion("maps.example", url, 5)]), bytes(32))
 
 
 def test_a_signed_file_reads_back():
     fingerprint, circle = verify(GOOD + b"\r\n")
     assert fingerprint == fingerprint_of(bytes([1]) * 32)
     assert [len(group) for group in fingerprint.split("-")] == [4] * 8
-    assert circle.opinions == [Shared("maps.example", None, 5, "Good <b>contours</b>")]
+    assert circle.opinions == [SharedOpinion("maps.example", None, 5, "Good <b>contours</b>")]
 
 
 def test_text_loses_what_a_terminal_would_obey():

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct, field
 
-from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, non_empty
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Infobox, Result
 from hearth.engines.parsing import (
@@ -85,7 +85,7 @@ def request(asked: PageRequest) -> Request:
             Failure.UNSUPPORTED,
             f"Brave takes at most {MAX_QUERY_LENGTH} characters and {MAX_QUERY_WORDS} words.",
         )
-    params = present(
+    params = non_empty(
         q=query.text,
         country=asked.region if asked.region in _COUNTRIES else "ALL",  # none would mean the US
         search_lang=_language(asked),
@@ -93,7 +93,7 @@ def request(asked: PageRequest) -> Request:
     if query.category == "images":
         params |= {"count": "100", "safesearch": "off" if query.safe_search == "off" else "strict"}
     else:
-        params |= present(
+        params |= non_empty(
             count="20" if query.category == "web" else "50",
             offset=str(asked.page - 1),  # counts pages, not results
             safesearch=query.safe_search,

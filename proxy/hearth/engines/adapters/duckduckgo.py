@@ -11,7 +11,14 @@ from urllib.parse import unquote, urlencode
 
 from msgspec import Struct
 
-from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present, shield
+from hearth.engines.adapter import (
+    ALL_CATEGORIES,
+    Kind,
+    PageRequest,
+    ReplyPage,
+    non_empty,
+    quote_commands,
+)
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Infobox, InstantAnswer, Result
 from hearth.engines.parsing import (
@@ -118,7 +125,7 @@ def link(asked: PageRequest) -> str:
 
 
 def _fields(asked: PageRequest) -> dict[str, str]:
-    return present(
+    return non_empty(
         q=asked.query.text,
         kl=_region(asked),
         kp=_SAFE_SEARCH[asked.query.safe_search],
@@ -205,11 +212,11 @@ def _feed_request(asked: PageRequest) -> Request:
     if query.category == "images":
         # Maintained clients send this fixed `ct`, so it says nothing about the user.
         safe = "-1" if query.safe_search == "off" else "1"
-        filters = present(p=safe, ct="AT", f=recent and f"time:{recent.title()}")
+        filters = non_empty(p=safe, ct="AT", f=recent and f"time:{recent.title()}")
     elif query.category == "news":
-        filters = present(p=safe, noamp="1", df=recent and recent[0])
+        filters = non_empty(p=safe, noamp="1", df=recent and recent[0])
     else:
-        filters = present(p=safe, f=recent and f"publishedAfter:{recent[0]}")
+        filters = non_empty(p=safe, f=recent and f"publishedAfter:{recent[0]}")
     return Request(
         asked.address(SITE, _FEEDS[query.category][0]),
         {"q": query.text, "o": "json", "l": _region(asked), **filters, **asked.cursor},
@@ -266,7 +273,7 @@ KIND = Kind(
     request=request,
     parse=parse,
     link=link,
-    shield=partial(shield, commands=_COMMANDS, mark="'"),
+    quote_commands=partial(quote_commands, commands=_COMMANDS, mark="'"),
     max_requests=4,
     needs_cursor=True,
     requests_per_minute=12,  # it reportedly shows a CAPTCHA at about the thirteenth

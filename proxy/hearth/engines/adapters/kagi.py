@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct, field
 
-from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, non_empty
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Result
 from hearth.engines.parsing import SPANS, date_of, decoded, each, entries, text_of_html
@@ -58,7 +58,7 @@ def request(asked: PageRequest) -> Request:
         "workflow": _workflow(asked),
         "page": asked.page,
         "safe_search": query.safe_search != "off",
-        "filters": present(region=asked.region.lower() or "no_region", after=after),
+        "filters": non_empty(region=asked.region.lower() or "no_region", after=after),
     }
     headers = {"Authorization": f"Bearer {asked.key}"}
     return Request(asked.address(SITE, "/api/v1/search"), json=body, headers=headers)

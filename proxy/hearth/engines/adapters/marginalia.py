@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from hearth.engines.adapter import Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import Kind, PageRequest, ReplyPage, non_empty
 from hearth.engines.model import Result
 from hearth.engines.parsing import decoded, entries
 from hearth.net.messages import Reply, Request
@@ -26,7 +26,7 @@ class MarginaliaReply(Struct):
 
 
 def request(asked: PageRequest) -> Request:
-    params = present(
+    params = non_empty(
         query=asked.query.text,
         count="50",
         page=str(asked.page),

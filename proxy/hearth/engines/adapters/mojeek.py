@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from hearth.engines.adapter import Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import Kind, PageRequest, ReplyPage, non_empty
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Result
 from hearth.engines.parsing import SPANS, decoded, entries, text_of_html
@@ -32,7 +32,7 @@ class MojeekReply(Struct):
 
 def request(asked: PageRequest) -> Request:
     query = asked.query
-    params = present(
+    params = non_empty(
         q=query.text,
         api_key=asked.key,
         fmt="json",

@@ -6,7 +6,14 @@ from urllib.parse import urlencode
 
 from msgspec import Struct, field
 
-from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present, shield
+from hearth.engines.adapter import (
+    ALL_CATEGORIES,
+    Kind,
+    PageRequest,
+    ReplyPage,
+    non_empty,
+    quote_commands,
+)
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Infobox, InstantAnswer, Result
 from hearth.engines.parsing import date_of, decoded, each, entries
@@ -103,7 +110,7 @@ def _endpoint(asked: PageRequest) -> str:
 
 
 def _fields(asked: PageRequest) -> dict[str, str]:
-    return present(
+    return non_empty(
         q=asked.query.text,
         categories="general" if asked.query.category == "web" else asked.query.category,
         language=asked.query.language,
@@ -159,5 +166,5 @@ KIND = Kind(
     request=request,
     parse=parse,
     link=link,
-    shield=partial(shield, commands=_COMMANDS, mark='"'),
+    quote_commands=partial(quote_commands, commands=_COMMANDS, mark='"'),
 )

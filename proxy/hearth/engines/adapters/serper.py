@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import ALL_CATEGORIES, Kind, PageRequest, ReplyPage, non_empty
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Extras, Infobox, InstantAnswer, Result
 from hearth.engines.parsing import date_of, decoded, each, entries, maybe
@@ -83,7 +83,7 @@ def link(asked: PageRequest) -> str:
 
 
 def _fields(asked: PageRequest) -> dict[str, str]:
-    return present(
+    return non_empty(
         q=asked.query.text,
         hl=asked.language,
         gl=asked.region.lower(),

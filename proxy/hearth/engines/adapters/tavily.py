@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hearth.engines.adapter import Kind, PageRequest, ReplyPage, present
+from hearth.engines.adapter import Kind, PageRequest, ReplyPage, non_empty
 from hearth.engines.errors import EngineError, Failure
 from hearth.engines.model import Result
 from hearth.engines.parsing import date_of, decoded, entries, json_or_none, maybe
@@ -37,7 +37,7 @@ class TavilyRefusal(Struct):
 
 
 def request(asked: PageRequest) -> Request:
-    fields = present(
+    fields = non_empty(
         query=asked.query.text,
         topic="news" if asked.query.category == "news" else "general",
         search_depth="basic",

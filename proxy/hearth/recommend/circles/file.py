@@ -25,7 +25,7 @@ _CLOCK_SLACK = 86_400
 Shape = TypeVar("Shape")
 
 
-class Shared(msgspec.Struct, frozen=True, omit_defaults=True):
+class SharedOpinion(msgspec.Struct, frozen=True, omit_defaults=True):
     site: Annotated[str, Meta(max_length=253)]
     url: str | None = None  # set for an opinion of one page
     rating: Annotated[int, Meta(ge=1, le=5)] | None = None
@@ -41,7 +41,7 @@ class Shared(msgspec.Struct, frozen=True, omit_defaults=True):
 class Circle(msgspec.Struct, frozen=True):
     name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
     issued: Moment
-    opinions: Annotated[list[Shared], Meta(max_length=MAX_OPINIONS)]
+    opinions: Annotated[list[SharedOpinion], Meta(max_length=MAX_OPINIONS)]
 
 
 class _Envelope(msgspec.Struct):
@@ -94,7 +94,7 @@ def fingerprint_of(secret: bytes) -> str:
 
 
 def _fingerprint(public_key: bytes) -> str:
-    """Eight groups of four, to read out over the telephone."""
+    """Eight groups of four hex digits, short enough to compare by telephone."""
     return hashlib.sha256(public_key).digest()[:16].hex("-", 2)
 
 

@@ -12,7 +12,7 @@ from hearth.errors import HearthError
 from hearth.net.client import Client
 from hearth.privacy.visibility import Visibility
 from hearth.recommend.circles import file
-from hearth.recommend.circles.file import Shared
+from hearth.recommend.circles.file import SharedOpinion
 from hearth.recommend.circles.sharing import own_fingerprint
 from hearth.rules import feeds
 from hearth.rules.feeds import Feed
@@ -26,7 +26,7 @@ MAX_CIRCLES = 50
 LISTED = 100
 
 
-class Summary(msgspec.Struct, frozen=True):
+class CircleSummary(msgspec.Struct, frozen=True):
     name: str
     fingerprint: str
     trust: float
@@ -37,11 +37,11 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 class CircleListing(msgspec.Struct, frozen=True):
-    opinions: list[Shared]
+    opinions: list[SharedOpinion]
     unlisted: str | None  # why the circle's other opinions are left out
 
 
-def summaries(db: Database) -> list[Summary]:
+def summaries(db: Database) -> list[CircleSummary]:
     sizes = circles.sizes(db)
     return [_summary(circle, sizes.get(circle.fingerprint, 0)) for circle in circles.read(db)]
 
@@ -60,7 +60,7 @@ def opinions_in(db: Database, name: str, visibility: Visibility) -> CircleListin
     hides = visibility.hides_address
     voices = circles.voices(db, find(db, name).fingerprint)
     shown = (voice for voice in voices if not hides(voice.site, voice.url, voice.note))
-    listed = [Shared(*voice[1:]) for voice in islice(shown, LISTED)]
+    listed = [SharedOpinion(*voice[1:]) for voice in islice(shown, LISTED)]
     if len(listed) == len(voices):
         return CircleListing(listed, None)
     is_cut = len(listed) == LISTED
@@ -78,7 +78,7 @@ def unfollow(db: Database, name: str) -> None:
 
 def follow(
     db: Database, content: bytes, trust: float | None = None, url: str | None = None
-) -> Summary:
+) -> CircleSummary:
     """Follow a circle, or update it from a newer file. What is not given stays as it was."""
     fingerprint, circle = file.verify(content)
     new = FollowedCircle(
@@ -94,7 +94,9 @@ def follow(
     return _summary(new, len(voices))
 
 
-async def follow_url(db: Database, client: Client, url: str, trust: float | None = None) -> Summary:
+async def follow_url(
+    db: Database, client: Client, url: str, trust: float | None = None
+) -> CircleSummary:
     content = await feeds.fetch(client, url, file.MAX_BYTES)
     return await asyncio.to_thread(follow, db, content, trust, url)
 
@@ -145,8 +147,8 @@ def _checked(trust: float) -> float:
     return trust
 
 
-def _summary(circle: FollowedCircle, size: int) -> Summary:
-    return Summary(
+def _summary(circle: FollowedCircle, size: int) -> CircleSummary:
+    return CircleSummary(
         name=circle.name,
         fingerprint=circle.fingerprint,
         trust=circle.trust,

@@ -10,7 +10,7 @@ import msgspec
 from hearth.errors import HearthError
 from hearth.privacy.visibility import Visibility
 from hearth.recommend.circles import file
-from hearth.recommend.circles.file import Circle, Shared
+from hearth.recommend.circles.file import Circle, SharedOpinion
 from hearth.store import Database, opinions, pages, visits
 from hearth.store.opinions import Opinion
 from hearth.store.preferences import Preference
@@ -29,7 +29,7 @@ class Offer(msgspec.Struct, frozen=True):
 
     id: str  # the page's address, or the site
     standing: Standing
-    opinion: Shared
+    opinion: SharedOpinion
     withheld: bool  # the user left it out before
 
     @property
@@ -67,7 +67,7 @@ def compose(
 
 
 def publish(db: Database, visibility: Visibility, circle: Circle) -> bytes:
-    """Sign the circle, making the key the first time. What it leaves out stays out of the next."""
+    """Sign the circle, and withhold from later ones the open opinions that it leaves out."""
     content = file.sign(circle, _SECRET.update(db, lambda key: key or secrets.token_bytes(32)))
     file.verify(content)  # better refused here than by every follower
     picked = set(map(_id_of, circle.opinions))
@@ -83,12 +83,12 @@ def own_fingerprint(db: Database) -> str | None:
     return file.fingerprint_of(secret) if (secret := _SECRET.get(db)) else None
 
 
-def _shared(opinion: Opinion) -> Shared:
+def _shared(opinion: Opinion) -> SharedOpinion:
     url = without_secrets(opinion.url) if opinion.key and opinion.url else None
-    return Shared(opinion.site, url, opinion.rating, opinion.note)
+    return SharedOpinion(opinion.site, url, opinion.rating, opinion.note)
 
 
-def _id_of(shared: Shared) -> str:
+def _id_of(shared: SharedOpinion) -> str:
     return shared.url or shared.site
 
 
