@@ -2,7 +2,7 @@
 
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
-from hearth.recommend.discovery import Discovery, Find, Similar
+from hearth.recommend.discovery import DiscoveredSite, Discovery, SimilarSite
 from hearth.recommend.related import QueryMeanings, Related, related_queries
 from hearth.store import visits
 from hearth.store.cache import VersionedCache
@@ -19,10 +19,10 @@ class Advisor:
     def related_queries(self, text: str, visibility: Visibility) -> list[Related]:
         return related_queries(self._db, self._current_meanings(), text, visibility)
 
-    def discover(self, surprise: float, visibility: Visibility) -> list[Find]:
+    def discover(self, surprise: float, visibility: Visibility) -> list[DiscoveredSite]:
         return self._discovery(visibility).finds(surprise)
 
-    def similar_sites(self, site: str, visibility: Visibility) -> list[Similar]:
+    def similar_sites(self, site: str, visibility: Visibility) -> list[SimilarSite]:
         beside = visibility.beside_site(visits.topics_of_site(self._db, site))
         return self._discovery(beside).similar(site)
 

@@ -34,12 +34,12 @@ NAMED = 2  # how many sites, circles or searches a reason names
 Searches = Mapping[str, Sequence[ResultSite]]
 
 
-class Similar(msgspec.Struct, frozen=True):
+class SimilarSite(msgspec.Struct, frozen=True):
     site: str
     why: str
 
 
-class Find(msgspec.Struct, frozen=True):
+class DiscoveredSite(msgspec.Struct, frozen=True):
     site: str
     why: list[str]
     predicted: float | None  # the rating that the user would give, where circles have rated it
@@ -53,18 +53,18 @@ class Discovery:
         self._db, self._visibility = db, visibility
         self._own = site_ratings(opinions.read(db))
 
-    def finds(self, surprise: float) -> list[Find]:
+    def finds(self, surprise: float) -> list[DiscoveredSite]:
         """`surprise` runs from familiar (0) to surprising (1)."""
         searches = _searches_by_site(self._db, self._visibility.policy)
         ordered = diversify(self._candidates(searches), surprise, liked=0)
         shown = islice(self._showable(candidate.item for candidate in ordered), FINDS)
         return [self._find(site, searches.get(site, ())) for site in shown]
 
-    def similar(self, site: str) -> list[Similar]:
-        alike = self._welcome(self._sittings.model.similar(site, 10 * SIMILAR))
+    def similar(self, site: str) -> list[SimilarSite]:
+        alike = self._not_excluded(self._sittings.model.similar(site, 10 * SIMILAR))
         liked = (other for other in alike if self._taste.get(other, 0) >= 0)
         shown = islice(self._showable(liked), SIMILAR)
-        return [Similar(other, self._why_similar(site, other)) for other in shown]
+        return [SimilarSite(other, self._why_similar(site, other)) for other in shown]
 
     @cached_property
     def _sittings(self) -> Sittings:
@@ -97,7 +97,8 @@ class Discovery:
             prominence = sum(search.prominence for search in searches[site])
             appeal[site] = appeal.get(site, 0) + SEARCHES * prominence / (1 + prominence)
         by_domain: dict[str, str] = {}
-        for site in sorted(self._welcome(filter(self._is_new, appeal)), key=lambda s: -appeal[s]):
+        eligible = self._not_excluded(filter(self._is_new, appeal))
+        for site in sorted(eligible, key=lambda s: -appeal[s]):
             by_domain.setdefault(registrable_domain(site), site)
         return [
             Candidate(
@@ -114,7 +115,7 @@ class Discovery:
     def _is_new(self, site: str) -> bool:
         return registrable_domain(site) not in self._known_domains
 
-    def _welcome(self, sites: Iterable[str]) -> list[str]:
+    def _not_excluded(self, sites: Iterable[str]) -> list[str]:
         """Those that the user has not dismissed, blocked, lowered, skipped or forgotten."""
         db = self._db
         kept, skipped, forgotten = not_dismissed(db, sites), SKIP_LIST.get(db), Tombstones(db)
@@ -137,20 +138,20 @@ class Discovery:
     def _remarks(self, site: str) -> list[Remark]:
         return self._friends.remarks(site)[:MOST_REMARKS]
 
-    def _find(self, site: str, searches: Sequence[ResultSite]) -> Find:
+    def _find(self, site: str, searches: Sequence[ResultSite]) -> DiscoveredSite:
         notes = [replace(r, circle=self._name(r.circle)) for r in self._remarks(site)]
         fans = dict.fromkeys(
             self._name(remark.circle)
             for remark in self._friends.remarks(site)
             if remark.rating and liking(remark.rating) > 0
         )
-        why = [f"Liked by {_some(fans)}"] if fans else []
+        why = [f"Liked by {_listed(fans)}"] if fans else []
         why += self._why_from_reading(site)
         if searches:
-            asked = _some(f"“{search.query}”" for search in searches)
+            asked = _listed(f"“{search.query}”" for search in searches)
             why.append(f"Came up when you searched for {asked}")
         predicted = self._friends.predicted(site)
-        return Find(site, why or ["Close to sites that you read"], predicted, notes)
+        return DiscoveredSite(site, why or ["Close to sites that you read"], predicted, notes)
 
     def _name(self, circle: str) -> str:
         return circle_name(circle, self._visibility)
@@ -159,9 +160,9 @@ class Discovery:
         say = {s: self._taste[s] * pages for s, pages in self._sittings.linkers(site).items()}
         linkers = sorted((s for s in say if say[s] > 0), key=lambda s: -say[s])
         if named := list(islice(self._showable(linkers), NAMED)):
-            yield f"Linked from pages that you read on {_some(named)}"
+            yield f"Linked from pages that you read on {_listed(named)}"
         if loved := [name for name in named if liking(self._own.get(name, 0)) > 0]:
-            yield f"You rated {_some(loved)} highly"
+            yield f"You rated {_listed(loved)} highly"
 
     def _why_similar(self, site: str, other: str) -> str:
         if shared := self._sittings.shared(site, other):
@@ -173,7 +174,7 @@ class Discovery:
         return "It came up in the same sittings as this site"
 
 
-def _some(names: Iterable[str]) -> str:
+def _listed(names: Iterable[str]) -> str:
     return " and ".join(islice(names, NAMED))
 
 
