@@ -51,7 +51,8 @@ def learn(profile, visits=(), models=None):
 
 def fill(profile):
     db, now = profile.db, int(time.time())
-    record(profile, _history())
+    clicked_at = ago(8)  # the click and its visit must share their second
+    record(profile, _history(clicked_at))
     record_search(profile, "sourdough starter")
     filings.move(db, "bread.example/rye", "Health")
     marks.write(db, BIRDS, Mark(sealed=True))
@@ -72,7 +73,7 @@ def fill(profile):
     dismissals.set_query(db, "sourdough starter", dismissed=True)
     images.write(db, images.Verdict("https://img.example/1.jpg", *page[:2], "Cub", "jaguar cub", 1))
     shown = impressions.Impression(["engine"], [impressions.ShownResult(1, 7, [-2.0])], chosen=0)
-    click = impressions.Click(page[2], "jaguar", ago(8).timestamp(), "a-view", shown)
+    click = impressions.Click(page[2], "jaguar", clicked_at.timestamp(), "a-view", shown)
     impressions.add_click(db, page[0], click)
     impressions.add_result_sites(db, "jaguar", {"pantanal.example": 0.5}, click.at)
     circle = circles.FollowedCircle(
@@ -91,12 +92,12 @@ def fill(profile):
     record(profile, [Visit("https://bread.example/wheat", "Wheat loaves", visited_at=ago(1))])
 
 
-def _history():
+def _history(clicked_at):
     jaguar = "https://cats.example/jaguar", "The jaguar in the wild"
     text = "Jaguars are big cats that hunt caimans and capybaras in the rainforest."
     return [
         Visit("https://duckduckgo.com/?q=jaguar", "jaguar at DuckDuckGo", visited_at=ago(9)),
-        Visit(*jaguar, text, ago(8), query="jaguar", seconds=90.0, rank=1, engine_rank=7),
+        Visit(*jaguar, text, clicked_at, query="jaguar", seconds=90.0, rank=1, engine_rank=7),
         Visit(*jaguar, visited_at=ago(3), links=("https://zoo.example/a",)),
         Visit("https://zoo.example/été", "Léopards 🐆", visited_at=ago(2), referrer=jaguar[0]),
         Visit("https://bread.example/rye", "Rye bread", visited_at=ago(5), bookmark=True),
