@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from hearth.actions.corrections import file_site
 from hearth.actions.portability import open_sound_profile
 from hearth.errors import HearthError
 from hearth.folders import Folders
@@ -13,7 +14,7 @@ from hearth.portability import backups, restoring
 from hearth.portability.exporting import export
 from hearth.profile import Profile
 from hearth.search.sources import ENGINE_KEYS
-from hearth.store import ledger, maintenance, marks, pairings
+from hearth.store import ledger, maintenance, marks, pairings, site_topics
 from hearth.store.database import DamagedError
 from hearth.topics import Mark
 from hearth.visit import Visit
@@ -162,3 +163,15 @@ def test_a_damaged_profile_does_not_replace_a_good_backup(profile, backup):
     with closing(Profile.open()) as spoilt, pytest.raises(DamagedError, match=r"hearth\.db"):
         backups.back_up(spoilt, backup, PASSPHRASE)
     assert backup.read_bytes() == before
+
+
+@pytest.mark.parametrize("is_empty", [True, False])
+def test_the_seal_of_a_forgotten_site_is_restored(profile, tmp_path, is_empty):
+    file_site(profile, "diary.example", site_topics.SEALED_BY_USER)
+    forget(profile, Target(site="diary.example"))
+    backups.back_up(profile, path := tmp_path / "copy.backup", PASSPHRASE)
+    with closing(Profile.open(Folders.under(tmp_path / "other"))) as other:
+        if not is_empty:  # this also gives it a key of its own for such hashes
+            forget(other, Target(site="a.example"))
+        restore(other.folders, path)
+        assert site_topics.topic_of(other.db, "my.diary.example") == site_topics.SEALED_BY_USER
