@@ -13,7 +13,7 @@ def refusal(*arguments):
 
 
 def test_a_running_server_follows_what_the_command_forgets(server):
-    page = {"url": "https://owls.example/", "title": "Barn owls", "visited_at": "2026-01-01"}
+    page = {"url": "https://owls.example/barn", "title": "Barn owls", "visited_at": "2026-01-01"}
     server.learn([page])
     assert server.search("owls")["history"]
     assert "--yes" in refusal("forget", "--everything")
