@@ -19,7 +19,7 @@ from safetensors.numpy import load_file
 Weights = dict[str, NDArray[np.float32]]
 
 _RUNTIME = "com.microsoft"  # the domain of onnxruntime's fused operators
-_FUSED = {"Attention", "DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
+_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
 # With eight bits, the integer products overflow on x86 processors that lack VNNI.
 _LARGEST_WEIGHT = 63
 
