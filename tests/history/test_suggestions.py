@@ -36,3 +36,10 @@ def test_a_web_searchs_operators_bind_what_was_read(hearth):
 
     assert read("lentil -bacon") == [LEMON]
     assert read("lentil site:other.example") == read("lentil before:yesterday") == []
+
+
+def test_naming_a_site_brings_up_its_front_page_but_not_its_other_unfiled_pages(hearth):
+    front, inner = "https://owls.example/", "https://owls.example/1"
+    learn(hearth, [Visit(front, "Barn owls"), Visit(inner, "Your session has expired")])
+    read = pages_read(hearth.profile, "owls", hearth.visibility(), 3)
+    assert [(page.url, page.topic) for page in read] == [(front, None)]

@@ -42,7 +42,7 @@ def pages_read(
         found = page_search.newest_matching(db, expression, among, _CANDIDATES)
         scores = page_search.bm25(db, expression, found)
         best = pages.by_id(db, sorted(scores, key=lambda page: (-scores[page], -page))[: 4 * limit])
-        return [p for p in best if visibility.may_suggest(p.topic, p.title, query.text)][:limit]
+        return [page for page in best if visibility.may_suggest_page(page, query.text)][:limit]
     return []
 
 

@@ -14,8 +14,10 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping
 
 from hearth.privacy.asking import names_site, quotes, singles_out
+from hearth.store.pages import Page
 from hearth.text.terms import ENGLISH
 from hearth.topics import DOUBTFUL, Classifier, Policy, lineage
+from hearth.topics.known import path_segments
 from hearth.topics.model import ModelLoader
 
 # A site is sealed from this share of its filed pages on; the rest are then probably misfiled.
@@ -112,6 +114,13 @@ class Visibility:
             return True
         model = self._models.current()
         return model is not None and singles_out(query, text, model.encoder.languages)
+
+    def may_suggest_page(self, page: Page, query: str) -> bool:
+        """A front page is seldom filed, and to name its site is to ask for it."""
+        if self.may_suggest(page.topic, page.title, query):
+            return True
+        is_unfiled_front_page = page.topic in (None, DOUBTFUL) and not path_segments(page.url)
+        return is_unfiled_front_page and names_site(query, page.site)
 
     def may_suggest_site(self, site: str, pages: PagesByTopic, query: str = "") -> bool:
         """Whether a site may be brought up beside the query. One that was never read may not."""
