@@ -29,7 +29,12 @@ async function showOrder({ query, results }) {
   /** @type {Hit[]} */
   const hits = (await api("POST", "/api/rerank", given)).results;
   const opaque = new Map(results.map((result) => [result.url, result.opaque]));
-  byId("hits").replaceChildren(...hits.map((hit) => row(hit, query, opaque.get(hit.url))));
+  const rows = hits.map((hit) => {
+    // A note on a whole site is shown at its first result only.
+    const isFirst = hit === hits.find(({ site, note }) => site === hit.site && note === hit.note);
+    return row(isFirst ? hit : { ...hit, note: "" }, query, opaque.get(hit.url));
+  });
+  byId("hits").replaceChildren(...rows);
   byId("results").hidden = false;
 }
 

@@ -22,6 +22,7 @@ def test_two_readers_get_their_own_jaguar_and_only_the_click_leaves(demo, chromi
     search(page, "jaguar")
     expect(page.locator(".result").first).to_contain_text("wildcats.example")
     expect(page.locator(".reasons").first).to_contain_text("which you read Show that page")
+    expect(page.locator(".warm li").first).to_contain_text("wildcats.example")
 
     page.get_by_role("button", name="The motorist").click()
     expect(page.locator(".result").first).not_to_contain_text("wildcats.example")

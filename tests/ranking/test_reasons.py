@@ -63,3 +63,14 @@ def test_of_two_causes_each_is_named_and_the_link_goes_with_a_quoted_page(person
     for one in ranked:
         assert len(one.why) <= MOST_REASONS
         assert bool(one.like_url) == any(why.startswith("Like") for why in one.why)
+
+
+def test_a_page_is_quoted_once_where_the_topic_says_enough(person):
+    person.reads(CATS[:2], WILDLIFE)
+    leopards = [
+        f"cats{n}.example/|Jaguar facts|A spotted big cat and predator that hunts {prey}."
+        for n, prey in enumerate(["deer", "sheep", "goats"])
+    ]
+    first, *rest = person.searches(JAGUAR[:7] + listed(*leopards))[:3]
+    assert first.why == ["You read about Wildlife", "Like “Snow leopard facts”, which you read"]
+    assert [(one.why, one.like_url) for one in rest] == [(["You read about Wildlife"], None)] * 2

@@ -88,6 +88,8 @@ class Reasons:
         if len(said) > 1:
             said = [phrases[-1:] for phrases in said]
         kept = list(dict.fromkeys(chain.from_iterable(said)))[:MOST_REASONS]
+        # A page is quoted again further down only where there is nothing else to say.
+        kept = [reason for reason in kept if reason.url not in self.quoted.values()] or kept
         if url := next((reason.url for reason in kept if reason.url), None):
             self.quoted[i] = url
         return [reason.text for reason in kept]

@@ -19,7 +19,8 @@ LEAST_LIKENESS = 0.08  # the mean over all pairs across two groups, for them to 
 OTHER = "other"
 _FILLERS = """web site website home official welcome online information find first free include
     known like made make may must new next one others previous see shall two use way well get
-    provide search contact pdf wikipedia encyclopedia dont best top good great world"""
+    provide search contact pdf wikipedia encyclopedia dont best top good great world
+    show share newsletter subscribe login following test buy"""
 # Results come in any language, whatever the query's is.
 _IDLE = frozenset(terms(" ".join([_FILLERS, *FUNCTION_WORDS_BY_LANGUAGE.values()]))) | ADDRESS_NOISE
 # A group is worth a name when one term is in this much of it, and this much of its use is there.

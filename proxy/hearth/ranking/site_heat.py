@@ -18,13 +18,15 @@ from hearth.text.vectors import Vectors
 
 SEED_PAGES = 200  # so that a share of them means the same in any size of history
 # The cosines with the query from which a page earns its site a place among the top sites.
-ON_THE_SUBJECT, NEARBY = 0.45, 0.3
+ON_THE_SUBJECT, NEARBY = 0.45, 0.25
 _OF_THE_BEST = 2 / 3  # and it needs this share of the best page's cosine
+_NEIGHBOUR = 0.3  # enough for a site that the heat of such a site reaches
 _MENTION = 0.4  # the least cosine that a page with the query's words is credited with
 REGULAR = 1.5  # the worth of a page or a site that has had more than one plain visit
 _TILT = 0.3  # a page counts e times as much for each such step in its cosine
 _CHOICE = 6.0  # a result chosen for this very query, against an unrelated page
 _UNSEEN = 10.0  # a pseudo-count of other pages, so that one page does not make a habit
+_SEVERAL = 3  # so many nearby pages make up for one on the subject
 _OTHER_HOST = 0.5  # of the same domain
 _BY_RATING = {1: -1.0, 2: -0.5, 3: 0.0, 4: 0.25, 5: 0.5}
 _PAGE_RATING = 0.5  # what a page's rating says of its site
@@ -101,14 +103,16 @@ class UsualSites:
         `margin` is added to each cosine that a page must reach.
         """
         best = max((page.cosine for page in self._pages), default=0)
-        least = max(ON_THE_SUBJECT + margin, _OF_THE_BEST * best)
+        near, close = (max(c + margin, _OF_THE_BEST * best) for c in (NEARBY, ON_THE_SUBJECT))
+        nearby = Counter(page.site for page in self._pages if page.cosine >= near)
         sources: dict[str, float] = defaultdict(float)
         for page in self._pages:
+            least = near if nearby[page.site] >= _SEVERAL else close
             if page.mentions_query or page.cosine >= least:
                 sources[page.site] += page.weight / self._total
-        nearby = {page.site for page in self._pages if page.cosine >= NEARBY + margin}
         heat = self._diffused(sources)
-        return {site: heat[site] for site in heat if site in sources or site in nearby}
+        related = {page.site for page in self._pages if page.cosine >= _NEIGHBOUR + margin}
+        return {site: heat[site] for site in heat if site in sources or site in related}
 
 
 def section_of(page_key: str) -> str:

@@ -68,14 +68,16 @@ function folded(places, parent, depth = 1) {
   return [...places.slice(0, count), more];
 }
 
-export function drawTopics(places, width, button) {
+export function drawTopics(places, pixels, button) {
+  // The sizes below suit 16px text, so with larger text the map is laid out as a narrower one.
+  const width = (pixels * 16) / parseFloat(getComputedStyle(document.documentElement).fontSize);
   const height = Math.min(width < 500 ? 440 : 400, 90 + 60 * places.length);
   // The smallest are drawn a little too large, or their labels would not fit.
   const least = (9000 / (width * height)) * sum(places, "weight") || 1;
   const items = places.map((place) => ({ place, weight: Math.max(place.weight, least) }));
   const tiles = treemap(items, width, height, ({ place }, w, h) => tile(place, w, h, button));
   const map = el("div", { class: "treemap" }, tiles);
-  map.style.minHeight = `${height}px`;
+  map.style.minHeight = `${height / 16}rem`;
   return map;
 }
 
