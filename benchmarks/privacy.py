@@ -28,13 +28,12 @@ from hearth.learning.learner import Learner
 from hearth.privacy.gate import Disclosure
 from hearth.privacy.ledger import budget_of, open_gate
 from hearth.profile import Profile
-from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker
+from hearth.ranking.result_encoder import ResultEncoder
 from hearth.store import ledger
 from hearth.store.corpus import Corpus
 from hearth.text.terms import FUNCTION_WORDS, terms, words
 from hearth.text.urls import page_key
-from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader, load_model
 
 THRESHOLDS = (0, 0.05, 0.1, 0.3, 1)
@@ -101,8 +100,8 @@ def _quality_by_hint(
         found = [r for r in search.web if sought.intersection(terms(f"{r.title} {r.content}"))]
         hinted = [result for result in found[:HINTED_RESULTS] if result not in search.bare]
         scoring = ranker.begin(search.query, visibility=visibility(profile))
-        scoring.add(search.bare, _vectors(search.bare))
-        scoring.add(hinted, _vectors(hinted), hinted=True)
+        scoring.add(search.bare, _encoder())
+        scoring.add(hinted, _encoder(), hinted=True)
         return ndcg([page_key(one.result.url) for one in scoring.finish()], search.wanted)
 
     return quality
@@ -162,7 +161,7 @@ def _pass_gate(
         query,
         model.topic_of_query(query, profile.policy()),
     )
-    return gate.decide(bare, _vectors(bare), whole_profile=whole_profile)
+    return gate.decide(bare, _encoder().encode(bare), whole_profile=whole_profile)
 
 
 def _start_afresh(profile: Profile, threshold: float) -> None:
@@ -183,11 +182,6 @@ def _profile_of(suite: Any, persona: Any) -> Iterator[Profile]:
         yield profile
 
 
-def _vectors(results: list[Result]) -> Vectors:
-    return np.array([_vector(result) for result in results])
-
-
 @cache
-def _vector(result: Result) -> Vectors:
-    (vector,) = encode_results(load_model(Ranking().model, None).encoder, [result])
-    return np.asarray(vector)
+def _encoder() -> ResultEncoder:
+    return ResultEncoder(load_model(Ranking().model))

@@ -6,8 +6,8 @@ from driving import visibility
 from hearth.engines import Result
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner
-from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker
+from hearth.ranking.result_encoder import ResultEncoder
 from hearth.store import filings, opinions
 from hearth.store.opinions import Opinion
 from hearth.text.urls import page_key
@@ -91,8 +91,8 @@ class Person:
         return self.ranker.site_heat(query, visibility(self.profile, asked))
 
     def adds(self, scoring, results, hinted=False):
-        reader = self.models.current()
-        scoring.add(results, reader and encode_results(reader.encoder, results), hinted=hinted)
+        model = self.models.current()
+        scoring.add(results, model and ResultEncoder(model), hinted=hinted)
 
     def searches(self, results=JAGUAR, multipliers=None, **options):
         scoring = self.begins(**options)

@@ -21,8 +21,8 @@ from hearth.learning.learner import Learner, learn_batch
 from hearth.privacy.clarity import is_clear
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
-from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker
+from hearth.ranking.result_encoder import ResultEncoder
 from hearth.ranking.scoring import Scoring
 from hearth.store import queries
 from hearth.topics.model import LanguageModel, load_model
@@ -100,11 +100,7 @@ class Replay:
                 is_skipped = (
                     as_served and step.kind != "sittings" and is_clear(step.query, step.results)
                 )
-                is_encoded = model is not None and not is_skipped
-                scoring.add(
-                    step.results,
-                    encode_results(model.encoder, step.results) if is_encoded else None,
-                )
+                scoring.add(step.results, None if is_skipped else model and ResultEncoder(model))
                 yield step, scoring
 
     def _learned(self, person: Person) -> Path:

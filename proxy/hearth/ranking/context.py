@@ -52,9 +52,8 @@ class Entry(NamedTuple):
     title_terms: frozenset[str]
     spelling: dict[str, str]  # the words behind its terms
     snippet_bag: Bag
-    snippet_vector: Vectors | None
     page: Page | None  # if the user has read it
-    bag: Bag  # this and the vector are from the stored text, where there is one
-    vector: Vectors | None
+    bag: Bag  # from the stored text, where there is one
+    stored_vector: Vectors | None = None  # likewise
     days_read: int = 0
     is_just_left: bool = False  # opened in this sitting, and on no other day

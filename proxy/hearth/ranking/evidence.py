@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hearth.ranking.context import Context, Entry
-from hearth.ranking.meaning import common_ground, cosines_apart_from, familiarity, mean_of_largest
+from hearth.ranking.meaning import common_ground, cosines_apart_from, mean_of_largest, promise
 from hearth.ranking.term_space import Bag, Matrix, same_phrase
 from hearth.store import library, pages
 from hearth.store.pages import Page
@@ -20,6 +20,7 @@ CROWD = 10
 _CROWDING_RANGE = 0.2, 0.5
 _SAMENESS_RANGE = 0.25, 0.7
 _MENTION_LEAD = 0.1
+_PROMISE_LEAD = 0.15  # for a page that holds the query, and for one of the sitting
 
 
 class EvidencePage(NamedTuple):
@@ -34,41 +35,46 @@ class EvidencePage(NamedTuple):
     closeness: float = 0  # to the results that it fits best
 
 
+def most_promising(context: Context, vectors: Vectors, among: range, count: int) -> list[int]:
+    """The results that are worth encoding exactly, judged from estimates of their vectors."""
+    candidates, query = context.candidates, context.query_vector
+    if len(among) <= count or query is None:
+        return list(among)
+    is_recent = np.isin(candidates.ids, context.sitting.page_ids)
+    leads = _PROMISE_LEAD * np.add(candidates.mentions_query, is_recent, dtype=np.float32)
+    promising = promise(query, vectors, candidates.vectors, leads)
+    return sorted(among, key=lambda row: -promising[row])[:count]
+
+
 class EvidencePages:
-    """Picks from the candidates as results arrive, and reads each picked page once."""
+    """Picks from the candidates, and reads each picked page once."""
 
     def __init__(self, context: Context) -> None:
         self._context, self._candidates = context, context.candidates
-        self._closest = np.zeros((BEST, len(self._candidates.ids)), np.float32)
         self._newness = {page: 1 / n for n, page in enumerate(context.sitting.page_ids, 1)}
         self._read: dict[int, EvidencePage] = {}
-        self.familiarity: dict[str, float] = {}  # by a result's key
-        self.picked: list[EvidencePage] = []
 
-    def follow_meaning(self, new: Sequence[Entry]) -> None:
-        cosines = np.array([entry.vector for entry in new]) @ self._candidates.vectors.T
-        familiar = familiarity(cosines)
-        self.familiarity |= zip((entry.key for entry in new), familiar.tolist(), strict=True)
+    def by_meaning(self, cosines: Vectors) -> list[EvidencePage]:
+        """From the cosines of result × candidate."""
         # A result that is near many pages says little about any one of them.
-        cosines -= mean_of_largest(cosines, 2 * CROWD)[:, None] / 3
-        self._closest = np.sort(np.vstack([self._closest, cosines]), axis=0)[-BEST:]
-        self._pick(self._closest.mean(axis=0))
+        telling = cosines - mean_of_largest(cosines, 2 * CROWD)[:, None] / 3
+        return self._pick(mean_of_largest(np.maximum(telling.T, 0), BEST))
 
-    def follow_terms(self, entries: Sequence[Entry]) -> None:
+    def by_terms(self, entries: Sequence[Entry]) -> list[EvidencePage]:
         """Without vectors, the full-text index finds the pages."""
         recurring = self._context.term_space.recurring([entry.bag for entry in entries])
         found = library.best_containing_any(self._context.db, recurring, 2 * EVIDENCE_PAGES)
         fit = {page: 2 * _MENTION_LEAD / math.sqrt(rank) for rank, page in enumerate(found, 1)}
-        self._pick(np.array([fit.get(page, 0) for page in self._candidates.ids.tolist()]))
+        return self._pick(np.array([fit.get(page, 0) for page in self._candidates.ids.tolist()]))
 
-    def _pick(self, fit: Vectors) -> None:
-        promise = fit + _MENTION_LEAD * self._candidates.mentions_query
-        best = np.argsort(-promise, kind="stable")[:EVIDENCE_PAGES]
+    def _pick(self, fit: Vectors) -> list[EvidencePage]:
+        merit = fit + _MENTION_LEAD * self._candidates.mentions_query
+        best = np.argsort(-merit, kind="stable")[:EVIDENCE_PAGES]
         of_sitting = np.flatnonzero(np.isin(self._candidates.ids, list(self._newness)))
-        rows = np.union1d(best[promise[best] > 0], of_sitting).tolist()
+        rows = np.union1d(best[merit[best] > 0], of_sitting).tolist()
         self._load([row for row in rows if row not in self._read])
         kept = [row for row in rows if row in self._read]
-        self.picked = [self._read[row]._replace(closeness=float(fit[row])) for row in kept]
+        return [self._read[row]._replace(closeness=float(fit[row])) for row in kept]
 
     def _load(self, rows: list[int]) -> None:
         candidates, ids = self._candidates, self._candidates.ids[rows].tolist()

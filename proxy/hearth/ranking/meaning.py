@@ -1,25 +1,13 @@
 """Comparing results and pages by their sentence vectors."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
-from hearth.engines.model import Result
 from hearth.text.vectors import Vectors
 
-if TYPE_CHECKING:
-    from hearth.text.encoder import Encoder
-
-RESULT_TOKENS = 48
 _FAMILIAR_PAGES = 5
+_PROMISING_PAGES = 2
 _NEAR_COPY = 0.7  # a page any more alike than this counts for no more
-
-
-def encode_results(encoder: "Encoder", results: Sequence[Result]) -> Vectors:
-    """A vector for each result. The privacy gate sees these, so the profile must not enter."""
-    return encoder.encode([f"{result.title} {result.content}" for result in results], RESULT_TOKENS)
 
 
 def common_ground(query: Vectors, results: Vectors) -> Vectors:
@@ -31,6 +19,12 @@ def common_ground(query: Vectors, results: Vectors) -> Vectors:
 def cosines_apart_from(basis: Vectors, one: Vectors, other: Vectors) -> NDArray[np.float64]:
     """Cosines with the basis projected out. All results say "jaguar"; the rest says which."""
     return (_rest(one, basis) @ _rest(other, basis).T).astype(np.float64)
+
+
+def promise(query: Vectors, results: Vectors, pages: Vectors, leads: Vectors) -> Vectors:
+    """A quick guess at how far each result will rise. `leads` are added to the pages' cosines."""
+    cosines = _rest(results, common_ground(query, results)) @ pages.T
+    return mean_of_largest(cosines + leads, _PROMISING_PAGES)
 
 
 def familiarity(cosines: Vectors) -> Vectors:

@@ -12,9 +12,9 @@ from hearth.ranking.affinity import diffusion_among
 from hearth.ranking.classic import classic_points
 from hearth.ranking.constraints import constrained_order
 from hearth.ranking.context import Context, Entry
-from hearth.ranking.evidence import Comparison, EvidencePages, compare
+from hearth.ranking.evidence import Comparison, EvidencePages, compare, most_promising
 from hearth.ranking.lookalikes import find_lookalikes
-from hearth.ranking.meaning import common_ground, cosines_apart_from
+from hearth.ranking.meaning import common_ground, cosines_apart_from, familiarity
 from hearth.ranking.model import (
     SIGNALS,
     Model,
@@ -26,6 +26,7 @@ from hearth.ranking.model import (
 )
 from hearth.ranking.observations import observe
 from hearth.ranking.reasons import Reasons, is_visited
+from hearth.ranking.result_encoder import ALWAYS_EXACT, ResultEncoder
 from hearth.ranking.term_space import Matrix
 from hearth.store import pages, recent
 from hearth.store.pages import Page
@@ -34,6 +35,7 @@ from hearth.text.urls import page_key, registrable_domain, site_of
 from hearth.text.vectors import Vectors
 
 HOT = 3.0  # the personal part of a score that shows as three quarters of full heat
+EXACT_BARE, EXACT_HINTED = 12, 6  # results that are encoded besides the first ten
 SURE = 0.5  # the certainty that some read page is about what the user means
 
 
@@ -57,31 +59,27 @@ class Scoring:
         self._context = context
         self._entries: list[Entry] = []  # in the engine's order
         self._evidence = EvidencePages(context)
-        self.has_vectors = False
+        self._encoder: ResultEncoder | None = None
         self._senses: tuple[list[int], int] = [], 0
         self._observed: tuple[Observations, Comparison] | None = None
 
+    @property
+    def has_vectors(self) -> bool:
+        return self._encoder is not None
+
     def add(
-        self, results: Sequence[Result], vectors: Vectors | None, *, hinted: bool = False
+        self, results: Sequence[Result], encoder: ResultEncoder | None, *, hinted: bool = False
     ) -> None:
-        """Take a page of results. Without vectors from `encode_results`, their terms must do."""
-        if not results:
-            return
-        if self._context.query_vector is None:
-            vectors = None
+        """Take a page of results. Without an encoder, their terms must do."""
         keys = [page_key(result.url) for result in results]
         read = pages.by_key(self._context.db, keys)
         new = [
-            self._entry(result, hinted, key, read.get(key), None if vectors is None else vectors[i])
-            for i, (result, key) in enumerate(zip(results, keys, strict=True))
+            self._entry(result, hinted, key, read.get(key))
+            for result, key in zip(results, keys, strict=True)
         ]
         self._entries = sorted(self._entries + new, key=lambda entry: entry.hinted)
-        self.has_vectors |= vectors is not None
+        self._encoder = None if self._context.query_vector is None else encoder
         self._observed = None
-        if vectors is not None:
-            self._evidence.follow_meaning(new)
-        elif not self.has_vectors:
-            self._evidence.follow_terms(self._entries)
 
     def observations(self) -> Observations:
         """What the model sees of the results so far."""
@@ -143,17 +141,35 @@ class Scoring:
     def _observe(self) -> tuple[Observations, Comparison]:
         if self._observed is None:
             context, entries = self._context, self._entries
-            vectors, mutual = self._stacked([e.vector for e in entries]), self._mutual_likeness()
+            vectors = self._snippet_vectors()
+            mutual = self._mutual_likeness(vectors)
             diffusion, self._senses = diffusion_among(mutual), senses.group(mutual)
-            comparison = compare(context, entries, vectors, self._evidence.picked, diffusion)
-            familiarity = np.array([self._evidence.familiarity.get(e.key, 0.0) for e in entries])
-            seen = observe(context, entries, vectors, familiarity, comparison, diffusion)
+            if vectors is None:
+                picked, familiar = self._evidence.by_terms(entries), np.zeros(len(entries))
+            else:
+                for row, entry in enumerate(entries):
+                    if entry.stored_vector is not None:
+                        vectors[row] = entry.stored_vector
+                cosines = vectors @ context.candidates.vectors.T
+                picked, familiar = self._evidence.by_meaning(cosines), familiarity(cosines)
+            comparison = compare(context, entries, vectors, picked, diffusion)
+            seen = observe(context, entries, vectors, familiar, comparison, diffusion)
             self._observed = seen, comparison
         return self._observed
 
-    def _entry(
-        self, result: Result, hinted: bool, key: str, page: Page | None, vector: Vectors | None
-    ) -> Entry:
+    def _snippet_vectors(self) -> Vectors | None:
+        """Exact for the results that could reach the top. The bare ones are chosen first."""
+        if (encoder := self._encoder) is None:
+            return None
+        results, exact = [entry.result for entry in self._entries], list[int]()
+        bare = sum(not entry.hinted for entry in self._entries)
+        for start, end, count in (0, bare, EXACT_BARE), (bare, len(results), EXACT_HINTED):
+            if among := range(max(start, ALWAYS_EXACT), end):
+                estimates = encoder.encode(results[:end], exact)
+                exact += most_promising(self._context, estimates, among, count)
+        return encoder.encode(results, exact)
+
+    def _entry(self, result: Result, hinted: bool, key: str, page: Page | None) -> Entry:
         context, site = self._context, site_of(result.url)
         bag = context.term_space.bag(result.title, result.content, result.url)
         entry = Entry(
@@ -165,10 +181,8 @@ class Scoring:
             title_terms=frozenset(terms(result.title)),
             spelling=senses.telling_words(result),
             snippet_bag=bag,
-            snippet_vector=vector,
             page=page,
             bag=bag,
-            vector=vector,
         )
         return self._as_read(entry, page) if page and context.scope.admits(page.topic) else entry
 
@@ -179,23 +193,14 @@ class Scoring:
         entry = entry._replace(days_read=days, is_just_left=is_just_left)
         if not page.text:
             return entry
-        stored = None if entry.vector is None else context.library.vector(page.id)
         bag = context.term_space.bag(page.title, page.text, page.url)
-        return entry._replace(bag=bag, vector=entry.vector if stored is None else stored)
+        return entry._replace(bag=bag, stored_vector=context.library.vector(page.id))
 
-    def _mutual_likeness(self) -> Matrix:
+    def _mutual_likeness(self, vectors: Vectors | None) -> Matrix:
         """Between results, from their snippets alone."""
-        context, entries = self._context, self._entries
-        likeness = context.term_space.mutual_likeness([entry.snippet_bag for entry in entries])
-        vectors = self._stacked([entry.snippet_vector for entry in entries])
+        context = self._context
+        likeness = context.term_space.mutual_likeness([e.snippet_bag for e in self._entries])
         if vectors is None or context.query_vector is None:
             return likeness
         common = common_ground(context.query_vector, vectors)
         return likeness + cosines_apart_from(common, vectors, vectors)
-
-    def _stacked(self, vectors: Sequence[Vectors | None]) -> Vectors | None:
-        """A result that came without a vector has a row of zeros, which is like nothing."""
-        if not self.has_vectors:
-            return None
-        blank = np.zeros_like(self._context.query_vector)
-        return np.array([blank if vector is None else vector for vector in vectors])

@@ -12,8 +12,8 @@ from hearth.privacy.budget import INTEREST_PAGES
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.adaptation import Adaptation
-from hearth.ranking.meaning import encode_results
 from hearth.ranking.ranker import Ranker, SiteHeat
+from hearth.ranking.result_encoder import ResultEncoder
 from hearth.ranking.scoring import Scoring
 from hearth.recommend.advisor import Advisor
 from hearth.recommend.dismissals import not_dismissed
@@ -80,7 +80,7 @@ class Personaliser:
         """Order results that the user got elsewhere. Nothing is sent or recorded."""
         scoring = self.begin(request, visibility)
         model = self._models.current()
-        scoring.add(results, encode_results(model.encoder, results) if model else None)
+        scoring.add(results, model and ResultEncoder(model))
         return self.order(request, scoring, visibility)
 
     def local_results(self, text: str, visibility: Visibility) -> LocalResults:

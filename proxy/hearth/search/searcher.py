@@ -2,7 +2,6 @@
 
 import asyncio
 from asyncio import to_thread
-from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from cachetools import TTLCache
@@ -17,7 +16,7 @@ from hearth.search.outcome import Outcome
 from hearth.search.personal import LocalResults, Personaliser
 from hearth.search.request import SearchRequest
 from hearth.search.retrieval.fetching import Retrieval, RetrievalPlan
-from hearth.search.retrieval.stream import Batch
+from hearth.search.retrieval.stream import ResultStream
 from hearth.search.retrieval.tasks import RetrievalTasks
 from hearth.search.sources import Sources, to_try
 from hearth.store.cache import VersionedCache
@@ -69,7 +68,7 @@ class Searcher:
         is_first_web_page = request.page == 1 and request.query.category == "web"
         calculation = await to_thread(calculate, request.query.text) if is_first_web_page else None
         ordering = self._impersonal if request.private else self._personal
-        ordered = await ordering(request, retrieval, stream.follow(deadline))
+        ordered = await ordering(request, retrieval, stream, deadline)
         outcome = Outcome(
             request=request,
             hits=ordered.hits,
@@ -112,15 +111,22 @@ class Searcher:
         await self._tasks.finish()
 
     async def _personal(
-        self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
+        self,
+        request: SearchRequest,
+        retrieval: Retrieval,
+        stream: ResultStream,
+        deadline: float | None,
     ) -> Ordered:
         """Prepare the profile while the engine answers, then score each batch as it arrives."""
         topic = await retrieval.topic
         visibility, scoring, local_results = await to_thread(self._prepare, request, topic)
         results: list[Result] = []
-        async for batch in batches:
+        async for batch in stream.follow(deadline):
             results += batch.results
-            await to_thread(scoring.add, batch.results, await batch.vectors(), hinted=batch.hinted)
+            await to_thread(scoring.add, batch.results, retrieval.encoder, hinted=batch.hinted)
+            if len(results) == len(stream) and not stream.is_complete:
+                # Use the wait for the next reply: what is encoded and read now is kept.
+                await to_thread(scoring.observations)
         before = retrieval.count_before(request.page)
 
         def finish() -> Ordered:
@@ -130,9 +136,13 @@ class Searcher:
         return await to_thread(finish)
 
     async def _impersonal(
-        self, request: SearchRequest, retrieval: Retrieval, batches: AsyncIterator[Batch]
+        self,
+        request: SearchRequest,
+        retrieval: Retrieval,
+        stream: ResultStream,
+        deadline: float | None,
     ) -> Ordered:
-        results = [result async for batch in batches for result in batch.results]
+        results = [result async for batch in stream.follow(deadline) for result in batch.results]
         hits = as_given(results, retrieval.count_before(request.page))
         return Ordered(results, hits, [], LocalResults())
 

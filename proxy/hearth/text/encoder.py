@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from hearth.errors import HearthError
@@ -17,6 +18,7 @@ from hearth.text.vectors import Pooling, Vectors, pooled
 
 MAX_TOKENS = 128
 MAX_CHARACTERS = 8 * MAX_TOKENS
+_VOCABULARY_BATCH = 40
 
 EncodeOne = Callable[[str, int], Vectors]
 
@@ -50,6 +52,7 @@ class Encoder:
         self._threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "encoder")
         self.languages = LanguageDetector(self._is_one_token)
         self.language_of = self.languages.detect
+        self.vocabulary_size: int = self._tokenizer.get_vocab_size()
         self.dimensions = len(self.encode_one(""))
 
     def extended(self, encode_foreign: EncodeOne) -> "Encoder":
@@ -69,16 +72,37 @@ class Encoder:
         return self.encode_as_english(text, max_tokens)
 
     def encode_as_english(self, text: str, max_tokens: int = MAX_TOKENS) -> Vectors:
-        tokens = list(self._tokenizer.encode(text[:MAX_CHARACTERS]).ids)
+        tokens = self.tokens(text)
         ids = np.array([tokens[:-1][: max_tokens - 1] + tokens[-1:]], dtype=np.int64)
+        return pooled(self._states(ids)[0], self._pooling)
+
+    def encode_vocabulary(self) -> Vectors:
+        """A row for each token as a text of its own. These are public, so they are batched."""
+        table = np.empty((self.vocabulary_size, self.dimensions), np.float32)
+        start, end = self.tokens("")
+
+        def fill(first: int) -> None:
+            tokens = range(first, min(first + _VOCABULARY_BATCH, len(table)))
+            ids = np.array([(start, token, end) for token in tokens], dtype=np.int64)
+            table[tokens] = self._states(ids).mean(axis=1)
+
+        list(self._threads.map(fill, range(0, len(table), _VOCABULARY_BATCH)))
+        return table
+
+    def tokens(self, text: str) -> list[int]:
+        """With the marks for a text's start and end."""
+        return list(self._tokenizer.encode(text[:MAX_CHARACTERS]).ids)
+
+    def _states(self, ids: NDArray[np.int64]) -> Vectors:
+        """Text × token × dimension."""
         feed = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
-        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        return pooled(states[0], self._pooling)
+        states: Vectors = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        return states
 
     def _is_one_token(self, word: str) -> bool:
         """The model's vocabulary doubles as a list of English words."""
-        return len(self._tokenizer.encode(word).ids) == 3  # with the two marks around a text
+        return len(self.tokens(word)) == 3

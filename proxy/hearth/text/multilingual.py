@@ -13,9 +13,7 @@ from sentencepiece import SentencePieceProcessor
 from hearth.errors import HearthError
 from hearth.text.encoder import MAX_CHARACTERS, MAX_TOKENS, open_session
 from hearth.text.terms import tidy
-from hearth.text.vectors import Pooling, Vectors, normalised, pooled
-
-RIDGE = 0.3
+from hearth.text.vectors import Pooling, Vectors, normalised, pooled, ridge_regression
 
 # The model numbers its tokens as XLM-R does: four marks first, then SentencePiece's shifted by one.
 _START, _END, _UNKNOWN = 0, 2, 3
@@ -72,9 +70,7 @@ def fit_projection(
 ) -> Vectors:
     """The matrix that best takes each phrase's vector to its target, by ridge regression."""
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:
-        sources = np.array(list(threads.map(encode, phrases)))
-    penalty = RIDGE * np.eye(sources.shape[1])
-    return np.linalg.solve(sources.T @ sources + penalty, sources.T @ targets).astype(np.float32)
+        return ridge_regression(np.array(list(threads.map(encode, phrases))), targets)
 
 
 def project(vector: Vectors, projection: Vectors) -> Vectors:

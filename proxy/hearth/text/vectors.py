@@ -10,11 +10,19 @@ Pooling = Literal["mean", "first"]  # how the vectors of a text's tokens become 
 
 # No component of a sentence vector comes near 127 / 400, so a fixed scale loses next to nothing.
 SCALE = 400.0
+RIDGE = 0.3
 
 
 def normalised(vectors: Vectors) -> Vectors:
+    """A vector of zeros stays as it is."""
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / lengths
+    return vectors / np.maximum(lengths, 1e-9)
+
+
+def ridge_regression(sources: Vectors, targets: Vectors) -> Vectors:
+    """The matrix that best takes each source to its target, and so one space into another."""
+    penalty = RIDGE * np.eye(sources.shape[1])
+    return np.linalg.solve(sources.T @ sources + penalty, sources.T @ targets).astype(np.float32)
 
 
 def pooled(tokens: Vectors, pooling: Pooling) -> Vectors:

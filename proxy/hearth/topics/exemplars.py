@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -43,23 +43,30 @@ class PhraseCache:
         digest = hashlib.sha256("\n".join(phrases).encode()).hexdigest()[:16]
         self._folder, self._model, self._prefix = stem.parent, stem.name, f"{stem.name}-{digest}"
 
-    def read(self, name: str) -> Vectors | None:
+    def read(self, name: str) -> NDArray[Any] | None:
         """None if it is absent or damaged, which the archive's checksum shows."""
         with (
             suppress(OSError, ValueError, EOFError, KeyError, BadZipFile),
             self._file(name).open("rb") as stream,
         ):
-            array: Vectors = np.load(stream)["array"]
+            array: NDArray[Any] = np.load(stream)["array"]
             return array
         return None
 
-    def write(self, name: str, array: Vectors) -> None:
+    def write(self, name: str, array: NDArray[Any]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with drafted(self._file(name)) as draft, draft.open("wb") as stream:
             np.savez(stream, array=array)
         for file in self._folder.glob(f"{self._model}-*.npz"):
             if not file.name.startswith(self._prefix):  # from an earlier taxonomy
                 file.unlink(missing_ok=True)
+
+    def get(self, name: str, compute: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        if (array := self.read(name)) is None:
+            array = compute()
+            with suppress(OSError):  # a full disk costs time at the next start, and no more
+                self.write(name, array)
+        return array
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{self._prefix}.{name}.npz"
@@ -74,12 +81,7 @@ class Exemplars:
         by_topic = [_phrases(topic) for topic in topics]
         self.phrases = [phrase for group in (*by_topic, generic_titles) for phrase in group]
         self.cache = PhraseCache(cache, self.phrases)
-        if (vectors := self.cache.read("vectors")) is None:
-            vectors = encode(self.phrases)
-            with suppress(OSError):  # a full disk costs time at the next start, and no more
-                self.cache.write("vectors", vectors)
-        self.vectors: Vectors = vectors
-
+        self.vectors: Vectors = self.cache.get("vectors", lambda: encode(self.phrases))
         self.paths = list(taxonomy.topics)
         self.is_sealed: Mask = np.array([topic.sealed for topic in topics])
         self.sealed_terms = _sealed_terms(topics)

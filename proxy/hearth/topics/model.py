@@ -26,6 +26,7 @@ from hearth.topics.taxonomy import bundled_taxonomy
 
 if TYPE_CHECKING:
     from hearth.text.encoder import EncodeOne, Encoder
+    from hearth.text.static import StaticEncoder
     from hearth.topics.other_languages import Preparation
 
 DOWNLOADING = "The language model is still being downloaded."
@@ -36,13 +37,14 @@ class LanguageModel:
     def __init__(
         self,
         encoder: "Encoder",
+        static_encoder: "StaticEncoder",
         exemplars: Exemplars,
         known: KnownNames,
         descriptions: tuple[ModelDescription, ...],
         fingerprint: str,
     ) -> None:
         taxonomy = bundled_taxonomy()
-        self.encoder, self.exemplars = encoder, exemplars
+        self.encoder, self.static_encoder, self.exemplars = encoder, static_encoder, exemplars
         self.classifier = Classifier(taxonomy, known, exemplars, encoder, descriptions)
         self.is_multilingual = MULTILINGUAL_MODEL in descriptions
         recipe = f"{taxonomy.digest} {known.digest} {REVISION} {self.is_multilingual}"
@@ -53,6 +55,7 @@ class LanguageModel:
     def extended(self, encode_foreign: "EncodeOne") -> "LanguageModel":
         return LanguageModel(
             self.encoder.extended(encode_foreign),
+            self.static_encoder,
             self.exemplars,
             self._known,
             (*self._descriptions, MULTILINGUAL_MODEL),
@@ -159,13 +162,18 @@ def _found(name: str) -> ModelFiles:
 @cache
 def _load_english(name: str, files: ModelFiles, checksum: str) -> LanguageModel:
     from hearth.text.encoder import Encoder
+    from hearth.text.static import StaticEncoder, distil
 
     description, known, fingerprint = describe(name), KnownNames(), checksum[:8]
     encoder = Encoder(*files, description.pooling)
     exemplars = Exemplars(
         bundled_taxonomy(), known.generic_titles, encoder.encode, assets_folder() / fingerprint
     )
-    return LanguageModel(encoder, exemplars, known, (description,), fingerprint)
+    table = exemplars.cache.get(
+        "tokens", lambda: distil(encoder, exemplars.phrases, exemplars.vectors)
+    )
+    static_encoder = StaticEncoder(encoder, table)
+    return LanguageModel(encoder, static_encoder, exemplars, known, (description,), fingerprint)
 
 
 def _extended(english: LanguageModel) -> LanguageModel | None:

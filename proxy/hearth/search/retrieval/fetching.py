@@ -18,7 +18,7 @@ from hearth.privacy.clarity import is_clear
 from hearth.privacy.gate import Disclosure, Gate
 from hearth.privacy.ledger import open_gate
 from hearth.profile import Profile
-from hearth.ranking.meaning import encode_results
+from hearth.ranking.result_encoder import ResultEncoder
 from hearth.search.request import MAX_PAGE
 from hearth.search.retrieval.failover import EngineGroup, Exchange
 from hearth.search.retrieval.request_log import RequestLog
@@ -55,6 +55,7 @@ class Retrieval:
         self._engines = EngineGroup(exchanges, plan.at_once)
         self._hint: Exchange | None = None
         self._is_clear = False
+        self.encoder: ResultEncoder | None = None  # set with the first results, if they need one
         self._pages = [ResultStream()]
         deadline = _deadline()
         self._first_batch = tasks.start(self._fetch_first_batch(deadline))
@@ -115,9 +116,12 @@ class Retrieval:
         return reports
 
     async def _fetch_first_batch(self, deadline: float) -> Batch:
-        query, results = self._plan.query, await self._engines.first_page(deadline)
-        self._is_clear = query.category != "images" and is_clear(query.text, results)
-        return self._batch(results)
+        plan, results = self._plan, await self._engines.first_page(deadline)
+        self._is_clear = plan.query.category != "images" and is_clear(plan.query.text, results)
+        # A clear search's results are not encoded, since similarity should not reorder them.
+        if plan.model and results and not (plan.private or self._is_clear):
+            self.encoder = ResultEncoder(plan.model)
+        return Batch(results)
 
     async def _fill_first_page(self, deadline: float) -> None:
         stream = self._pages[0]
@@ -159,14 +163,14 @@ class Retrieval:
         await self._fetch_deeper(stream, priority, deadline)
         # The hint's results come last, so that the list does not depend on which reply was quicker.
         found = {self._engines.main.source.name: (await hinted)[:_HINTED_RESULTS]}
-        stream.add(self._batch(self._engines.fusion.merge(found), hinted=True))
+        stream.add(Batch(self._engines.fusion.merge(found), hinted=True))
 
     async def _fetch_deeper(
         self, stream: ResultStream, priority: Priority, deadline: float
     ) -> None:
         bare = sum(len(batch.results) for batch in stream.batches if not batch.hinted)
         async for results in self._engines.later_pages(RESULTS_PER_PAGE - bare, priority, deadline):
-            stream.add(self._batch(results))
+            stream.add(Batch(results))
 
     async def _fetch_hinted(self, deadline: float) -> list[Result]:
         disclosure, source = await self.disclosure, self._engines.main.source
@@ -195,11 +199,12 @@ class Retrieval:
             whole_profile=isinstance(source, ProfileSource),
             language=self._plan.query.language,
         )
-        if first.encoding is None:  # then there is nothing to weigh, and no need for a thread
+        if self.encoder is None:  # then there is nothing to weigh, and no need for a thread
             return decide(None)
         if not source.has_room_for_hint():
             return gate.withhold("the engine has had many requests in the last minute")
-        return await asyncio.to_thread(decide, await first.encoding)
+        vectors = await asyncio.to_thread(self.encoder.encode, first.results)
+        return await asyncio.to_thread(decide, vectors)
 
     async def _open_gate(self, source: Source) -> Gate:
         plan, topic = self._plan, await self.topic
@@ -210,14 +215,6 @@ class Retrieval:
     def _topic_of_query(self) -> str | None:
         model, policy = self._plan.model, self._profile.policy()
         return model.topic_of_query(self._plan.query.text, policy) if model else None
-
-    def _batch(self, results: list[Result], *, hinted: bool = False) -> Batch:
-        """A clear search's results are not encoded, since similarity should not reorder them."""
-        model = self._plan.model
-        if model is None or self._plan.private or self._is_clear or not results:
-            return Batch(results, None, hinted)
-        encoding = self._tasks.start(asyncio.to_thread(encode_results, model.encoder, results))
-        return Batch(results, encoding, hinted)
 
     def _exchange(self, source: Source, query: Query) -> Exchange:
         return Exchange(source, self.log, partial(source.search, query))

@@ -5,16 +5,11 @@ from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from hearth.engines import Result
-from hearth.text.vectors import Vectors
 
 
 class Batch(NamedTuple):
     results: list[Result]
-    encoding: asyncio.Task[Vectors] | None  # None if the results need no vectors
     hinted: bool = False
-
-    async def vectors(self) -> Vectors | None:
-        return await self.encoding if self.encoding else None
 
 
 class ResultStream:
