@@ -50,7 +50,6 @@ class Entry(NamedTuple):
     site: str
     domain: str
     title_terms: frozenset[str]
-    spelling: dict[str, str]  # the words behind its terms
     snippet_bag: Bag
     page: Page | None  # if the user has read it
     bag: Bag  # from the stored text, where there is one

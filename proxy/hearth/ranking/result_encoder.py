@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from hearth.engines.model import Result
 from hearth.text.vectors import Vectors, normalised
+from hearth.topics.exemplars import Encode
 from hearth.topics.model import LanguageModel
 
 RESULT_TOKENS = 48
@@ -20,9 +22,11 @@ class ResultEncoder:
     """Encoding is most of a search's work, so each result is encoded at most once."""
 
     def __init__(self, model: LanguageModel) -> None:
-        self._model = model
         self._lock = threading.Lock()
         self._exact: dict[str, Vectors] = {}
+        self._estimates: dict[str, Vectors] = {}
+        self._encode_exactly = partial(model.encoder.encode, max_tokens=RESULT_TOKENS)
+        self._estimate = model.static_encoder.encode
 
     def encode(self, results: Sequence[Result], also_exact: Sequence[int] = ()) -> Vectors:
         """A row per result, from the arguments alone, whatever was encoded before.
@@ -31,16 +35,16 @@ class ResultEncoder:
         """
         texts = [f"{result.title} {result.content}" for result in results]
         rows = [*range(min(ALWAYS_EXACT, len(texts))), *also_exact]
-        exact = self._exactly([texts[row] for row in rows])
+        exact = self._once(self._encode_exactly, self._exact, [texts[row] for row in rows])
         if len(rows) == len(texts):
             return exact[np.argsort(rows)]
-        return _corrected(self._model.static_encoder.encode(texts), rows, exact)
+        return _corrected(self._once(self._estimate, self._estimates, texts), rows, exact)
 
-    def _exactly(self, texts: list[str]) -> Vectors:
+    def _once(self, encode: Encode, known: dict[str, Vectors], texts: list[str]) -> Vectors:
         with self._lock:
-            new = [text for text in texts if text not in self._exact]
-            self._exact |= zip(new, self._model.encoder.encode(new, RESULT_TOKENS), strict=True)
-            return np.array([self._exact[text] for text in texts])
+            if new := [text for text in texts if text not in known]:
+                known.update(zip(new, encode(new), strict=True))
+            return np.array([known[text] for text in texts])
 
 
 def _corrected(estimates: Vectors, rows: list[int], exact: Vectors) -> Vectors:

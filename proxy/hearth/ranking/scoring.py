@@ -134,9 +134,10 @@ class Scoring:
         """A short label for each group of similar results. A clear search has just one sense."""
         if self._entries:
             self._observe()
-        query, spelt = self._context.query.text, [entry.spelling for entry in self._entries]
-        labels = senses.label(query, spelt, *self._senses)
-        return [""] * len(labels) if is_clear(query, [e.result for e in self._entries]) else labels
+        query, results = self._context.query.text, [entry.result for entry in self._entries]
+        if is_clear(query, results):
+            return [""] * len(set(self._senses[0]))
+        return senses.label(query, list(map(senses.telling_words, results)), *self._senses)
 
     def _observe(self) -> tuple[Observations, Comparison]:
         if self._observed is None:
@@ -179,7 +180,6 @@ class Scoring:
             site=site,
             domain=registrable_domain(site),
             title_terms=frozenset(terms(result.title)),
-            spelling=senses.telling_words(result),
             snippet_bag=bag,
             page=page,
             bag=bag,

@@ -20,6 +20,7 @@ _UNSPACED = (
 # `\w` leaves out the vowel signs of Indic scripts, which would cut their words apart.
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:\+\+|#)?)")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#)?")
 _INSIDE_WORD = re.compile(f"(?<={_LETTER}){_LETTER}")
 # Marks that a word is written with or without, and that would otherwise cut it apart.
 _ACCENTS = re.compile(
@@ -42,6 +43,8 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Folded words in order; scripts without spaces give overlapping pairs of characters."""
+    if text.isascii():  # several times faster
+        return _ASCII_WORD.findall(text.lower())
     found: list[str] = []
     for unspaced, word in _WORD.findall(fold(text)):
         if word:

@@ -16,7 +16,9 @@ MAX_URL_LENGTH = 8192
 _LOCAL_ENDINGS = (".local", ".lan", ".internal", ".home.arpa", ".localhost")
 _MAX_HOST_LENGTH = 253
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*|[0-9a-f]*:[0-9a-f:.]+")
-_PLAIN_START = re.compile(r"https?://((?:[a-z0-9-]{1,40}\.){1,5}[a-z]{1,40})(?:[/?#]|$)")
+_PLAIN_ORIGIN = r"https?://((?:[a-z0-9-]{1,40}\.){1,5}[a-z]{1,40})"
+_PLAIN_START = re.compile(_PLAIN_ORIGIN + r"(?:[/?#]|$)")
+_PLAIN_ADDRESS = re.compile(_PLAIN_ORIGIN + r"(/[\w/.~(),:+-]{0,2000}|)", re.ASCII)
 _ESCAPED_OR_WIDE = re.compile(r"(%[0-9a-fA-F]{2})+|[^\x21-\x7e]+")
 _TRACKING = re.compile(
     r"utm_\w+|(fb|g|d|ms|y|tw|tt)clid|[gw]braid|srsltid|mc_[ce]id|igshid|_hs(enc|mi)|mkt_tok|_g[al]",
@@ -177,6 +179,8 @@ def page_key(url: str) -> str:
 
 def literal_key(url: str) -> str:
     """Like `page_key`, except that a page's twins (mobile, AMP) keep keys of their own."""
+    if plain := _PLAIN_ADDRESS.fullmatch(url):  # a fast path for most addresses
+        return site_of_host(plain[1]) + plain[2].rstrip("/")
     parts = urlsplit(without_tracking(url))
     port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
     path = _ESCAPED_OR_WIDE.sub(_canonical_escape, parts.path).rstrip("/")

@@ -96,7 +96,10 @@ class Exemplars:
         self._row = {path: row for row, path in enumerate(self.paths)}
         parents = [self._row[parent(path) or path] for path in self.paths]
         self.centroids: Vectors = normalised(own + PARENT_WEIGHT * own[parents])
-        self._branches = {top: self._phrases_below(top) for top in taxonomy.children(ROOT)}
+        self._branches = taxonomy.children(ROOT)
+        # The branches' phrases lie one after another, followed by the generic titles.
+        self._branch_starts = [self._phrases_below(top).start for top in self._branches]
+        self._branch_starts.append(self._first_phrase[-1])
         self._sealed_branches = [
             self._phrases_below(topic.path)
             for topic in topics
@@ -137,9 +140,8 @@ class Exemplars:
     def vote(self, cosines: Vectors) -> tuple[dict[str, float], float]:
         """The shares of the open phrases' vote: of each top branch, and of the generic titles."""
         votes = np.exp(cosines / NARROW) * ~self._phrase_is_sealed
-        votes /= votes.sum()
-        shares = {branch: float(votes[phrases].sum()) for branch, phrases in self._branches.items()}
-        return shares, float(votes[self._first_phrase[-1] :].sum())
+        *shares, generic = (np.add.reduceat(votes, self._branch_starts) / votes.sum()).tolist()
+        return dict(zip(self._branches, shares, strict=True)), generic
 
     def _phrases_below(self, path: str) -> slice:
         rows = self._rows_below(path)
