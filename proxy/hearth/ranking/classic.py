@@ -62,8 +62,8 @@ def classic_points(context: Context, entries: Sequence[Entry]) -> tuple[Matrix, 
 
 
 def _texts(entry: Entry) -> tuple[str, str]:
-    if entry.page and entry.bag is not entry.snippet_bag:
-        return entry.page.title, entry.page.text
+    if page := entry.read_page:
+        return page.title, page.text
     return entry.result.title, entry.result.content
 
 

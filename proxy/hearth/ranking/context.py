@@ -53,6 +53,11 @@ class Entry(NamedTuple):
     snippet_bag: Bag
     page: Page | None  # if the user has read it
     bag: Bag  # from the stored text, where there is one
-    stored_vector: Vectors | None = None  # likewise
+    vector: Vectors | None = None  # likewise; set when the results are compared
     days_read: int = 0
     is_just_left: bool = False  # opened in this sitting, and on no other day
+
+    @property
+    def read_page(self) -> Page | None:
+        """The page whose stored text stands in for the snippet, if any."""
+        return None if self.bag is self.snippet_bag else self.page

@@ -149,8 +149,10 @@ class Scoring:
                 picked, familiar = self._evidence.by_terms(entries), np.zeros(len(entries))
             else:
                 for row, entry in enumerate(entries):
-                    if entry.stored_vector is not None:
-                        vectors[row] = entry.stored_vector
+                    page = entry.read_page
+                    if page and (stored := context.library.vector(page.id)) is not None:
+                        vectors[row] = stored
+                    entries[row] = entry._replace(vector=vectors[row])
                 cosines = vectors @ context.candidates.vectors.T
                 picked, familiar = self._evidence.by_meaning(cosines), familiarity(cosines)
             comparison = compare(context, entries, vectors, picked, diffusion)
@@ -193,8 +195,7 @@ class Scoring:
         entry = entry._replace(days_read=days, is_just_left=is_just_left)
         if not page.text:
             return entry
-        bag = context.term_space.bag(page.title, page.text, page.url)
-        return entry._replace(bag=bag, stored_vector=context.library.vector(page.id))
+        return entry._replace(bag=context.term_space.bag(page.title, page.text, page.url))
 
     def _mutual_likeness(self, vectors: Vectors | None) -> Matrix:
         """Between results, from their snippets alone."""
