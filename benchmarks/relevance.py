@@ -8,17 +8,18 @@ import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from benchmarks.ranking.fitting import Examples, fit, observe_all
 from benchmarks.ranking.replay import Replay, everyone
 from benchmarks.ranking.searches import Person, Search
-from hearth.ranking.model import Model, Signal
-from hearth.ranking.scoring import Ranked
+from hearth.ranking.model import Model, Signal, Variant
+from hearth.ranking.scoring import Scoring
 
 FOLDS = 4
 FITTED_SIGNALS: tuple[Signal, ...] = "site heat", "sitting", "reading", "clusters"
@@ -29,9 +30,11 @@ def run(data: Path) -> dict[str, Any]:
     people = everyone(data)
     with TemporaryDirectory() as folder:
         replay = Replay(Path(folder))
-        models = _cross_validated(observe_all(replay, people, "with vectors"))
-        by_terms = _cross_validated(observe_all(replay, people, "terms alone"))
-        return figures(_orders(replay, people, models, by_terms))
+        models = {
+            variant: _cross_validated(observe_all(replay, people, variant))
+            for variant in get_args(Variant)
+        }
+        return figures(_orders(replay, people, models))
 
 
 def figures(orders: Iterator[tuple[str, Search, list[int]]]) -> dict[str, Any]:
@@ -53,28 +56,29 @@ def _cross_validated(examples: Examples) -> list[Model]:
 
 
 def _orders(
-    replay: Replay, people: Sequence[Person], models: list[Model], by_terms: list[Model]
+    replay: Replay, people: Sequence[Person], models: dict[Variant, list[Model]]
 ) -> Iterator[tuple[str, Search, list[int]]]:
     """Each method's order for each of the reported searches."""
+
+    def order(search: Search, scoring: Scoring, off: Signal | None = None) -> list[int]:
+        ranked = scoring.finish({off: 0} if off else None, models[scoring.variant][_fold(search)])
+        return [one.engine_rank - 1 for one in ranked]
+
     for person in people:
         if not any(isinstance(step, Search) and step.is_reported for step in person.steps):
             continue
-        for search, scoring in replay.searches(person, as_served=True):
-            model = (models if scoring.has_vectors else by_terms)[_fold(search)]
+        served = partial(replay.searches, person, as_served=True)
+        for search, scoring in served("with vectors"):
             yield "the engine's order", search, list(range(len(search.results)))
-            yield "Hearth", search, _order(scoring.finish(model=model))
+            yield "Hearth", search, order(search, scoring)
             for signal in FITTED_SIGNALS:
-                yield f"no {signal}", search, _order(scoring.finish({signal: 0}, model))
-        for search, scoring in replay.searches(person, as_served=True, with_vectors=False):
-            model = by_terms[_fold(search)]
-            yield "no encoder", search, _order(scoring.finish(model=model))
-            yield "no encoder or clusters", search, _order(scoring.finish({"clusters": 0}, model))
-        for search, scoring in replay.searches(person, as_served=True, method="classic"):
-            yield "classic", search, _order(scoring.finish())
-
-
-def _order(ranked: Sequence[Ranked]) -> list[int]:
-    return [one.engine_rank - 1 for one in ranked]
+                yield f"no {signal}", search, order(search, scoring, signal)
+        for search, scoring in served("terms alone"):
+            yield "no encoder", search, order(search, scoring)
+        for search, scoring in served("other languages"):
+            yield "other languages", search, order(search, scoring)
+        for search, scoring in served("with vectors", method="classic"):
+            yield "classic", search, order(search, scoring)
 
 
 def _measures(search: Search, order: list[int]) -> dict[str, float]:

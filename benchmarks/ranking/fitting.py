@@ -36,7 +36,11 @@ KINDS = {
     "no interest": 2.4,
 }
 # The weights for terms alone serve the clear searches, so there those count for more.
-KINDS_BY_VARIANT = {"with vectors": KINDS, "terms alone": KINDS | {"by name": 2.5}}
+KINDS_BY_VARIANT = {
+    "with vectors": KINDS,
+    "other languages": KINDS,
+    "terms alone": KINDS | {"by name": 2.5},
+}
 # With no interest, the chance of a result being wanted falls with this power of its rank.
 RANK_DECAY = 1.2
 # These weights may depend on a few facts only. The simulated readers have large histories and no
@@ -73,7 +77,7 @@ def observe_all(replay: Replay, people: Sequence[Person], variant: Variant) -> E
         [
             (search, scoring.observations())
             for person in people
-            for search, scoring in replay.searches(person, with_vectors=variant == "with vectors")
+            for search, scoring in replay.searches(person, variant)
         ],
         variant,
     )

@@ -92,7 +92,7 @@ class Gate:
         if not is_english:
             return self.withhold("hints are in English, and Hearth is not sure that this search is")
         if model is None or vectors is None:
-            return self.withhold("there is no language model to tell what is safe to say")
+            return self.withhold("there is no language model that can read the results")
 
         preferred = TopicPreference(model.classifier, self._budget, self._counts, vectors)
         chosen = self._choose(preferred, settings.threshold, settings.algorithm)

@@ -29,7 +29,8 @@ Signal = Literal[
 SIGNALS: tuple[Signal, ...] = get_args(Signal)
 PERSONAL_SIGNALS = SIGNALS[1:]
 Multipliers = Mapping[Signal, float]  # one that is left out is 1
-Variant = Literal["with vectors", "terms alone"]
+# The multilingual model's vectors are less sharp, so they have weights of their own.
+Variant = Literal["with vectors", "other languages", "terms alone"]
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 

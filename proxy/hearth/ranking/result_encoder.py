@@ -7,12 +7,15 @@ from functools import partial
 import numpy as np
 
 from hearth.engines.model import Result
+from hearth.ranking.model import Variant
+from hearth.text.terms import ENGLISH
 from hearth.text.vectors import Vectors, normalised
 from hearth.topics.exemplars import Encode
 from hearth.topics.model import LanguageModel
 
 RESULT_TOKENS = 48
 ALWAYS_EXACT = 10  # the engine's first results
+_SAMPLED_CHARACTERS = 50  # of each snippet, to tell the language
 # Of the kernel that carries an estimate's error over to similar results: the part that all results
 # share, and the noise.
 _SHARED, _NOISE = 0.3, 0.4
@@ -21,7 +24,8 @@ _SHARED, _NOISE = 0.3, 0.4
 class ResultEncoder:
     """Encoding is most of a search's work, so each result is encoded at most once."""
 
-    def __init__(self, model: LanguageModel) -> None:
+    def __init__(self, model: LanguageModel, variant: Variant = "with vectors") -> None:
+        self.variant = variant
         self._lock = threading.Lock()
         self._exact: dict[str, Vectors] = {}
         self._estimates: dict[str, Vectors] = {}
@@ -45,6 +49,16 @@ class ResultEncoder:
             if new := [text for text in texts if text not in known]:
                 known.update(zip(new, encode(new), strict=True))
             return np.array([known[text] for text in texts])
+
+
+def encoder_for(model: LanguageModel | None, results: Sequence[Result]) -> ResultEncoder | None:
+    """None if no model reads these results. To the English one, all German texts look alike."""
+    if model is None or not results:
+        return None
+    openings = ((r.content or r.title)[:_SAMPLED_CHARACTERS] for r in results[:ALWAYS_EXACT])
+    if model.encoder.language_of(" ".join(openings)) == ENGLISH:
+        return ResultEncoder(model)
+    return ResultEncoder(model, "other languages") if model.is_multilingual else None
 
 
 def _corrected(estimates: Vectors, rows: list[int], exact: Vectors) -> Vectors:

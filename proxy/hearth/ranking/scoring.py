@@ -21,6 +21,7 @@ from hearth.ranking.model import (
     Multipliers,
     Observations,
     Signal,
+    Variant,
     contributions,
     fitted_model,
 )
@@ -64,8 +65,9 @@ class Scoring:
         self._observed: tuple[Observations, Comparison] | None = None
 
     @property
-    def has_vectors(self) -> bool:
-        return self._encoder is not None
+    def variant(self) -> Variant:
+        """Which weights apply."""
+        return self._encoder.variant if self._encoder else "terms alone"
 
     def add(
         self, results: Sequence[Result], encoder: ResultEncoder | None, *, hinted: bool = False
@@ -97,7 +99,7 @@ class Scoring:
         if not entries:
             return []
         seen, comparison = self._observe()
-        model = model or fitted_model("with vectors" if self.has_vectors else "terms alone")
+        model = model or fitted_model(self.variant)
         judgement = model.judge(seen)
         lookalikes = find_lookalikes(context, entries, comparison.pages)
         parts = contributions(seen, judgement)

@@ -13,7 +13,7 @@ from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.adaptation import Adaptation
 from hearth.ranking.ranker import Ranker, SiteHeat
-from hearth.ranking.result_encoder import ResultEncoder
+from hearth.ranking.result_encoder import encoder_for
 from hearth.ranking.scoring import Scoring
 from hearth.recommend.advisor import Advisor
 from hearth.recommend.dismissals import not_dismissed
@@ -79,8 +79,7 @@ class Personaliser:
     ) -> list[Hit]:
         """Order results that the user got elsewhere. Nothing is sent or recorded."""
         scoring = self.begin(request, visibility)
-        model = self._models.current()
-        scoring.add(results, model and ResultEncoder(model))
+        scoring.add(results, encoder_for(self._models.current(), results))
         return self.order(request, scoring, visibility)
 
     def local_results(self, text: str, visibility: Visibility) -> LocalResults:

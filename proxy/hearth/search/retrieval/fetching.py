@@ -18,7 +18,7 @@ from hearth.privacy.clarity import is_clear
 from hearth.privacy.gate import Disclosure, Gate
 from hearth.privacy.ledger import open_gate
 from hearth.profile import Profile
-from hearth.ranking.result_encoder import ResultEncoder
+from hearth.ranking.result_encoder import ResultEncoder, encoder_for
 from hearth.search.request import MAX_PAGE
 from hearth.search.retrieval.failover import EngineGroup, Exchange
 from hearth.search.retrieval.request_log import RequestLog
@@ -119,8 +119,8 @@ class Retrieval:
         plan, results = self._plan, await self._engines.first_page(deadline)
         self._is_clear = plan.query.category != "images" and is_clear(plan.query.text, results)
         # A clear search's results are not encoded, since similarity should not reorder them.
-        if plan.model and results and not (plan.private or self._is_clear):
-            self.encoder = ResultEncoder(plan.model)
+        if not (plan.private or self._is_clear):
+            self.encoder = encoder_for(plan.model, results)
         return Batch(results)
 
     async def _fill_first_page(self, deadline: float) -> None:
