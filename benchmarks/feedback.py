@@ -97,7 +97,7 @@ def real_lists(data: Path) -> list[ResultList]:
         replay = Replay(Path(folder))
         for person in islice(everyone, 0, 2 * PEOPLE, 2):  # every other one is a drawn variation
             pages = Counter(site_of(visit.url) for visit in person.history)
-            for _, scoring in replay.searches(person, as_served=True):
+            for _, scoring in replay.searches(person, "with vectors", as_served=True):
                 ranked = sorted(scoring.finish(), key=lambda one: one.engine_rank)
                 parts = [[one.contributions[signal] for signal in SIGNALS] for one in ranked]
                 read = np.array([pages[site_of(one.result.url)] for one in ranked])

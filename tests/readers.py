@@ -7,7 +7,8 @@ from hearth.engines import Result
 from hearth.learning.intake import record
 from hearth.learning.learner import Learner
 from hearth.ranking.ranker import Ranker
-from hearth.ranking.result_encoder import ResultEncoder
+from hearth.ranking.result_encoder import encoder_for
+from hearth.ranking.top_sites import hottest_sites
 from hearth.store import filings, opinions
 from hearth.store.opinions import Opinion
 from hearth.text.urls import page_key
@@ -88,11 +89,10 @@ class Person:
         )
 
     def top_sites(self, query, asked=False):
-        return self.ranker.site_heat(query, visibility(self.profile, asked))
+        return hottest_sites(self.begins(query, asked).context)
 
     def adds(self, scoring, results, hinted=False):
-        model = self.models.current()
-        scoring.add(results, model and ResultEncoder(model), hinted=hinted)
+        scoring.add(results, encoder_for(self.models.current(), results), hinted=hinted)
 
     def searches(self, results=JAGUAR, multipliers=None, **options):
         scoring = self.begins(**options)

@@ -36,11 +36,7 @@ KINDS = {
     "no interest": 2.4,
 }
 # The weights for terms alone serve the clear searches, so there those count for more.
-KINDS_BY_VARIANT = {
-    "with vectors": KINDS,
-    "other languages": KINDS,
-    "terms alone": KINDS | {"by name": 2.5},
-}
+KINDS_FOR_TERMS = KINDS | {"by name": 2.5}
 # With no interest, the chance of a result being wanted falls with this power of its rank.
 RANK_DECAY = 1.2
 # These weights may depend on a few facts only. The simulated readers have large histories and no
@@ -87,7 +83,8 @@ def fit(examples: Examples, rows: Sequence[int]) -> Model:
     """On these rows of the examples. The same examples always give the same model."""
     seen, kinds = examples.seen, [examples.searches[row].kind for row in rows]
     sizes = Counter(kinds)
-    chances = np.array([KINDS_BY_VARIANT[examples.variant][kind] / sizes[kind] for kind in kinds])
+    weights = KINDS_FOR_TERMS if examples.variant == "terms alone" else KINDS
+    chances = np.array([weights[kind] / sizes[kind] for kind in kinds])
     page_facts = seen.pages[rows][seen.origins[rows].any(axis=-1)]
     scales = _Scales(page_facts, seen.search[rows])
     start, unflatten = flatten(_starting_point())

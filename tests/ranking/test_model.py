@@ -1,3 +1,5 @@
+from typing import get_args
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +9,7 @@ from hearth.ranking import model
 from hearth.ranking.model import Observations, fitted_model
 from hearth.ranking.observations import title_match
 
-VARIANTS = pytest.mark.parametrize("variant", ["with vectors", "terms alone"])
+VARIANTS = pytest.mark.parametrize("variant", get_args(model.Variant))
 
 
 def observations(seed, results=6, pages=4):

@@ -79,3 +79,8 @@ def test_the_index_holds_a_page_under_both_readings():
     text = "Wandern mit Kindern"
     assert {*terms(text), *terms(text, "de")} == set(index_terms(text, "de"))
     assert index_terms(text, "en") == terms(text)
+
+
+@given(st.text(st.characters(codec="ascii")))
+def test_the_quick_way_to_words_agrees_with_the_general_one(text):
+    assert words(text) == words(f"{text} é")[:-1]

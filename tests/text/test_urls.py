@@ -225,3 +225,9 @@ def test_a_twin_has_the_key_of_the_plain_address(twin, plain):
 )
 def test_what_only_looks_like_a_twin_keeps_its_own_key(url):
     assert urls.page_key(url) == urls.literal_key(url)
+
+
+@given(st.from_regex(r"https?://(www\.)?[a-c]\.org[a-cA/.~(),:+_%-]{0,12}", fullmatch=True))
+def test_the_quick_way_to_a_key_agrees_with_the_general_one(url):
+    if urls.host_of(url):
+        assert urls.page_key(url) == urls.page_key(f"{url}#top")

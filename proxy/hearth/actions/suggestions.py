@@ -9,8 +9,8 @@ from hearth.search.request import query_text
 
 def top_sites(hearth: Hearth, typed: str, visibility: Visibility) -> list[dict[str, Any]]:
     text = query_text(typed)
-    found = hearth.personaliser.top_sites(text, visibility.beside_query(text))
-    return [site._asdict() for site in found]
+    scoring = hearth.ranker.begin(text, visibility=visibility.beside_query(text))
+    return [site._asdict() for site in hearth.personaliser.top_sites(scoring.context)]
 
 
 def related_searches(hearth: Hearth, typed: str, visibility: Visibility) -> list[dict[str, Any]]:

@@ -33,6 +33,7 @@ class Context:
     circle_ratings: CircleRatings | None
     now: float
     query: ParsedQuery
+    language: str  # of the query
     query_vector: Vectors | None
     candidates: CandidatePages
     term_space: TermSpace

@@ -3,36 +3,26 @@
 import threading
 import time
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.choices import Choices
 from hearth.ranking.context import CircleRatings, Context
-from hearth.ranking.library import CandidatePages
 from hearth.ranking.memory import Memory
 from hearth.ranking.scope import Scope
 from hearth.ranking.scoring import Scoring
-from hearth.ranking.site_heat import UsualSites, heat_at
+from hearth.ranking.site_heat import UsualSites
 from hearth.ranking.sitting import current_sitting
 from hearth.ranking.term_space import TermSpace
-from hearth.store import library, visits
+from hearth.store import library
 from hearth.store.cache import VersionedCache
-from hearth.text.languages import noise_margin
 from hearth.text.query_syntax import parse_query
-from hearth.text.terms import terms
+from hearth.text.terms import ENGLISH, terms
 from hearth.text.vectors import Vectors
 from hearth.topics.model import ModelLoader
 from hearth.uih.hierarchy import Cluster, readable_clusters
 
 MENTIONS = 200
-HOTTEST_SITES = 20
-FAINTEST = 0.05  # of the hottest site's heat; less is a trickle from far across the graph
-
-
-class SiteHeat(NamedTuple):
-    site: str
-    heat: float
 
 
 class Ranker:
@@ -79,9 +69,14 @@ class Ranker:
         db, memory, scope = self._profile.db, self._current(), Scope(visibility, only, without)
         now = now or time.time()
         parsed, sitting = parse_query(query), current_sitting(db, query, scope, now)
-        vectors = self._encoded([parsed.text, *(past.text for past in sitting.queries)])
-        vector, earlier = (None, None) if vectors is None else (vectors[0], vectors[1:])
-        candidates = self._candidates(memory, parsed.text, vector, scope, sitting.page_ids)
+        vector, earlier, language = None, None, ENGLISH
+        if model := self._models.current():
+            vectors = model.encoder.encode([parsed.text, *(past.text for past in sitting.queries)])
+            vector, earlier = vectors[0], vectors[1:]
+            language = model.encoder.language_of(parsed.text)
+        mentions = library.newest_containing(db, terms(parsed.text), MENTIONS)
+        admits = None if scope.admits_all else scope.admits
+        candidates = memory.library.candidates(vector, mentions, admits, sitting.page_ids)
         choices = Choices(db, query, scope)
         context = Context(
             db=db,
@@ -92,6 +87,7 @@ class Ranker:
             circle_ratings=circle_ratings,
             now=now,
             query=parsed,
+            language=language,
             query_vector=vector,
             candidates=candidates,
             term_space=TermSpace(memory.hierarchy, parsed.text),
@@ -103,30 +99,6 @@ class Ranker:
         )
         return Scoring(context)
 
-    def site_heat(self, query: str, visibility: Visibility) -> list[SiteHeat]:
-        """The user's sites on the subject of a query, hottest first. Ratings only reorder them."""
-        db, memory, scope = self._profile.db, self._current(), Scope(visibility)
-        text = parse_query(query).text
-        vector = None if (vectors := self._encoded([text])) is None else vectors[0]
-        candidates = self._candidates(memory, text, vector, scope)
-        choices = Choices(db, query, scope)
-        usual = UsualSites(db, memory.sites, candidates, vector, choices)
-        model = self._models.current()
-        margin = noise_margin(model.encoder.language_of(text)) if model else 0
-        rated = [
-            SiteHeat(site, amount * (1 + heat_at(site, memory.rating_heat)))
-            for site, amount in usual.on_the_subject(margin).items()
-        ]
-        rated.sort(key=lambda one: (-one.heat, one.site))
-
-        def may_show(site: str) -> bool:
-            topics = visits.topics_of_site(db, site)
-            was_chosen = site in choices.named_sites and not visibility.hides_site(topics)
-            return was_chosen or visibility.may_suggest_site(site, topics, text)
-
-        hot = (one for one in rated[:HOTTEST_SITES] if one.heat > FAINTEST * rated[0].heat)
-        return [one for one in hot if may_show(one.site)]
-
     def _current(self) -> Memory:
         db, model = self._profile.db, self._models.current()
         with self._lock:
@@ -135,19 +107,3 @@ class Ranker:
             if memory.revision != version.revision:
                 memory.catch_up(version.revision)
             return memory
-
-    def _encoded(self, texts: Sequence[str]) -> Vectors | None:
-        model = self._models.current()
-        return model.encoder.encode(texts) if model else None
-
-    def _candidates(
-        self,
-        memory: Memory,
-        text: str,
-        vector: Vectors | None,
-        scope: Scope,
-        also: Sequence[int] = (),
-    ) -> CandidatePages:
-        mentions = library.newest_containing(self._profile.db, terms(text), MENTIONS)
-        admits = None if scope.admits_all else scope.admits
-        return memory.library.candidates(vector, mentions, admits, also)

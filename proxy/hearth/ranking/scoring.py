@@ -57,7 +57,7 @@ class Scoring:
     """For one thread at a time."""
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self.context = context
         self._entries: list[Entry] = []  # in the engine's order
         self._evidence = EvidencePages(context)
         self._encoder: ResultEncoder | None = None
@@ -74,13 +74,14 @@ class Scoring:
     ) -> None:
         """Take a page of results. Without an encoder, their terms must do."""
         keys = [page_key(result.url) for result in results]
-        read = pages.by_key(self._context.db, keys)
+        read = pages.by_key(self.context.db, keys)
         new = [
             self._entry(result, hinted, key, read.get(key))
             for result, key in zip(results, keys, strict=True)
         ]
         self._entries = sorted(self._entries + new, key=lambda entry: entry.hinted)
-        self._encoder = None if self._context.query_vector is None else encoder
+        if encoder and self.context.query_vector is not None:
+            self._encoder = encoder
         self._observed = None
 
     def observations(self) -> Observations:
@@ -95,7 +96,7 @@ class Scoring:
         `multipliers` scale each signal's contribution, and 0 switches one off. Cross-validation
         passes a `model` of its own.
         """
-        context, entries = self._context, self._entries
+        context, entries = self.context, self._entries
         if not entries:
             return []
         seen, comparison = self._observe()
@@ -136,14 +137,14 @@ class Scoring:
         """A short label for each group of similar results. A clear search has just one sense."""
         if self._entries:
             self._observe()
-        query, results = self._context.query.text, [entry.result for entry in self._entries]
+        query, results = self.context.query.text, [entry.result for entry in self._entries]
         if is_clear(query, results):
             return [""] * len(set(self._senses[0]))
         return senses.label(query, list(map(senses.telling_words, results)), *self._senses)
 
     def _observe(self) -> tuple[Observations, Comparison]:
         if self._observed is None:
-            context, entries = self._context, self._entries
+            context, entries = self.context, self._entries
             vectors = self._snippet_vectors()
             mutual = self._mutual_likeness(vectors)
             diffusion, self._senses = diffusion_among(mutual), senses.group(mutual)
@@ -171,11 +172,11 @@ class Scoring:
         for start, end, count in (0, bare, EXACT_BARE), (bare, len(results), EXACT_HINTED):
             if among := range(max(start, ALWAYS_EXACT), end):
                 estimates = encoder.encode(results[:end], exact)
-                exact += most_promising(self._context, estimates, among, count)
+                exact += most_promising(self.context, estimates, among, count)
         return encoder.encode(results, exact)
 
     def _entry(self, result: Result, hinted: bool, key: str, page: Page | None) -> Entry:
-        context, site = self._context, site_of(result.url)
+        context, site = self.context, site_of(result.url)
         bag = context.term_space.bag(result.title, result.content, result.url)
         entry = Entry(
             result=result,
@@ -191,7 +192,7 @@ class Scoring:
         return self._as_read(entry, page) if page and context.scope.admits(page.topic) else entry
 
     def _as_read(self, entry: Entry, page: Page) -> Entry:
-        context = self._context
+        context = self.context
         last_at, days = recent.returns(context.db, page.id)
         is_just_left = last_at > context.sitting.since and days == 1
         entry = entry._replace(days_read=days, is_just_left=is_just_left)
@@ -201,7 +202,7 @@ class Scoring:
 
     def _mutual_likeness(self, vectors: Vectors | None) -> Matrix:
         """Between results, from their snippets alone."""
-        context = self._context
+        context = self.context
         likeness = context.term_space.mutual_likeness([e.snippet_bag for e in self._entries])
         if vectors is None or context.query_vector is None:
             return likeness

@@ -12,9 +12,11 @@ from hearth.privacy.budget import INTEREST_PAGES
 from hearth.privacy.visibility import Visibility
 from hearth.profile import Profile
 from hearth.ranking.adaptation import Adaptation
-from hearth.ranking.ranker import Ranker, SiteHeat
+from hearth.ranking.context import Context
+from hearth.ranking.ranker import Ranker
 from hearth.ranking.result_encoder import encoder_for
 from hearth.ranking.scoring import Scoring
+from hearth.ranking.top_sites import SiteHeat, hottest_sites
 from hearth.recommend.advisor import Advisor
 from hearth.recommend.dismissals import not_dismissed
 from hearth.recommend.images import images_in_order
@@ -25,7 +27,6 @@ from hearth.search.hits import Hit, arranged
 from hearth.search.request import SearchRequest
 from hearth.store import images
 from hearth.store.pages import Page
-from hearth.text.terms import ENGLISH
 from hearth.topics.model import ModelLoader
 
 _OWN_PAGES = 3
@@ -82,20 +83,17 @@ class Personaliser:
         scoring.add(results, encoder_for(self._models.current(), results))
         return self.order(request, scoring, visibility)
 
-    def local_results(self, text: str, visibility: Visibility) -> LocalResults:
-        model = self._models.current()
-        language = model.encoder.language_of(text) if model else ENGLISH
+    def local_results(self, text: str, context: Context) -> LocalResults:
+        visibility = context.scope.visibility
         return LocalResults(
-            history=pages_read(self._profile, text, visibility, _OWN_PAGES, language),
-            sites=self.top_sites(text, visibility)[:_TOP_SITES],
+            history=pages_read(self._profile, text, visibility, _OWN_PAGES, context.language),
+            sites=self.top_sites(context)[:_TOP_SITES],
             related=self._advisor.related_queries(text, visibility),
             lenses=_main_interests(self._profile),
         )
 
-    def top_sites(self, text: str, visibility: Visibility) -> list[SiteHeat]:
-        warm = {
-            site.site: site for site in self._ranker.site_heat(text, visibility) if site.heat > 0
-        }
+    def top_sites(self, context: Context) -> list[SiteHeat]:
+        warm = {one.site: one for one in hottest_sites(context)}
         names = not_dismissed(self._profile.db, warm)
         rules = self.rules.judge([(f"https://{name}/", "") for name in names])
         return [warm[name] for name, rule in zip(names, rules, strict=True) if rule != "block"]

@@ -151,7 +151,11 @@ class Searcher:
     ) -> tuple[Visibility, Scoring, LocalResults]:
         visibility = Visibility(self._profile.policy(), self._models).beside_topic(topic)
         scoring = self._personaliser.begin(request, visibility)
-        return visibility, scoring, self._personaliser.local_results(request.query.text, visibility)
+        return (
+            visibility,
+            scoring,
+            self._personaliser.local_results(request.query.text, scoring.context),
+        )
 
     def _state(self, request: SearchRequest) -> SearchState:
         profile, config, query = self._profile, self._profile.config.read(), request.query
