@@ -41,7 +41,9 @@ def most_promising(context: Context, vectors: Vectors, among: range, count: int)
     if len(among) <= count or query is None:
         return list(among)
     is_recent = np.isin(candidates.ids, context.sitting.page_ids)
-    leads = _PROMISE_LEAD * np.add(candidates.mentions_query, is_recent, dtype=np.float32)
+    leads = np.float32(_PROMISE_LEAD) * np.add(
+        candidates.mentions_query, is_recent, dtype=np.float32
+    )
     promising = promise(query, vectors, candidates.vectors, leads)
     return sorted(among, key=lambda row: -promising[row])[:count]
 
@@ -148,7 +150,7 @@ def compare(
     return Comparison(picked, likeness, facts)
 
 
-def lower_quartile(values: Matrix) -> Matrix:
+def lower_quartile(values: Matrix | Vectors) -> Matrix:
     quartile: Matrix = np.sort(values, axis=0)[len(values) // 4]
     return quartile
 

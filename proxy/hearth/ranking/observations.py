@@ -33,7 +33,7 @@ def observe(
     context: Context,
     entries: Sequence[Entry],
     vectors: Vectors | None,
-    familiarity: Matrix,
+    familiarity: Vectors,
     comparison: Comparison,
     diffusion: Matrix,
 ) -> Observations:

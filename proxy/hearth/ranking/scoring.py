@@ -149,7 +149,8 @@ class Scoring:
             mutual = self._mutual_likeness(vectors)
             diffusion, self._senses = diffusion_among(mutual), senses.group(mutual)
             if vectors is None:
-                picked, familiar = self._evidence.by_terms(entries), np.zeros(len(entries))
+                picked = self._evidence.by_terms(entries)
+                familiar: Vectors = np.zeros(len(entries), np.float32)
             else:
                 for row, entry in enumerate(entries):
                     page = entry.read_page

@@ -15,8 +15,8 @@ RIDGE = 0.3
 
 def normalised(vectors: Vectors) -> Vectors:
     """A vector of zeros stays as it is."""
-    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, 1e-9)
+    lengths: Vectors = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return vectors / lengths
 
 
 def ridge_regression(sources: Vectors, targets: Vectors) -> Vectors:
