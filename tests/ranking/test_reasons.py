@@ -56,8 +56,9 @@ def test_the_page_itself_is_not_another_page_on_its_site(person):
 
 def test_of_two_causes_each_is_named_and_the_link_goes_with_a_quoted_page(person):
     person.reads(CATS, WILDLIFE, site="zoo")
-    parts = reasons_for(JAGUAR[7], person.searches()).contributions
-    ranked = person.searches(multipliers={"site heat": parts["reading"] / parts["site heat"]})
+    first, parts = (reasons_for(JAGUAR[i], person.searches()).contributions for i in (0, 7))
+    each = 0.75 * (first["engine"] - parts["engine"])  # so that neither is enough alone
+    ranked = person.searches(multipliers={s: each / parts[s] for s in ("reading", "site heat")})
     zoo = reasons_for(JAGUAR[7], ranked)
     assert sorted(why[:8] for why in zoo.why) == ["Like “Sn", "You have"]
     for one in ranked:
