@@ -15,6 +15,8 @@ from hearth.uih.hierarchy import build_hierarchy
         ("kyrgyzstanzaa hiking trail", "en"),
         ("os.path.join — Python 3.13 documentation", "en"),
         ("404", "en"),
+        ("github", "en"),
+        ("pandas merge dataframes", "en"),
         ("stuhl kaufen", "de"),
         ("BLUT IM STUHL", "de"),
         ("Comment préparer une tarte aux pommes", "fr"),

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -38,7 +38,14 @@ class Encoder:
     vectors of its neighbours, and through them what is sent. Threads take the place of batching.
     """
 
-    def __init__(self, model: Path, tokenizer: Path, pooling: Pooling = "mean") -> None:
+    def __init__(
+        self,
+        model: Path,
+        tokenizer: Path,
+        pooling: Pooling = "mean",
+        english_words: Container[str] = (),
+    ) -> None:
+        """`english_words` add to the model's own vocabulary when a text's language is judged."""
         try:
             self._session = open_session(model)
             rules = Tokenizer.from_file(str(tokenizer))
@@ -50,7 +57,7 @@ class Encoder:
         self._pooling = pooling
         self._encode_foreign: EncodeOne | None = None
         self._threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "encoder")
-        self.languages = LanguageDetector(self._is_one_token)
+        self.languages = LanguageDetector(lambda w: w in english_words or self._is_one_token(w))
         self.language_of = self.languages.detect
         self.vocabulary_size: int = self._tokenizer.get_vocab_size()
         self.dimensions = len(self.encode_one(""))

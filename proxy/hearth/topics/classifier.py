@@ -30,7 +30,7 @@ from hearth.topics.taxonomy import Taxonomy, lineage
 if TYPE_CHECKING:
     from hearth.text.encoder import Encoder
 
-REVISION = 4  # raise it with any change to filing, so that stored pages are filed again
+REVISION = 5  # raise it with any change to filing, so that stored pages are filed again
 
 # Taken off the suspicion: "Kill a child process" is harmless on a site about programming.
 LISTED_SITE_MARGIN = 0.05

@@ -165,7 +165,7 @@ def _load_english(name: str, files: ModelFiles, checksum: str) -> LanguageModel:
     from hearth.text.static import StaticEncoder, distil
 
     description, known, fingerprint = describe(name), KnownNames(), checksum[:8]
-    encoder = Encoder(*files, description.pooling)
+    encoder = Encoder(*files, description.pooling, bundled_taxonomy().open_words())
     exemplars = Exemplars(
         bundled_taxonomy(), known.generic_titles, encoder.encode, assets_folder() / fingerprint
     )

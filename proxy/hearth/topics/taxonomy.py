@@ -11,6 +11,7 @@ import msgspec
 
 from hearth.errors import HearthError
 from hearth.folders import bundled
+from hearth.text.terms import words
 
 ROOT = ""
 
@@ -56,6 +57,12 @@ class Taxonomy:
 
     def children(self, path: str) -> list[str]:
         return list(self._children.get(path, ()))
+
+    def open_words(self) -> frozenset[str]:
+        """The words that open topics use. Many, such as "github", are newer than the model."""
+        topics = (topic for topic in self.topics.values() if not topic.sealed)
+        texts = (text for t in topics for text in (t.name, t.description, t.hint, *t.examples))
+        return frozenset(words(" ".join(texts)))
 
     def _attach(self, path: str) -> None:
         if path in self._children:
