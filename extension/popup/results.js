@@ -76,7 +76,7 @@ async function showHeat(query) {
     .flatMap(({ site, heat }) => [
       el("a", { href: `https://${site}/`, target: "_blank" }, site),
       el("meter", { max: sites[0].heat, value: heat, ariaLabel: `Heat of ${site}` }),
-      el("span", { className: "muted small" }, heat.toFixed(2)),
+      el("span", { className: "muted small" }, Math.max(heat, 0.01).toFixed(2)),
     ]);
   byId("hot-sites").replaceChildren(...cells);
   byId("heat").hidden = !sites.length;
