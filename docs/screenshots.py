@@ -78,8 +78,8 @@ def take_popups(server: Driver) -> None:
             browser.pair(pairings.new_code(server.state.pairings))
             browser.setup.wait_for("#state", "Paired")
             for name, url, ready in [
-                ("popup-page", "http://wildcats.example/hunting", "#topic"),
                 ("popup-results", "http://www.mojeek.de/search?q=jaguar", "#hot-sites a"),
+                ("popup-page", "http://wildcats.example/hunting", "#topic"),
             ]:
                 browser.open(url).wait_for("p")
                 browser.popup().wait_for(ready)
@@ -96,8 +96,6 @@ def main() -> None:
             page = server.pair(browser.new_page())
             for name, (path, ready) in DEMO_PAGES.items():
                 page.goto(state.address + path)
-                if name == "interests":
-                    page.locator(".tile").first.click()  # the largest has more to show inside
                 take(page, name, ready)
         take_popups(server)
     with first_run() as server, launch_chromium() as browser:

@@ -53,8 +53,15 @@ def _may_mention(context: Context, topic: str | None, text: str) -> bool:
 
 class Reasons:
     def __init__(
-        self, context: Context, entries: Sequence[Entry], comparison: Comparison, shares: Matrix
+        self,
+        context: Context,
+        entries: Sequence[Entry],
+        comparison: Comparison,
+        shares: Matrix,
+        margin: float,
     ) -> None:
+        """`margin` is added to each cosine that a read page must reach."""
+        self._same_field, self._same_subject = SAME_FIELD + margin, SAME_SUBJECT + margin
         self._context, self._entries = context, entries
         self._comparison, self._shares = comparison, shares
         self.quoted: dict[int, str] = {}  # by entry, the address of the page that a reason names
@@ -113,12 +120,14 @@ class Reasons:
 
     def _from_reading(self, i: int, shares: Matrix) -> list[Reason]:
         entry, found = self._entries[i], []
-        alike = [one for one in self._alike_pages(i, shares) if _is_within(entry, one, SAME_FIELD)]
+        alike = [
+            one for one in self._alike_pages(i, shares) if _is_within(entry, one, self._same_field)
+        ]
         # One page is too often misfiled to be quoted on its topic.
         for topic, pages in Counter(one.page.topic for one in alike).most_common(1):
             if topic and pages > max(1, len(alike) / 2) and topic in bundled_taxonomy().topics:
                 found.append(Reason(f"You read about {topic.rpartition('/')[2]}"))
-        if best := next((one for one in alike if _is_within(entry, one, SAME_SUBJECT)), None):
+        if best := next((one for one in alike if _is_within(entry, one, self._same_subject)), None):
             page, when = best.page, "just read" if best.newness else "read"
             found.append(Reason(f"Like “{_quotable(page)}”, which you {when}", page.url))
         return found

@@ -31,6 +31,7 @@ from hearth.ranking.result_encoder import ALWAYS_EXACT, ResultEncoder
 from hearth.ranking.term_space import Matrix
 from hearth.store import pages, recent
 from hearth.store.pages import Page
+from hearth.text.languages import FOREIGN_MARGIN
 from hearth.text.terms import terms
 from hearth.text.urls import page_key, registrable_domain, site_of
 from hearth.text.vectors import Vectors
@@ -114,7 +115,8 @@ class Scoring:
             heat = np.tanh(np.maximum(weighted[:, 1:].sum(axis=1), 0) / HOT)
         is_sure = judgement.shares.sum(axis=0).max() > SURE
         order = constrained_order(context, entries, scores, lookalikes, knows_the_sense=is_sure)
-        reasons = Reasons(context, entries, comparison, judgement.shares)
+        margin = FOREIGN_MARGIN if self.variant == "other languages" else 0
+        reasons = Reasons(context, entries, comparison, judgement.shares, margin)
         why = reasons.of_all(order, weighted)
         return [
             Ranked(

@@ -7,6 +7,7 @@ from hearth.text.terms import ENGLISH, terms, tidy, words
 
 UNDETERMINED = "und"
 SAMPLE_CHARACTERS = 300
+FOREIGN_MARGIN = 0.15  # see `noise_margin`
 
 # On a title or a query the detector alone calls one English text in six foreign. So the share of
 # English words counts as well, and a single word, which is most often a name, gets a head start.
@@ -23,7 +24,7 @@ def noise_margin(language: str) -> float:
 
     With either model, unrelated short texts in other languages lie closer than English ones.
     """
-    return 0 if language == ENGLISH else 0.15
+    return 0 if language == ENGLISH else FOREIGN_MARGIN
 
 
 class LanguageDetector:
