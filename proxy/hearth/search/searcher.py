@@ -124,8 +124,8 @@ class Searcher:
         async for batch in stream.follow(deadline):
             results += batch.results
             await to_thread(scoring.add, batch.results, retrieval.encoder, hinted=batch.hinted)
-            if len(results) == len(stream) and not stream.is_complete:
-                # Use the wait for the next reply: what is encoded and read now is kept.
+            if retrieval.awaits_only_hint and len(results) == len(stream):
+                # Use the wait: what is encoded and read for the bare results is kept.
                 await to_thread(scoring.observations)
         before = retrieval.count_before(request.page)
 

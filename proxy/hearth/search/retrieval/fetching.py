@@ -56,6 +56,7 @@ class Retrieval:
         self._hint: Exchange | None = None
         self._is_clear = False
         self.encoder: ResultEncoder | None = None  # set with the first results, if they need one
+        self.awaits_only_hint = False
         self._pages = [ResultStream()]
         deadline = _deadline()
         self._first_batch = tasks.start(self._fetch_first_batch(deadline))
@@ -162,7 +163,9 @@ class Retrieval:
         hinted = self._tasks.start(self._fetch_hinted(deadline))
         await self._fetch_deeper(stream, priority, deadline)
         # The hint's results come last, so that the list does not depend on which reply was quicker.
+        self.awaits_only_hint = True
         found = {self._engines.main.source.name: (await hinted)[:_HINTED_RESULTS]}
+        self.awaits_only_hint = False
         stream.add(Batch(self._engines.fusion.merge(found), hinted=True))
 
     async def _fetch_deeper(
@@ -191,20 +194,24 @@ class Retrieval:
             return gate.withhold("this search is private")
         if not first.results:
             return gate.withhold("there were no results to build on")
+        # Ranking needs the first results' vectors too, so they are made even if no hint can go.
+        vectors = None
+        if self.encoder:
+            vectors = await asyncio.to_thread(self.encoder.encode, first.results)
         if self._plan.query.category != "web":
             return gate.withhold("only web searches get one")
         decide = partial(
             gate.decide,
             first.results,
+            vectors,
             whole_profile=isinstance(source, ProfileSource),
             language=self._plan.query.language,
         )
-        if self.encoder is None:  # then there is nothing to weigh, and no need for a thread
-            return decide(None)
+        if vectors is None:  # then there is nothing to weigh, and no need for a thread
+            return decide()
         if not source.has_room_for_hint():
             return gate.withhold("the engine has had many requests in the last minute")
-        vectors = await asyncio.to_thread(self.encoder.encode, first.results)
-        return await asyncio.to_thread(decide, vectors)
+        return await asyncio.to_thread(decide)
 
     async def _open_gate(self, source: Source) -> Gate:
         plan, topic = self._plan, await self.topic
