@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from hearth.engines import Result
-from hearth.ranking.senses import LEAST_LIKENESS, group, label, telling_words
+from hearth.ranking.senses import LEAST_LIKENESS, group, label
 from readers import JAGUAR
 
 
@@ -31,9 +31,9 @@ def test_ranking_loads_no_more_of_scipy_than_its_sparse_arrays():
 
 def test_a_function_word_of_any_language_names_no_sense():
     texts = ["Katze und Beute", "Katze und Wald", "Auto und Motor", "Motor und Reifen"]
-    spelt = [telling_words(Result("https://a.example/", text)) for text in texts]
-    assert label("jaguar", spelt, [0, 0, 1, 1], 2) == ["katze", "motor"]
-    assert label("jaguar", spelt[1:3], [0, 0], 1) == [""]
+    results = [Result("https://a.example/", text) for text in texts]
+    assert label("jaguar", results, [0, 0, 1, 1], 2) == ["katze", "motor"]
+    assert label("jaguar", results[1:3], [0, 0], 1) == [""]
 
 
 def test_a_clear_search_has_no_chips(person):
@@ -44,5 +44,5 @@ def test_a_clear_search_has_no_chips(person):
 
 def test_a_chip_is_spelt_as_the_results_spell_it():
     texts = ["Große Bänke", "Große Bänke kaufen", "Crédit", "Un crédit"]
-    spelt = [telling_words(Result("https://a.example/", text)) for text in texts]
-    assert label("sitz", spelt, [0, 0, 1, 1], 2) == ["große bänke", "crédit"]
+    results = [Result("https://a.example/", text) for text in texts]
+    assert label("sitz", results, [0, 0, 1, 1], 2) == ["große bänke", "crédit"]

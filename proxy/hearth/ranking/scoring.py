@@ -37,7 +37,7 @@ from hearth.text.urls import page_key, registrable_domain, site_of
 from hearth.text.vectors import Vectors
 
 HOT = 3.0  # the personal part of a score that shows as three quarters of full heat
-EXACT_BARE, EXACT_HINTED = 12, 6  # results that are encoded besides the first ten
+EXACT_BARE, EXACT_HINTED = 8, 4  # results that are encoded besides the first ten
 SURE = 0.5  # the certainty that some read page is about what the user means
 
 
@@ -142,7 +142,7 @@ class Scoring:
         query, results = self.context.query.text, [entry.result for entry in self._entries]
         if is_clear(query, results):
             return [""] * len(set(self._senses[0]))
-        return senses.label(query, list(map(senses.telling_words, results)), *self._senses)
+        return senses.label(query, results, *self._senses)
 
     def _observe(self) -> tuple[Observations, Comparison]:
         if self._observed is None:

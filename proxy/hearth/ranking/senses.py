@@ -1,9 +1,10 @@
-"""Groups of similar results, such as the cat and the car. Nothing of the profile enters."""
+"""Groups of similar results, such as the cat and the car, named by the results' own words."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
+from itertools import chain
 
 import numpy as np
 
@@ -54,42 +55,40 @@ def _link(mutual: Matrix) -> list[int]:
     return linked
 
 
-def telling_words(result: Result) -> dict[str, str]:
-    """The result's terms that are fit to show, with their words as written, in lower case."""
-    text = f"{result.title}. {result.content}"[:MAX_CHARACTERS]
-    fit = {term: words for term, words in spellings(text).items() if _is_fit_to_show(words)}
-    accented = {fold(word): word.lower() for word in _WORD.findall(text) if not word.isascii()}
-    if not accented:
-        return fit
-    return {
-        term: " ".join(accented.get(word, word) for word in words.split())
-        for term, words in fit.items()
-    }
-
-
-def _is_fit_to_show(words: str) -> bool:
-    return len(words) > 2 and not _NUMBER.search(words)
-
-
-def label(query: str, spelt: Sequence[dict[str, str]], senses: list[int], strays: int) -> list[str]:
+def label(query: str, results: Sequence[Result], senses: list[int], strays: int) -> list[str]:
     """For each sense, the terms that many of its results use and few others do.
 
     A group with no such term is a chance likeness, and its label is empty.
     """
+    texts = [f"{result.title}. {result.content}"[:MAX_CHARACTERS] for result in results]
+    spelt = [spellings(text) for text in texts]
     idle = _IDLE.union(terms(query))
     fewest = max(FEWEST_RESULTS, len(spelt) // _RESULTS_PER_USE)
-    everywhere = Counter(term for words in spelt for term in words)
+    everywhere = Counter(chain.from_iterable(spelt))
     labels = []
     for sense in range(strays):
-        members = [words for words, its in zip(spelt, senses, strict=True) if its == sense]
-        here = Counter(term for words in members for term in words)
-        telling = [
-            term
+        members = [i for i, its in enumerate(senses) if its == sense]
+        here = Counter(chain.from_iterable(spelt[i] for i in members))
+        least = max(fewest, LEAST_COVER * len(members))
+        telling = {
+            term: next(_as_written(spelt[i][term], texts[i]) for i in members if term in spelt[i])
             for term, count in here.items()
-            if count >= max(fewest, LEAST_COVER * len(members), LEAST_OWNERSHIP * everywhere[term])
+            if count >= least
+            and count >= LEAST_OWNERSHIP * everywhere[term]
             and idle.isdisjoint(term.split())
-        ]
-        best = nlargest(3, telling, key=lambda term: here[term] ** 2 / everywhere[term])
-        named = [next(words[term] for words in members if term in words) for term in best]
+        }
+        fit = [term for term, words in telling.items() if _is_fit_to_show(words)]
+        best = nlargest(3, fit, key=lambda term: here[term] ** 2 / everywhere[term])
+        named = [telling[term] for term in best]
         labels.append(", ".join(without_repeats(named)[:2]))
     return labels + [OTHER] * (strays in senses)
+
+
+def _as_written(words: str, text: str) -> str:
+    """Folded words with the accents that they have in the text."""
+    accented = {fold(word): word.lower() for word in _WORD.findall(text) if not word.isascii()}
+    return " ".join(accented.get(word, word) for word in words.split())
+
+
+def _is_fit_to_show(words: str) -> bool:
+    return len(words) > 2 and not _NUMBER.search(words)
