@@ -135,3 +135,11 @@ def test_a_history_in_another_language_stays_off_harmless_searches(server, engin
     assert "rat.example" in str(server.search(query)["history"])
     for typed, is_found in (("stuhl kaufen", False), ("ursachen blut", True)):
         assert ("rat.example" in str(server.search(typed, categories="history"))) == is_found
+
+
+@pytest.mark.parametrize(("query", "is_marked"), [("owls", True), ("birds", False)])
+def test_an_unfiled_front_page_is_marked_as_read_if_named(server, engine, query, is_marked):
+    page = {"url": "https://owls.example/", "title": "Barn owls"}
+    server.learn([page])
+    engine.answer = lambda query, number: [page | {"content": ""}] if number == 1 else []
+    assert server.search(query)["results"][0]["visited"] == is_marked

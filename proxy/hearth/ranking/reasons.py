@@ -44,7 +44,7 @@ def is_visited(context: Context, entry: Entry) -> bool:
         return False
     if page.topic is None and context.choices.share(entry.key):
         return True
-    return _may_mention(context, page.topic, page.title)
+    return context.scope.visibility.may_suggest_page(page, context.query.text)
 
 
 def _may_mention(context: Context, topic: str | None, text: str) -> bool:
