@@ -53,6 +53,16 @@ def decide(profile, query="jaguar", topics=STRANGE, *, through=None, whole_profi
     )
 
 
+def test_what_an_older_release_filed_feeds_no_hint(hearth, profile_of_ten):
+    set_threshold(profile_of_ten, 0.1)
+    with profile_of_ten.db.change():
+        profile_of_ten.db.run("UPDATE filings SET model = 'older'")
+    assert "filed again" in decide(profile_of_ten).withheld
+    hearth.learner.catch_up()
+    learn(hearth, [])
+    assert decide(profile_of_ten).topic == WILDLIFE
+
+
 @pytest.mark.parametrize(
     ("threshold", "marks", "topic", "charge"),
     [

@@ -1,6 +1,7 @@
 """Running the server, on the user's profile or the demo's."""
 
 import os
+import gc
 import signal
 import sys
 from contextlib import AbstractAsyncContextManager, suppress
@@ -98,6 +99,7 @@ def _run(
         watching = asyncio.create_task(watch_for_stop())  # also while the profile is locked
         async with opening as server:
             await _announce(server, open_browser)
+            gc.freeze()  # or a search now and then waits 80 ms while all that is loaded is scanned
             await watching
 
     # A service manager's request to stop is taken like Ctrl+C, which asyncio unwinds cleanly.

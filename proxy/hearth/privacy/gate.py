@@ -94,6 +94,8 @@ class Gate:
         if model is None or vectors is None:
             return self.withhold("there is no language model that can read the results")
 
+        if self._counts.filed_by not in (None, model.version):  # this one may seal more of them
+            return self.withhold("your pages have yet to be filed again after an upgrade")
         preferred = TopicPreference(model.classifier, self._budget, self._counts, vectors)
         chosen = self._choose(preferred, settings.threshold, settings.algorithm)
         if isinstance(chosen, Withheld):

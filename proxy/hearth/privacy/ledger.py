@@ -69,4 +69,5 @@ def _unsealed_counts(profile: Profile, policy: Policy, query: str) -> UnsealedCo
         pages=counted,
         mentioning=pages.count_containing(profile.db, asked, counted),
         in_title=pages.count_containing(profile.db, asked, counted, title_only=True),
+        filed_by=pages.oldest_model(profile.db, counted),
     )

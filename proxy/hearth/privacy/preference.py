@@ -34,6 +34,7 @@ class UnsealedCounts(NamedTuple):
     pages: Mapping[str, int]
     mentioning: Counter[str]  # those that contain the query's words
     in_title: Counter[str]  # and those that have them in the title
+    filed_by: str | None = None  # the version of the model that filed the first of them
 
     def share(self, topic: str) -> float:
         return self.mentioning[topic] / self.pages[topic]

@@ -42,6 +42,15 @@ def count_by_topic(db: Database) -> dict[str, int]:
     return dict(db.rows("SELECT topic, count(*) FROM filings WHERE topic NOT NULL GROUP BY topic"))
 
 
+def oldest_model(db: Database, topics: Collection[str]) -> str | None:
+    """The version of the model that made the oldest of the filings under these topics."""
+    return db.value(
+        """SELECT model FROM filings WHERE +topic IN (SELECT value FROM json_each(?))
+           ORDER BY revision LIMIT 1""",
+        list(topics),
+    )
+
+
 def worths(db: Database) -> Iterator[tuple[str | None, float, float]]:
     """Each learned page's topic, its weight, and the time as of which that weight holds."""
     return db.stream("SELECT topic, worth, last_at FROM filings")

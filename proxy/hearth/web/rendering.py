@@ -1,9 +1,10 @@
 """HTML from templates. Everything is escaped; links are http(s) by the time they get here."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 from aiohttp import web
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -27,6 +28,7 @@ def _published(moment: datetime) -> str:
     return f"{count} {unit}{'s' * (count > 1)} ago"
 
 
+_PATH = re.compile(r"//[^/?#]*([^?#]{0,90})")
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -40,7 +42,7 @@ _templates.filters |= {
     "day": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y}".lstrip("0"),
     "published": _published,
     "clock": lambda seconds: f"{datetime.fromtimestamp(seconds):%H:%M}",
-    "path": lambda url: unquote(urlsplit(url).path[:90]).rstrip("/").replace("/", " › "),
+    "path": lambda url: unquote(_PATH.findall(url)[0]).rstrip("/").replace("/", " › "),
     "percent": percent,
     "site": site_of,
     "topic_name": lambda topic: topic.rpartition("/")[2],
