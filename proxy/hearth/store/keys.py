@@ -193,9 +193,7 @@ def _keep_in_keyring(name: str, secret: bytes) -> bool:
 
     with suppress(Exception):
         keyring.set_password(_KEYRING_SERVICE, name, secret.hex())
-        return (
-            _find_in_keyring(name) == secret
-        )  # the null backend accepts anything and keeps nothing
+        return _find_in_keyring(name) == secret  # the null backend keeps nothing, and says nothing
     return False
 
 

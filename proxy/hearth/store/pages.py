@@ -44,11 +44,12 @@ def count_by_topic(db: Database) -> dict[str, int]:
 
 def oldest_model(db: Database, topics: Collection[str]) -> str | None:
     """The version of the model that made the oldest of the filings under these topics."""
-    return db.value(
+    model: str | None = db.value(
         """SELECT model FROM filings WHERE +topic IN (SELECT value FROM json_each(?))
            ORDER BY revision LIMIT 1""",
         list(topics),
     )
+    return model
 
 
 def worths(db: Database) -> Iterator[tuple[str | None, float, float]]:
