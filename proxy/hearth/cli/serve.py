@@ -1,7 +1,7 @@
 """Running the server, on the user's profile or the demo's."""
 
-import os
 import gc
+import os
 import signal
 import sys
 from contextlib import AbstractAsyncContextManager, suppress
