@@ -30,8 +30,8 @@ KINDS = {
     "sittings": 1.0,
     "change of mind": 0.5,
     "earlier queries": 0.2,
-    "familiar": 2.6,
-    "never read": 1.7,
+    "familiar": 1.6,
+    "never read": 2.0,
     "broad interest": 0.2,
     "no interest": 2.4,
 }

@@ -56,4 +56,4 @@ def test_it_says_when_the_next_engine_answered(server, engine):
         server.api("POST", "/api/engines", {"kind": "searxng", "url": spare.url})
         done = run_hearth("search", "tea")
     assert f"Sent to SearXNG at 127.0.0.1:{spare.port}: “tea”" in done.stdout
-    assert f"{engine.port}: The engine has a fault" in done.stderr
+    assert f"{engine.port}: The engine reports an internal error" in done.stderr
