@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from driving import real_model
 from hearth.engines import Result
-from hearth.ranking.result_encoder import ALWAYS_EXACT, RESULT_TOKENS, ResultEncoder, encoder_for
+from hearth.ranking.result_encoder import ALWAYS_EXACT, RESULT_TOKENS, ResultEncoder
 from hearth.ranking.scoring import EXACT_BARE, EXACT_HINTED
-from readers import CAT_RESULTS, CATS, JAGUAR, WILDLIFE, listed, sites
+from readers import CAT_RESULTS, CATS, JAGUAR, WILDLIFE, sites
 
 TOWNS = "Leeds York Bath Derby Dover Hull Luton Perth Ripon Truro Wells Ely Rye".split()  # noqa: SIM905
 OTHERS = [one for one in JAGUAR if one.url.split("/")[2].split(".")[0] not in CAT_RESULTS]
@@ -14,10 +13,6 @@ LONG_LIST = [
     for town in TOWNS[:6]
     for one in OTHERS
 ] + [one for one in JAGUAR if one not in OTHERS]
-GERMAN = listed(
-    "garten.example/|Tomaten pflanzen|So ziehen Sie Tomaten auf dem Balkon und im Garten groß.",
-    "koch.example/|Tomatensuppe|Ein einfaches Rezept für eine Suppe aus frischen Tomaten.",
-)
 
 
 @pytest.fixture
@@ -68,11 +63,3 @@ def test_an_estimate_learns_from_the_exact_vectors_of_similar_results(model):
     exact, alone = model.encoder.encode(texts), model.static_encoder.encode(texts)
     corrected = ResultEncoder(model).encode(LONG_LIST)[ALWAYS_EXACT:]
     assert np.vecdot(corrected, exact).mean() > np.vecdot(alone, exact).mean() + 0.05
-
-
-def test_results_are_compared_by_meaning_only_in_a_language_that_a_model_reads(model):
-    multilingual = real_model(multilingual=True)
-    assert encoder_for(model, JAGUAR).variant == "with vectors"
-    assert encoder_for(multilingual, JAGUAR).variant == "with vectors"
-    assert encoder_for(multilingual, GERMAN).variant == "other languages"
-    assert encoder_for(model, GERMAN) is None

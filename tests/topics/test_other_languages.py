@@ -6,8 +6,10 @@ import pytest
 
 from driving import real_model, wait_until
 from hearth.net.model import assets_folder
+from hearth.ranking.result_encoder import encoder_for
 from hearth.topics import DOUBTFUL, Policy, lineage
 from hearth.topics.model import ModelLoader
+from readers import JAGUAR, listed
 
 HIKING = "Die schönsten Wanderwege im Schwarzwald für Familien mit Kindern"
 
@@ -109,3 +111,14 @@ def test_english_goes_on_when_the_download_fails(profile, model, tmp_path, monke
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     assert models.fetch() is model
     assert "HF_HUB_OFFLINE" in models.languages_problem and models.problem is None
+
+
+def test_results_are_compared_by_meaning_only_in_a_language_that_a_model_reads(model, multilingual):
+    german = listed(
+        "garten.example/|Tomaten pflanzen|So ziehen Sie Tomaten auf dem Balkon und im Garten groß.",
+        "koch.example/|Tomatensuppe|Ein einfaches Rezept für eine Suppe aus frischen Tomaten.",
+    )
+    assert encoder_for(model, JAGUAR).variant == "with vectors"
+    assert encoder_for(multilingual, JAGUAR).variant == "with vectors"
+    assert encoder_for(multilingual, german).variant == "other languages"
+    assert encoder_for(model, german) is None
