@@ -22,7 +22,7 @@ from hearth.web.pages import SHELLS
 from peer import running_searx
 from standins import SearxngStandIn
 
-SIZES = 2_000, 100_000
+SIZES = 2_000, 20_000
 ROUND_TRIP_SECONDS = 0.3
 
 Figures = dict[str, float]
@@ -55,7 +55,7 @@ class Replay(SearxngStandIn):
 def _measure(scratch: Path, engine: Replay, loads: list[histories.Load]) -> Figures:
     histories.write_firefox(scratch / "places.sqlite", loads)
     histories.write_chromium(scratch / "History", loads)
-    importing, queries = partial(run_hearth, "import"), list(engine.ambiguous)
+    importing, queries = partial(run_hearth, "import", timeout=None), list(engine.ambiguous)
     with scratch_profile(engine):
         figures = {"hearth import, Firefox": _ms(partial(importing, scratch / "places.sqlite"))}
     with scratch_profile(engine) as profile:

@@ -68,7 +68,7 @@ def results(*titles):
     ]
 
 
-def run_hearth(*arguments, env=None, check=True, stdin=subprocess.DEVNULL):
+def run_hearth(*arguments, env=None, check=True, stdin=subprocess.DEVNULL, timeout=300):
     """The real command in a process of its own, with no terminal."""
     done = subprocess.run(
         [sys.executable, "-m", "hearth", *map(str, arguments)],
@@ -76,7 +76,7 @@ def run_hearth(*arguments, env=None, check=True, stdin=subprocess.DEVNULL):
         stdin=stdin,
         capture_output=True,
         encoding="utf-8",
-        timeout=300,
+        timeout=timeout,
     )
     assert "Traceback" not in done.stderr, done.stderr
     assert not (check and done.returncode), done.stderr
